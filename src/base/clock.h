@@ -1,0 +1,9 @@
+/* The monotonic clock, in seconds. V4L2 stamps its frames with the same one. */
+#pragma once
+
+#include <time.h>
+
+double clock_now(void);
+double clock_ms_since(double start);
+struct timespec clock_timespec(double time);
+void clock_sleep_until(double time);

@@ -1,0 +1,50 @@
+#include "base/io.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <unistd.h>
+
+static void wait_for(int descriptor, short events)
+{
+    poll(&(struct pollfd){.fd = descriptor, .events = events}, 1, -1);
+}
+
+static bool may_retry(int descriptor, short events)
+{
+    if (errno != EAGAIN && errno != EINTR)
+        return false;
+    wait_for(descriptor, events);
+    return true;
+}
+
+void io_wait_readable(int descriptor)
+{
+    wait_for(descriptor, POLLIN);
+}
+
+ssize_t io_read_all(int descriptor, void *data, size_t bytes)
+{
+    size_t done = 0;
+    while (done < bytes) {
+        ssize_t got = read(descriptor, (char *)data + done, bytes - done);
+        if (got == 0)
+            break;
+        if (got > 0)
+            done += (size_t)got;
+        else if (!may_retry(descriptor, POLLIN))
+            return -1;
+    }
+    return (ssize_t)done;
+}
+
+bool io_write_all(int descriptor, const void *data, size_t bytes)
+{
+    for (size_t done = 0; done < bytes;) {
+        ssize_t put = write(descriptor, (const char *)data + done, bytes - done);
+        if (put >= 0)
+            done += (size_t)put;
+        else if (!may_retry(descriptor, POLLOUT))
+            return false;
+    }
+    return true;
+}

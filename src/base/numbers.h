@@ -1,0 +1,34 @@
+/* Small arithmetic that every part needs. */
+#pragma once
+
+#include <stddef.h>
+
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+static inline int min_int(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+static inline int max_int(int a, int b)
+{
+    return a > b ? a : b;
+}
+
+static inline int clamp_int(int value, int low, int high)
+{
+    return min_int(max_int(value, low), high);
+}
+
+static inline int divide_up(int value, int divisor)
+{
+    return (value + divisor - 1) / divisor;
+}
+
+static inline int round_up(int value, int step)
+{
+    return divide_up(value, step) * step;
+}
+
+/* The value that `fraction` of the `count` values do not exceed. Sorts them; 0 for none. */
+double numbers_percentile(double *values, int count, double fraction);

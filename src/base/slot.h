@@ -1,0 +1,41 @@
+/* Hands frames from one thread to another. It holds one, so delay cannot build up. */
+#pragma once
+
+#include "base/frame.h"
+
+#include <pthread.h>
+
+enum slot_policy {
+    SLOT_NEWEST, /* a new frame displaces one that was not taken */
+    SLOT_EVERY,  /* the producer waits until it is taken */
+};
+
+struct slot {
+    enum slot_policy policy;
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+
+    /* Guarded by `lock`. */
+    struct frame *frame;
+    bool closed;
+};
+
+enum slot_result {
+    SLOT_OK,
+    SLOT_DISPLACED, /* put: stored, at the cost of an older frame */
+    SLOT_EMPTY,     /* take: the deadline passed */
+    SLOT_CLOSED,
+};
+
+void slot_init(struct slot *slot, enum slot_policy policy);
+void slot_destroy(struct slot *slot);
+
+/* The slot takes a reference of its own. */
+enum slot_result slot_put(struct slot *slot, struct frame *frame);
+
+/* Waits until `deadline` on the monotonic clock: 0 for not at all, INFINITY for ever.
+ * The caller releases the frame. */
+enum slot_result slot_take(struct slot *slot, double deadline, struct frame **frame);
+
+/* Refuses further frames and wakes both sides. A waiting frame can still be taken. */
+void slot_close(struct slot *slot);

@@ -1,0 +1,15 @@
+/* The remaining services that differ between operating systems. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Page-aligned memory, in huge pages where the system has them. Freed by free(). */
+void *system_allocate_pages(size_t bytes);
+
+/* Lets a pipe hold more, so that a frame crosses in few steps. Other files stay as they are. */
+void system_widen_pipe(int descriptor);
+
+/* Runs this program again, silent and at low priority, and waits for it. The child ends when
+ * the calling thread does. `arguments` ends with NULL. */
+bool system_run_self(char *const arguments[]);

@@ -1,0 +1,47 @@
+#include "base/system.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { PAGE_BYTES = 4096, HUGE_PAGE_BYTES = 2 << 20, WIDE_PIPE_BYTES = 1 << 20 };
+
+void *system_allocate_pages(size_t bytes)
+{
+    void *memory;
+    if (posix_memalign(&memory, bytes >= HUGE_PAGE_BYTES ? HUGE_PAGE_BYTES : PAGE_BYTES, bytes))
+        return NULL;
+    madvise(memory, bytes, MADV_HUGEPAGE);
+    return memory;
+}
+
+void system_widen_pipe(int descriptor)
+{
+    fcntl(descriptor, F_SETPIPE_SZ, WIDE_PIPE_BYTES);
+}
+
+static _Noreturn void become_self(char *const arguments[])
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setpriority(PRIO_PROCESS, 0, 5);
+    int nothing = open("/dev/null", O_RDWR);
+    for (int standard = STDIN_FILENO; standard <= STDERR_FILENO; standard++)
+        dup2(nothing, standard);
+    closefrom(STDERR_FILENO + 1); /* OpenCV opens cameras without O_CLOEXEC */
+    execv("/proc/self/exe", arguments);
+    _exit(EXIT_FAILURE);
+}
+
+bool system_run_self(char *const arguments[])
+{
+    pid_t child = fork();
+    if (child == 0)
+        become_self(arguments);
+    int status;
+    return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+}

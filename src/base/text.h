@@ -1,0 +1,19 @@
+/* Reading what users type, and putting text together. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Cuts the spaces off both ends, in place. */
+char *text_trim(char *text);
+
+/* Both are false unless all of `text` is one finite number of that kind. */
+bool text_to_number(const char *text, double *number);
+bool text_to_integer(const char *text, long *integer);
+
+/* Reads "1280x720". Sides too large for an int come back as INT_MAX. */
+bool text_to_size(const char *text, int *width, int *height);
+
+/* Adds to the string in `text`, as much as fits in `capacity` bytes. */
+void text_append(char *text, size_t capacity, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));

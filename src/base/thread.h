@@ -1,0 +1,18 @@
+/* Named threads that can be given up on, since drivers and pipes may block for ever. */
+#pragma once
+
+#include "base/error.h"
+
+#include <pthread.h>
+
+struct thread {
+    pthread_t handle;
+    bool running;
+};
+
+bool thread_start(struct thread *thread, const char *name, void *(*body)(void *), void *argument,
+                  struct error *error);
+
+/* False if the thread still runs at `deadline` on the monotonic clock. Whatever it uses must
+ * then stay until the process ends. Accepts a thread that never started. */
+bool thread_join(struct thread *thread, double deadline);

@@ -1,0 +1,31 @@
+#include "base/thread.h"
+
+#include "base/clock.h"
+
+#include <math.h>
+#include <string.h>
+
+bool thread_start(struct thread *thread, const char *name, void *(*body)(void *), void *argument,
+                  struct error *error)
+{
+    int code = pthread_create(&thread->handle, NULL, body, argument);
+    if (code != 0)
+        return error_fail(error, "cannot start the %s thread: %s; check `ulimit -u`", name,
+                          strerror(code));
+    pthread_setname_np(thread->handle, name);
+    thread->running = true;
+    return true;
+}
+
+bool thread_join(struct thread *thread, double deadline)
+{
+    if (!thread->running)
+        return true;
+    /* ThreadSanitizer knows only the join that takes the time of day. */
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    struct timespec until = clock_timespec((double)now.tv_sec + (double)now.tv_nsec * 1e-9 +
+                                           fmin(fmax(deadline - clock_now(), 0), 1e9));
+    thread->running = pthread_timedjoin_np(thread->handle, NULL, &until) != 0;
+    return !thread->running;
+}

@@ -1,0 +1,57 @@
+#include "base/waiter.h"
+
+#include "base/clock.h"
+
+#include <errno.h>
+#include <math.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/eventfd.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+bool waiter_open(struct waiter *waiter, struct error *error)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    waiter->signals = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
+    waiter->calls = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    if (waiter->signals < 0 || waiter->calls < 0)
+        return error_fail(error, "cannot wait for events: %s; check `ulimit -n`", strerror(errno));
+
+    /* Blocked rather than ignored: LLVM, inside the drivers, installs handlers of its own. */
+    sigaddset(&signals, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    return true;
+}
+
+void waiter_close(struct waiter *waiter)
+{
+    close(waiter->calls);
+    close(waiter->signals);
+}
+
+void waiter_wake(struct waiter *waiter)
+{
+    eventfd_write(waiter->calls, 1);
+}
+
+bool waiter_wait(struct waiter *waiter, int descriptor, double deadline)
+{
+    struct pollfd watched[] = {
+        {.fd = waiter->calls, .events = POLLIN},
+        {.fd = waiter->signals, .events = POLLIN},
+        {.fd = descriptor, .events = POLLIN},
+    };
+    struct timespec timeout = clock_timespec(fmin(fmax(deadline - clock_now(), 0), 3600));
+    ppoll(watched, 3, &timeout, NULL);
+
+    eventfd_t calls;
+    if (watched[0].revents)
+        eventfd_read(waiter->calls, &calls);
+    struct signalfd_siginfo received;
+    return watched[1].revents && read(waiter->signals, &received, sizeof received) > 0;
+}
