@@ -1,0 +1,89 @@
+/* Gaussian blur in OpenCV's fixed point. A work-group sums a block's columns into local memory,
+ * without rounding, and then sums along the rows of that.
+ *
+ * The host defines RADIUS, the tiling, and WEIGHT_PAIRS(F), which applies F to each weight and
+ * the next, with PADDING zeros on both sides. */
+
+#define MARGIN ROUND_UP(RADIUS, 4)
+#define PATCH_RUNS (BLOCK_RUNS + DIVIDE_UP(2 * MARGIN, RUN))
+#define BLOCK_HEIGHT (TILE_HEIGHT * BLOCK_TILES)
+
+/* Short sums are written out, so that their weights become constants and the zeros vanish. */
+#if RADIUS <= 15
+#define for_taps for_unrolled
+#else
+#define for_taps(...) _Pragma("unroll 2") for (__VA_ARGS__)
+#endif
+
+constant uint row_weights[] = {WEIGHT_PAIRS(ROW_WEIGHTS)};
+constant uint neighbour_weights[] = {WEIGHT_PAIRS(NEIGHBOUR_WEIGHTS)};
+
+/* Where the tables have the weights of the taps at `offset` from the centre and after it. */
+#define PAIR_AT(offset) (PADDING + RADIUS + (offset))
+
+INLINE bool counts(uint weights)
+{
+    return RADIUS > 15 || weights != 0;
+}
+
+INLINE void sum_down(SOURCE source, int2 size, int x, int y, bool whole, run sums[TILE_HEIGHT][2])
+{
+    for_taps (int row = -RADIUS; row < TILE_HEIGHT + RADIUS; row += 2) {
+        two_rows rows = rows_of(read_run(source, size, x, y + row, whole),
+                                read_run(source, size, x, y + row + 1, whole));
+        for_unrolled (int j = 0; j < TILE_HEIGHT; j++)
+            if (counts(row_weights[PAIR_AT(row - j)]))
+                rows_weigh(sums[j], rows, row_weights[PAIR_AT(row - j)]);
+    }
+}
+
+/* `first` and `second` point at the sums for the two halves of the quad MARGIN to the left. */
+INLINE run sum_across(local const uint *first, local const uint *second)
+{
+    run totals[4] = {(run)(TOTAL_START), (run)(TOTAL_START), (run)(TOTAL_START),
+                     (run)(TOTAL_START)};
+    for_taps (int x = 0; x <= 2 * MARGIN; x += 4) {
+        for_unrolled (int pair = 0; pair < 2; pair++) {
+            run sums = *(local const stored_run *)((pair ? second : first) + x);
+            for_unrolled (int i = 0; i < 4; i++) {
+                uint weights = neighbour_weights[PAIR_AT(x - MARGIN + 2 * pair - i)];
+                if (counts(weights))
+                    totals[i] = neighbours_weigh(totals[i], sums, weights);
+            }
+        }
+    }
+    return run_of_totals(totals);
+}
+
+kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, int width, int height)
+{
+    local run patch[BLOCK_HEIGHT][2][PATCH_RUNS];
+    int2 size = (int2)(width, height);
+    int left = get_group_id(0) * BLOCK_RUNS * RUN, top = get_group_id(1) * BLOCK_HEIGHT;
+
+    for_rolled (uint i = get_local_id(0); i < PATCH_RUNS * BLOCK_TILES; i += GROUP_ITEMS) {
+        int column = i % PATCH_RUNS, row = i / PATCH_RUNS * TILE_HEIGHT;
+        int x = left - MARGIN + column * RUN;
+        if (x >= width + MARGIN)
+            continue;
+        run sums[TILE_HEIGHT][2] = {0};
+        if (run_is_whole(size, x))
+            sum_down(source, size, x, top + row, true, sums);
+        else
+            sum_down(source, size, x, top + row, false, sums);
+        for_unrolled (int j = 0; j < TILE_HEIGHT; j++) {
+            patch[row + j][0][column] = sums[j][0];
+            patch[row + j][1][column] = sums[j][1];
+        }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    for_rolled (uint i = get_local_id(0); i < BLOCK_RUNS * BLOCK_HEIGHT; i += GROUP_ITEMS) {
+        int column = i % BLOCK_RUNS, row = i / BLOCK_RUNS;
+        int x = left + column * RUN;
+        if (x < width)
+            write_run(target, size, x, top + row,
+                      sum_across((local const uint *)&patch[row][0][column],
+                                 (local const uint *)&patch[row][1][column]));
+    }
+}

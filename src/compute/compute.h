@@ -1,0 +1,44 @@
+/* An open device, with the two choices that shape every kernel: memory layout and lanes. */
+#pragma once
+
+#include "compute/device.h"
+
+enum memory_layout { MEMORY_AUTO, MEMORY_IMAGE, MEMORY_BUFFER };
+
+/* What kernels/lanes.cl computes with. */
+enum lane_kind {
+    LANES_STANDARD, /* standard OpenCL C, for any device */
+    LANES_VECTOR,   /* clang's vectors, as wide as the CPU's registers */
+    LANES_PACKED,   /* two samples a register, by NVIDIA's PTX */
+};
+
+struct compute_params {
+    const char *device; /* the text of --device */
+    enum memory_layout memory;
+    bool standard_lanes; /* even where the device has faster ones */
+};
+
+/* Constant once open, so any thread may use it. */
+struct compute {
+    struct device device;
+    cl_context context;
+    enum memory_layout memory; /* never MEMORY_AUTO */
+    enum lane_kind lanes;
+    int lane_pixels;         /* pixels that one operation works on */
+    bool shares_frames;      /* kernels work on pinned frames directly */
+    cl_command_queue pinner; /* maps pinned frames, beside the queues that filter */
+};
+
+bool compute_open(struct compute *compute, const struct compute_params *params,
+                  struct error *error);
+/* Accepts a zeroed or half-open one. */
+void compute_close(struct compute *compute);
+
+/* An in-order queue that records times. */
+cl_command_queue compute_create_queue(const struct compute *compute, struct error *error);
+
+/* Whether frames of this size are within our limit and the device's. */
+bool compute_check_size(const struct compute *compute, int width, int height, struct error *error);
+
+const char *memory_layout_name(enum memory_layout memory);
+const char *lane_kind_name(enum lane_kind lanes);

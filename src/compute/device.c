@@ -1,0 +1,135 @@
+#include "compute/device.h"
+
+#include "base/numbers.h"
+#include "base/text.h"
+
+#include <CL/cl_ext.h>
+#include <stdio.h>
+#include <string.h>
+
+/* From OpenCL 2.0, whose names the 1.2 headers hide. */
+enum { QUERY_SVM = 0x1053, SVM_COARSE_BUFFER = 1, SVM_FINE_BUFFER = 2, SVM_FINE_SYSTEM = 4 };
+
+/* A property that the device does not know leaves `value` as it was. */
+#define READ(device, property, value)                                                              \
+    clGetDeviceInfo((device)->id, property, sizeof(value), &(value), NULL)
+
+static void read_text(const struct device *device, cl_device_info property, char *text)
+{
+    char raw[DEVICE_TEXT] = "";
+    READ(device, property, raw);
+    snprintf(text, DEVICE_TEXT, "%s", text_trim(raw));
+}
+
+static enum device_kind read_kind(const struct device *device)
+{
+    cl_device_type type = 0;
+    cl_bool shares_host_memory = CL_FALSE;
+    READ(device, CL_DEVICE_TYPE, type);
+    READ(device, CL_DEVICE_HOST_UNIFIED_MEMORY, shares_host_memory);
+    switch (type & ~(cl_device_type)CL_DEVICE_TYPE_DEFAULT) {
+    case CL_DEVICE_TYPE_GPU:
+        return shares_host_memory ? DEVICE_INTEGRATED_GPU : DEVICE_DISCRETE_GPU;
+    case CL_DEVICE_TYPE_CPU:
+        return DEVICE_CPU;
+    default:
+        return DEVICE_OTHER; /* accelerators, and simulators that claim every type */
+    }
+}
+
+static const char *read_rejection(const struct device *device)
+{
+    cl_bool available = CL_FALSE, compiler = CL_FALSE, little_endian = CL_FALSE;
+    char language[DEVICE_TEXT];
+    READ(device, CL_DEVICE_AVAILABLE, available);
+    READ(device, CL_DEVICE_COMPILER_AVAILABLE, compiler);
+    READ(device, CL_DEVICE_ENDIAN_LITTLE, little_endian);
+    read_text(device, CL_DEVICE_OPENCL_C_VERSION, language);
+    if (!available)
+        return "its driver reports it as unavailable";
+    if (!compiler)
+        return "its driver has no compiler";
+    if (!little_endian)
+        return "it is big-endian";
+    if (strcmp(language, "OpenCL C 1.2") < 0)
+        return "its driver is older than OpenCL 1.2";
+    return NULL;
+}
+
+static const char *read_svm(const struct device *device)
+{
+    cl_bitfield svm = 0;
+    READ(device, QUERY_SVM, svm);
+    return svm & SVM_FINE_SYSTEM     ? "fine-grained system"
+           : svm & SVM_FINE_BUFFER   ? "fine-grained buffer"
+           : svm & SVM_COARSE_BUFFER ? "coarse-grained buffer"
+                                     : "none";
+}
+
+static void describe(struct device *device)
+{
+    clGetPlatformInfo(device->platform_id, CL_PLATFORM_NAME, DEVICE_TEXT, device->platform, NULL);
+    read_text(device, CL_DEVICE_NAME, device->name);
+    read_text(device, CL_DEVICE_VENDOR, device->vendor);
+    read_text(device, CL_DRIVER_VERSION, device->driver);
+    device->kind = read_kind(device);
+    device->rejection = read_rejection(device);
+    device->svm = read_svm(device);
+
+    cl_bool images = CL_FALSE;
+    READ(device, CL_DEVICE_IMAGE_SUPPORT, images);
+    device->images = images;
+    READ(device, CL_DEVICE_IMAGE2D_MAX_WIDTH, device->image_width);
+    READ(device, CL_DEVICE_IMAGE2D_MAX_HEIGHT, device->image_height);
+    READ(device, CL_DEVICE_MAX_COMPUTE_UNITS, device->compute_units);
+    READ(device, CL_DEVICE_MAX_CLOCK_FREQUENCY, device->clock_mhz);
+    READ(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_INT, device->vector_ints);
+    READ(device, CL_DEVICE_GLOBAL_MEM_SIZE, device->global_bytes);
+    READ(device, CL_DEVICE_LOCAL_MEM_SIZE, device->local_bytes);
+    READ(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, device->allocation_bytes);
+    READ(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, device->group_items);
+    /* Other drivers for NVIDIA cards answer this query too, but take no PTX. */
+    if (strcmp(device->platform, "NVIDIA CUDA") == 0)
+        READ(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, device->nvidia_generation);
+}
+
+static void add_devices(struct device_list *list, cl_platform_id platform)
+{
+    cl_device_id ids[DEVICE_LIST_CAPACITY];
+    cl_uint count = 0;
+    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, COUNT_OF(ids), ids, &count) != CL_SUCCESS)
+        return; /* a driver without its hardware */
+    for (cl_uint i = 0; i < count && list->count < DEVICE_LIST_CAPACITY; i++) {
+        struct device *device = &list->devices[list->count];
+        *device = (struct device){.platform_id = platform, .id = ids[i], .index = list->count++};
+        describe(device);
+    }
+}
+
+bool device_list_read(struct device_list *list, struct error *error)
+{
+    cl_platform_id platforms[16];
+    cl_uint count = 0;
+    if (clGetPlatformIDs(COUNT_OF(platforms), platforms, &count) != CL_SUCCESS)
+        count = 0;
+    list->count = 0;
+    for (int i = 0; i < min_int((int)count, COUNT_OF(platforms)); i++)
+        add_devices(list, platforms[i]);
+    if (list->count == 0)
+        return error_fail(error,
+                          "no OpenCL %s found; install your GPU's OpenCL driver, or one for the "
+                          "CPU with `sudo apt install pocl-opencl-icd`",
+                          count ? "device" : "platform");
+    return true;
+}
+
+const char *device_kind_name(enum device_kind kind)
+{
+    static const char *const names[] = {"discrete GPU", "integrated GPU", "CPU", "other"};
+    return names[kind];
+}
+
+bool device_is_pocl(const struct device *device)
+{
+    return strcmp(device->platform, "Portable Computing Language") == 0;
+}

@@ -1,0 +1,63 @@
+#include "compute/pinned.h"
+
+#include "base/system.h"
+
+#include <stdlib.h>
+
+static void *enqueue_map(cl_command_queue queue, const struct frame *frame, cl_bool blocking,
+                         cl_event *event, cl_int *status)
+{
+    return clEnqueueMapBuffer(queue, frame->storage, blocking, CL_MAP_READ | CL_MAP_WRITE, 0,
+                              frame->capacity, 0, NULL, event, status);
+}
+
+static bool allocate(void *context, struct frame *frame, struct error *error)
+{
+    const struct compute *compute = context;
+    /* Only a buffer over our own memory is sure to be mapped at the same address each time. */
+    void *pages = compute->shares_frames ? system_allocate_pages(frame->capacity) : NULL;
+    if (compute->shares_frames && !pages)
+        return error_memory(error);
+
+    cl_int status;
+    cl_mem buffer =
+        clCreateBuffer(compute->context, pages ? CL_MEM_USE_HOST_PTR : CL_MEM_ALLOC_HOST_PTR,
+                       frame->capacity, pages, &status);
+    frame->storage = buffer;
+    if (status == CL_SUCCESS)
+        frame->data = enqueue_map(compute->pinner, frame, CL_TRUE, NULL, &status);
+    if (opencl_check(status, "allocate a pinned frame", error))
+        return true;
+    opencl_release_memory(&buffer);
+    free(pages);
+    return false;
+}
+
+static void free_frame(void *context, struct frame *frame)
+{
+    const struct compute *compute = context;
+    clEnqueueUnmapMemObject(compute->pinner, frame->storage, frame->data, 0, NULL, NULL);
+    clFinish(compute->pinner);
+    clReleaseMemObject(frame->storage);
+    if (compute->shares_frames)
+        free(frame->data);
+}
+
+struct frame_allocator pinned_allocator(struct compute *compute)
+{
+    return (struct frame_allocator){.allocate = allocate, .free = free_frame, .context = compute};
+}
+
+bool pinned_lend(const struct frame *frame, struct queue *queue, struct error *error)
+{
+    cl_int status = clEnqueueUnmapMemObject(queue->handle, frame->storage, frame->data, 0, NULL,
+                                            queue_next_event(queue));
+    return opencl_check(status, "hand a frame to the device", error);
+}
+
+bool pinned_reclaim(const struct frame *frame, struct queue *queue, struct error *error)
+{
+    cl_int status;
+    enqueue_map(queue->handle, frame, CL_FALSE, queue_next_event(queue), &status);
+    return opencl_check(status, "take a frame back from the device", error);
+}

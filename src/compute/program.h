@@ -1,0 +1,11 @@
+/* Building kernels. Every program starts with the device's settings and the shared headers,
+ * kernels/lanes.cl and kernels/frame.cl. */
+#pragma once
+
+#include "compute/compute.h"
+
+/* Takes up to seconds unless the driver has it cached. The caller releases the program. */
+cl_program program_build(const struct compute *compute, const char *source, struct error *error);
+
+/* The caller releases the kernel, which keeps its program alive. */
+cl_kernel program_create_kernel(cl_program program, const char *name, struct error *error);

@@ -1,0 +1,42 @@
+/* One thread's line of commands to the device, with their timing and working memory. */
+#pragma once
+
+#include "compute/compute.h"
+
+/* The device time that a run of commands takes. Starts as zeros. */
+struct span {
+    cl_event first, last;
+};
+
+struct queue {
+    const struct compute *compute;
+    cl_command_queue handle;
+    struct span *span; /* where commands are timed from now on, or NULL */
+    cl_mem scratch;
+    size_t scratch_bytes;
+};
+
+struct launch {
+    cl_kernel kernel;
+    /* The kernel's parameters: first its memory objects, then its ints. */
+    cl_mem memory[4];
+    int values[8];
+    int value_count;
+    int groups[2]; /* across and down; the kernel declares the size of one */
+};
+
+bool queue_open(struct queue *queue, const struct compute *compute, struct error *error);
+/* Accepts a zeroed or half-open one. */
+void queue_close(struct queue *queue);
+
+bool queue_launch(struct queue *queue, const struct launch *launch, struct error *error);
+bool queue_finish(struct queue *queue, struct error *error);
+
+/* A buffer of at least this size, for one filter's use between its own kernels. */
+cl_mem queue_scratch(struct queue *queue, size_t bytes, struct error *error);
+
+/* The `event` argument for the next command. */
+cl_event *queue_next_event(struct queue *queue);
+
+/* The milliseconds that the span's finished commands took. Leaves the span empty. */
+double span_take_ms(struct span *span);

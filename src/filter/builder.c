@@ -1,0 +1,240 @@
+#include "filter/builder.h"
+
+#include "compute/program.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The program for `source`, or else the place that has been unused for longest. Under the lock. */
+static struct kept_program *place_for(struct builder *builder, const char *source, bool *found)
+{
+    struct kept_program *place = builder->programs;
+    *found = false;
+    for (int i = 0; i < BUILDER_PROGRAMS && !*found; i++) {
+        struct kept_program *kept = &builder->programs[i];
+        *found = kept->source && strcmp(kept->source, source) == 0;
+        if (*found || kept->last_use < place->last_use)
+            place = kept;
+    }
+    if (*found)
+        place->last_use = ++builder->uses;
+    return place;
+}
+
+static void forget(struct kept_program *kept)
+{
+    if (kept->program)
+        clReleaseProgram(kept->program);
+    free(kept->source);
+    *kept = (struct kept_program){0};
+}
+
+/* Gives the filter its kernel if its program is kept, and leaves it NULL if not. */
+static bool attach_kept(struct builder *builder, struct filter *filter, struct error *error)
+{
+    pthread_mutex_lock(&builder->lock);
+    bool found;
+    const struct kept_program *kept = place_for(builder, filter->source, &found);
+    bool failed = found && !filter_attach(filter, kept->program, error);
+    pthread_mutex_unlock(&builder->lock);
+    return !failed;
+}
+
+/* Takes over the program and the filter's source. */
+static void keep(struct builder *builder, struct filter *filter, cl_program program)
+{
+    pthread_mutex_lock(&builder->lock);
+    bool found;
+    struct kept_program *place = place_for(builder, filter->source, &found);
+    struct kept_program oldest = *place;
+    *place = (struct kept_program){filter->source, program, ++builder->uses};
+    filter->source = NULL;
+    pthread_mutex_unlock(&builder->lock);
+    forget(&oldest);
+}
+
+/* Some drivers finish compiling at the first launch, which should not be a frame's. */
+static bool rehearse(const struct compute *compute, const struct filter *filter,
+                     struct error *error)
+{
+    struct queue queue;
+    struct surface from = {0}, to = {0};
+    const uint32_t black = 0;
+    bool done = queue_open(&queue, compute, error) &&
+                surface_reserve(&from, compute, 1, 1, error) &&
+                surface_reserve(&to, compute, 1, 1, error) &&
+                surface_upload(&from, &queue, &black, error) &&
+                filter_enqueue(filter, &queue, &from, &to, error) && queue_finish(&queue, error);
+    queue_close(&queue);
+    surface_release(&from);
+    surface_release(&to);
+    return done;
+}
+
+static bool build(struct builder *builder, struct filter *filter, bool flowing, struct error *error)
+{
+    const struct builder_params *params = &builder->params;
+    if (flowing && params->before_build)
+        params->before_build(params->context, &(struct chain){.specs = {filter->spec}, .count = 1});
+    cl_program program = program_build(params->compute, filter->source, error);
+    if (!program)
+        return false;
+    if (filter_attach(filter, program, error) && rehearse(params->compute, filter, error)) {
+        keep(builder, filter, program);
+        return true;
+    }
+    clReleaseProgram(program);
+    return false;
+}
+
+enum effort { ONLY_KEPT, BUILD, BUILD_BESIDE_FRAMES };
+
+/* With ONLY_KEPT, a missing program gives NULL without an error. */
+static struct built_chain *assemble(struct builder *builder, const struct chain *chain,
+                                    enum effort effort, struct error *error)
+{
+    struct built_chain *built = error_allocate(sizeof *built, error);
+    if (!built)
+        return NULL;
+    built->chain = *chain;
+    for (int i = 0; built && i < chain->count; i++) {
+        struct filter *filter = &built->filters[i];
+        bool done = filter_prepare(filter, &chain->specs[i], builder->params.compute, error) &&
+                    attach_kept(builder, filter, error);
+        if (done && !filter->kernel)
+            done =
+                effort != ONLY_KEPT && build(builder, filter, effort == BUILD_BESIDE_FRAMES, error);
+        if (!done)
+            built_chain_free(&built);
+    }
+    return built;
+}
+
+/* Under the lock. */
+static void offer(struct builder *builder, struct built_chain *built)
+{
+    built_chain_free(&builder->ready);
+    builder->ready = built;
+    builder->pending = false;
+}
+
+/* Builds the request, or else one spare. Under the lock, which it leaves meanwhile. */
+static void work_once(struct builder *builder)
+{
+    bool requested = builder->pending && !builder->failed;
+    long request = builder->requests;
+    enum effort effort = builder->flowing ? BUILD_BESIDE_FRAMES : BUILD;
+    struct chain chain = builder->wanted;
+    if (!requested)
+        chain =
+            (struct chain){.specs = {builder->spares.specs[--builder->spares.count]}, .count = 1};
+
+    pthread_mutex_unlock(&builder->lock);
+    struct error error;
+    struct built_chain *built = assemble(builder, &chain, effort, &error);
+    if (!built && requested)
+        builder->params.on_failure(builder->params.context, &error);
+    pthread_mutex_lock(&builder->lock);
+
+    if (!requested || request != builder->requests)
+        built_chain_free(&built);
+    else if (built)
+        offer(builder, built);
+    else
+        builder->failed = true;
+    pthread_cond_broadcast(&builder->changed);
+}
+
+static void *work(void *argument)
+{
+    struct builder *builder = argument;
+    pthread_mutex_lock(&builder->lock);
+    while (!builder->stopping) {
+        if ((builder->pending && !builder->failed) || builder->spares.count > 0)
+            work_once(builder);
+        else
+            pthread_cond_wait(&builder->changed, &builder->lock);
+    }
+    pthread_mutex_unlock(&builder->lock);
+    return NULL;
+}
+
+bool builder_start(struct builder *builder, const struct builder_params *params,
+                   struct error *error)
+{
+    *builder = (struct builder){.params = *params};
+    pthread_mutex_init(&builder->lock, NULL);
+    pthread_cond_init(&builder->changed, NULL);
+    return thread_start(&builder->thread, "builder", work, builder, error);
+}
+
+bool builder_stop(struct builder *builder, double deadline)
+{
+    pthread_mutex_lock(&builder->lock);
+    builder->stopping = true;
+    pthread_cond_broadcast(&builder->changed);
+    pthread_mutex_unlock(&builder->lock);
+    return thread_join(&builder->thread, deadline);
+}
+
+void builder_destroy(struct builder *builder)
+{
+    built_chain_free(&builder->ready);
+    for (int i = 0; i < BUILDER_PROGRAMS; i++)
+        forget(&builder->programs[i]);
+    pthread_cond_destroy(&builder->changed);
+    pthread_mutex_destroy(&builder->lock);
+}
+
+void builder_request(struct builder *builder, const struct chain *chain)
+{
+    struct error again; /* the thread meets it too, and reports it */
+    struct built_chain *built = assemble(builder, chain, ONLY_KEPT, &again);
+    pthread_mutex_lock(&builder->lock);
+    builder->wanted = *chain;
+    builder->requests++;
+    builder->pending = true;
+    builder->failed = false;
+    if (built)
+        offer(builder, built);
+    pthread_cond_broadcast(&builder->changed);
+    pthread_mutex_unlock(&builder->lock);
+}
+
+void builder_anticipate(struct builder *builder, const struct chain *filters)
+{
+    pthread_mutex_lock(&builder->lock);
+    builder->spares = *filters;
+    pthread_cond_broadcast(&builder->changed);
+    pthread_mutex_unlock(&builder->lock);
+}
+
+bool builder_take(struct builder *builder, struct built_chain **current, bool wait)
+{
+    pthread_mutex_lock(&builder->lock);
+    while (wait && builder->pending && !builder->failed && !builder->stopping)
+        pthread_cond_wait(&builder->changed, &builder->lock);
+    struct built_chain *previous = NULL;
+    if (builder->ready) {
+        previous = *current;
+        *current = builder->ready;
+        builder->ready = NULL;
+        builder->flowing = true;
+    }
+    bool latest = !builder->pending;
+    pthread_mutex_unlock(&builder->lock);
+    built_chain_free(&previous);
+    return latest;
+}
+
+bool builder_warm(struct compute *compute, const struct chain *chain, struct error *error)
+{
+    bool done = true;
+    for (int i = 0; done && i < chain->count; i++) {
+        struct filter filter;
+        done = filter_open(&filter, &chain->specs[i], compute, error) &&
+               rehearse(compute, &filter, error);
+        filter_close(&filter);
+    }
+    return done;
+}

@@ -1,0 +1,28 @@
+/* A sequence of filters with their parameters, and its text in ffmpeg's grammar. */
+#pragma once
+
+#include "filter/filter.h"
+
+enum { CHAIN_CAPACITY = 16, CHAIN_TEXT = CHAIN_CAPACITY * FILTER_TEXT };
+
+/* The empty chain is `none`. */
+struct chain {
+    struct filter_spec specs[CHAIN_CAPACITY];
+    int count;
+};
+
+struct chain_text {
+    char text[CHAIN_TEXT];
+};
+
+bool chain_parse(struct chain *chain, const char *text, struct error *error);
+
+/* What -f takes to give this chain: "gaussian=9:sigma=2,median=5". */
+struct chain_text chain_format(const struct chain *chain);
+/* "Gaussian 9x9 sigma 2, Median 5x5". */
+struct chain_text chain_title(const struct chain *chain);
+
+bool chain_equal(const struct chain *a, const struct chain *b);
+
+/* Makes the last filter larger (+1) or smaller (-1). False at its limit, or with no filter. */
+bool chain_step(struct chain *chain, int direction);

@@ -1,0 +1,29 @@
+/* How each kernel divides a frame on each kind of device, from measurements. */
+#pragma once
+
+#include "compute/compute.h"
+
+#include <stdio.h>
+
+enum method {
+    METHOD_COPY,
+    METHOD_GAUSSIAN,
+    METHOD_MEDIAN_NETWORK,
+    METHOD_MEDIAN_SLIDING,
+    METHOD_MEDIAN_COLUMNS,
+};
+
+/* A work-group takes one block of the frame, and its items take the block's tiles in turn. */
+struct tiling {
+    enum method method;
+    int tile_width, tile_height;
+    int block_width, block_height; /* in pixels */
+    int group_items;
+};
+
+struct tiling tiling_for_copy(const struct compute *compute);
+struct tiling tiling_for_gaussian(const struct compute *compute, int size);
+struct tiling tiling_for_median(const struct compute *compute, int size);
+
+/* Defines the tiling for the kernel that follows. */
+void tiling_write(const struct tiling *tiling, FILE *source);
