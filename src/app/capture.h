@@ -1,0 +1,27 @@
+/* The capture thread: reads the source and hands its frames on. */
+#pragma once
+
+#include "app/outcome.h"
+#include "base/slot.h"
+#include "base/thread.h"
+#include "source/source.h"
+
+struct capture_params {
+    struct source *source;
+    struct frame_allocator allocator;
+    bool live;  /* the newest frame wins; otherwise every frame is handed on */
+    long limit; /* frames to read; 0 for all */
+    struct outcome *outcome;
+};
+
+struct capture {
+    struct capture_params params;
+    struct slot slot; /* closed by the thread when the source ends, or by others to stop it */
+    struct pool pool;
+    struct thread thread;
+};
+
+void capture_init(struct capture *capture, const struct capture_params *params);
+bool capture_start(struct capture *capture, struct error *error);
+/* The thread must have ended, and all its frames have been released. */
+void capture_destroy(struct capture *capture);

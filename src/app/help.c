@@ -1,0 +1,15 @@
+#include "app/help.h"
+
+#include "app/keys.h"
+#include "app/options.h"
+
+void help_print(void)
+{
+    puts("Usage: camfilter [-i SOURCE] [-f CHAIN] [-o OUTPUT]... [OPTIONS]\n\n"
+         "Filters a camera in real time with OpenCL, and shows the result in a window.\n\n"
+         "Options:");
+    options_print(stdout);
+    puts("\nKeys in the window:");
+    keys_print(stdout);
+    puts("\nExit status: 0 done, 1 failure, 2 wrong usage.");
+}

@@ -1,0 +1,54 @@
+#include "app/history.h"
+
+#include "base/numbers.h"
+
+#include <string.h>
+
+void history_add(struct history *history, const struct timing *timing)
+{
+    if (history->count == 0 || !chain_equal(&history->last.chain, &timing->chain)) {
+        history->count = 0;
+        history->started = timing->captured;
+    }
+    long place = history->count++ % HISTORY_FRAMES;
+    memcpy(history->ms[place], timing->ms, sizeof timing->ms);
+    history->captured[place] = timing->captured;
+    history->dropped += timing->dropped;
+    history->last = *timing;
+}
+
+static int kept(const struct history *history)
+{
+    return history->count < HISTORY_FRAMES ? (int)history->count : HISTORY_FRAMES;
+}
+
+static double percentile(const struct history *history, enum stage stage, double fraction)
+{
+    double values[HISTORY_FRAMES];
+    for (int i = 0; i < kept(history); i++)
+        values[i] = history->ms[i][stage];
+    return numbers_percentile(values, kept(history), fraction);
+}
+
+static double frame_rate(const struct history *history)
+{
+    int frames = min_int(kept(history), 60);
+    double seconds =
+        history->last.captured - history->captured[(history->count - frames) % HISTORY_FRAMES];
+    return seconds > 0 ? (frames - 1) / seconds : 0;
+}
+
+void history_print(const struct history *history, bool typical, bool on_screen, FILE *stream)
+{
+    double ms[STAGES];
+    for (enum stage stage = 0; stage < STAGES; stage++)
+        ms[stage] = typical ? percentile(history, stage, 0.5) : history->last.ms[stage];
+    fprintf(stream,
+            "%.3f msec (upload %.3f, filter %.3f, download %.3f), decode %.3f, draw %.3f, "
+            "capture to %s p50 %.2f p99 %.2f, %.1f fps, %ld dropped, %s\n",
+            ms[STAGE_UPLOAD] + ms[STAGE_FILTER] + ms[STAGE_DOWNLOAD], ms[STAGE_UPLOAD],
+            ms[STAGE_FILTER], ms[STAGE_DOWNLOAD], ms[STAGE_DECODE], ms[STAGE_DRAW],
+            on_screen ? "screen" : "output", percentile(history, STAGE_TOTAL, 0.5),
+            percentile(history, STAGE_TOTAL, 0.99), frame_rate(history), history->dropped,
+            chain_title(&history->last.chain).text);
+}

@@ -1,0 +1,102 @@
+#include "app/keys.h"
+
+#include "base/numbers.h"
+
+struct key {
+    int codes[2];
+    const char *label, *help;
+    void (*act)(struct run *run); /* or else: */
+    const char *chain;
+};
+
+static void step(struct run *run, int direction)
+{
+    struct chain chain = run->chain;
+    if (chain_step(&chain, direction))
+        run_set_chain(run, &chain);
+}
+
+static void larger(struct run *run)
+{
+    step(run, +1);
+}
+
+static void smaller(struct run *run)
+{
+    step(run, -1);
+}
+
+static void print_latency(struct run *run)
+{
+    report_print_latency(&run->report);
+}
+
+static void toggle_latency(struct run *run)
+{
+    report_toggle_latency(&run->report);
+}
+
+static void toggle_fullscreen(struct run *run)
+{
+    window_toggle_fullscreen(run->window);
+}
+
+static const struct key keys[] = {
+    {{'g'}, "g", "Gaussian 3x3, on and off", .chain = "gaussian=3"},
+    {{'3'}, "3", "median 3x3, on and off", .chain = "median=3"},
+    {{'5'}, "5", "median 5x5, on and off", .chain = "median=5"},
+    {{'7'}, "7", "median 7x7, on and off", .chain = "median=7"},
+    {{'9'}, "9", "median 9x9, on and off", .chain = "median=9"},
+    {{'n'}, "n", "no filter", .chain = "none"},
+    {{'+', '='}, "+ =", "next larger size of the last filter", .act = larger},
+    {{'-'}, "-", "next smaller size", .act = smaller},
+    {{'f'}, "f", "print the latency", .act = print_latency},
+    {{'t'}, "t", "print it for every frame, on and off", .act = toggle_latency},
+    {{KEY_F11}, "F11", "full screen, also by double click", .act = toggle_fullscreen},
+    {{'q', KEY_ESCAPE}, "q Esc", "quit", .act = run_quit},
+};
+
+static struct chain chain_of(const struct key *key)
+{
+    struct chain chain = {0};
+    struct error never;
+    if (key->chain)
+        chain_parse(&chain, key->chain, &never);
+    return chain;
+}
+
+static void toggle_chain(struct run *run, struct chain chain)
+{
+    if (chain_equal(&chain, &run->chain))
+        chain.count = 0;
+    run_set_chain(run, &chain);
+}
+
+void keys_press(struct run *run, int key)
+{
+    for (const struct key *row = keys; key && row < keys + COUNT_OF(keys); row++) {
+        if (key != row->codes[0] && key != row->codes[1])
+            continue;
+        if (row->act)
+            row->act(run);
+        else
+            toggle_chain(run, chain_of(row));
+    }
+}
+
+struct chain keys_filters(void)
+{
+    struct chain filters = {0};
+    for (int i = COUNT_OF(keys) - 1; i >= 0; i--) {
+        struct chain chain = chain_of(&keys[i]);
+        if (chain.count > 0)
+            filters.specs[filters.count++] = chain.specs[0];
+    }
+    return filters;
+}
+
+void keys_print(FILE *stream)
+{
+    for (const struct key *row = keys; row < keys + COUNT_OF(keys); row++)
+        fprintf(stream, "  %-8s%s\n", row->label, row->help);
+}

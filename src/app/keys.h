@@ -1,0 +1,11 @@
+/* Every key, declared once for acting on it and for --help. */
+#pragma once
+
+#include "app/run.h"
+
+void keys_press(struct run *run, int key);
+
+/* The filters that have a key, the most used last. */
+struct chain keys_filters(void);
+
+void keys_print(FILE *stream);

@@ -1,0 +1,7 @@
+/* The --list commands, in plain text or as JSON. */
+#pragma once
+
+#include "app/options.h"
+
+bool list_devices(const struct options *options, struct error *error);
+bool list_filters(const struct options *options, struct error *error);

@@ -1,0 +1,122 @@
+#include "app/option_table.h"
+
+#include "base/text.h"
+
+#include <string.h>
+#include <strings.h>
+
+static bool set_size(struct options *options, const char *text, struct error *error)
+{
+    if (!text_to_size(text, &options->input_shape.width, &options->input_shape.height))
+        return error_usage(error, "--size '%s' is not a size; write it like 1280x720", text);
+    return true;
+}
+
+/* Also takes a fraction, as ffmpeg prints rates. */
+static bool set_rate(struct options *options, const char *text, struct error *error)
+{
+    char copy[64], *rest = copy;
+    snprintf(copy, sizeof copy, "%s", text);
+    double frames, seconds = 1;
+    bool valid = text_to_number(strsep(&rest, "/"), &frames) &&
+                 (!rest || text_to_number(rest, &seconds)) && seconds > 0;
+    options->rate = valid ? frames / seconds : 0;
+    if (options->rate < 0.01 || options->rate > 100000)
+        return error_usage(error,
+                           "--fps '%s' is not a rate; use 0.01 to 100000, as in 30 or "
+                           "30000/1001",
+                           text);
+    return true;
+}
+
+static bool set_input_format(struct options *options, const char *text, struct error *error)
+{
+    return pixel_format_parse(text, &options->input_shape.format, error);
+}
+
+static bool set_chain(struct options *options, const char *text, struct error *error)
+{
+    /* Letting the last one win would silently leave out a filter. */
+    if (options->chain.count > 0)
+        return error_usage(error, "--filter is given twice; join them: -f %s,%s",
+                           chain_format(&options->chain).text, text);
+    return chain_parse(&options->chain, text, error);
+}
+
+static bool set_memory(struct options *options, const char *text, struct error *error)
+{
+    for (options->memory = MEMORY_AUTO; options->memory <= MEMORY_BUFFER; options->memory++)
+        if (strcasecmp(text, memory_layout_name(options->memory)) == 0)
+            return true;
+    return error_usage(error, "unknown --memory '%s'; use auto, image or buffer", text);
+}
+
+static bool add_output(struct options *options, const char *text, struct error *error)
+{
+    if (options->output_count == OPTIONS_MAX_OUTPUTS)
+        return error_usage(error, "too many outputs; use %d at most", OPTIONS_MAX_OUTPUTS);
+    for (int i = 0; i < options->output_count; i++)
+        if (strcmp(options->outputs[i], text) == 0)
+            return error_usage(error, "output '%s' is given twice; keep one", text);
+    options->outputs[options->output_count++] = text;
+    options->video_on_stdout |= strcmp(text, "-") == 0;
+    return true;
+}
+
+static bool set_output_format(struct options *options, const char *text, struct error *error)
+{
+    if (strcasecmp(text, "bgra") != 0)
+        return error_usage(error, "unknown --output-format '%s'; use bgra", text);
+    options->output_format = PIXEL_BGRA;
+    return true;
+}
+
+static bool set_frames(struct options *options, const char *text, struct error *error)
+{
+    if (!text_to_integer(text, &options->frames) || options->frames < 1)
+        return error_usage(error, "--frames '%s' is not a count; use a whole number from 1", text);
+    return true;
+}
+
+static bool set_duration(struct options *options, const char *text, struct error *error)
+{
+    if (!text_to_number(text, &options->duration) || options->duration <= 0 ||
+        options->duration > 1e9)
+        return error_usage(error, "--duration '%s' is not a time; give seconds, as in 2.5", text);
+    return true;
+}
+
+#define SET(function) .set = (function)
+#define FIELD(member) .field = offsetof(struct options, member)
+#define DO(what) .command = (what)
+
+const struct option_row option_table[] = {
+    {"input", 'i', "SOURCE", "demo, or - for raw frames on standard input", FIELD(input)},
+    {"size", 0, "WxH", "frame size of the source", SET(set_size)},
+    {"fps", 0, "N", "frames a second of the source", SET(set_rate)},
+    {"input-format", 0, "FORMAT", "pixel format of the source: bgra", SET(set_input_format)},
+    {"filter", 'f', "CHAIN", "filters, as in median=5,gaussian=size=9:sigma=2", SET(set_chain)},
+    {"device", 0, "DEVICE", "auto, gpu, dgpu, igpu, cpu, an index or part of a name",
+     FIELD(device)},
+    {"memory", 0, "LAYOUT", "frames on the device: auto, image or buffer", SET(set_memory)},
+    {"output", 'o', "OUTPUT", "- for standard output", SET(add_output)},
+    {"output-format", 0, "FORMAT", "pixel format for -o -: bgra", SET(set_output_format)},
+    {"overwrite", 'y', NULL, "replace existing files", FIELD(overwrite)},
+    {"window", 0, NULL, "show a preview while converting", FIELD(window)},
+    {"no-window", 0, NULL, "show no preview", FIELD(no_window)},
+    {"no-overlay", 0, NULL, "draw nothing over the picture", FIELD(no_overlay)},
+    {"fullscreen", 0, NULL, "start in full screen", FIELD(fullscreen)},
+    {"frames", 0, "N", "stop after N frames", SET(set_frames)},
+    {"duration", 0, "SECONDS", "stop after this much video", SET(set_duration)},
+    {"print-latency", 0, NULL, "print a latency line for every frame", FIELD(print_latency)},
+    {"stats", 0, "FILE", "write every frame's timing as CSV", FIELD(stats)},
+    {"list-devices", 0, NULL, "list the OpenCL devices", DO(COMMAND_LIST_DEVICES)},
+    {"list-filters", 0, NULL, "list the filters and their parameters", DO(COMMAND_LIST_FILTERS)},
+    {"json", 0, NULL, "print a list as JSON", FIELD(json)},
+    {"verbose", 'v', NULL, "print details too", FIELD(verbose)},
+    {"quiet", 'q', NULL, "print no messages but errors", FIELD(quiet)},
+    {"help", 'h', NULL, "print this help", DO(COMMAND_HELP)},
+    {"version", 0, NULL, "print the version", DO(COMMAND_VERSION)},
+    {"warm-driver-cache", 0, NULL, NULL, DO(COMMAND_WARM)},
+    {0},
+};

@@ -1,0 +1,50 @@
+/* The command line. */
+#pragma once
+
+#include "base/frame.h"
+#include "base/log.h"
+#include "filter/chain.h"
+
+enum { OPTIONS_MAX_OUTPUTS = 8 };
+
+enum command {
+    COMMAND_RUN,
+    COMMAND_HELP,
+    COMMAND_VERSION,
+    COMMAND_LIST_DEVICES,
+    COMMAND_LIST_FILTERS,
+    COMMAND_WARM,
+};
+
+/* Zeros are what the user left open. Texts point into the arguments. */
+struct options {
+    enum command command;
+    bool json, verbose, quiet;
+    struct log log;
+
+    const char *input;
+    struct frame_shape input_shape;
+    double rate;
+
+    struct chain chain;
+    const char *device;
+    enum memory_layout memory;
+
+    const char *outputs[OPTIONS_MAX_OUTPUTS];
+    int output_count;
+    enum pixel_format output_format;
+    bool video_on_stdout;
+    bool overwrite;
+
+    bool window, no_window, fullscreen, no_overlay;
+
+    long frames;
+    double duration;
+    bool print_latency;
+    const char *stats;
+};
+
+bool options_parse(struct options *options, int count, char **arguments, struct error *error);
+
+/* Lists the options for --help. */
+void options_print(FILE *stream);

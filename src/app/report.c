@@ -1,0 +1,125 @@
+#include "app/report.h"
+
+#include "base/clock.h"
+
+#include <errno.h>
+#include <string.h>
+
+bool report_open(struct report *report, const struct options *options, const char *device,
+                 bool on_screen, struct outcome *outcome, struct error *error)
+{
+    *report = (struct report){
+        .text = options->video_on_stdout ? stderr : stdout,
+        .device = device,
+        .on_screen = on_screen,
+        .outcome = outcome,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .print_all = options->print_latency,
+    };
+    return !options->stats ||
+           stats_open(&report->stats, options->stats, options->overwrite, report->text, error);
+}
+
+static void flush_text(const struct report *report)
+{
+    if (fflush(report->text) == 0 && !ferror(report->text))
+        return;
+    struct error error;
+    error_set(&error, EXIT_FAILED, "cannot print: %s; check what reads camfilter's output",
+              strerror(errno));
+    outcome_fail(report->outcome, &error);
+}
+
+static void print_line(const struct report *report, bool typical)
+{
+    history_print(&report->history, typical, report->on_screen, report->text);
+    flush_text(report);
+}
+
+static struct timing *oldest_waiting(struct report *report)
+{
+    return report->completed < report->added ? &report->waiting[report->completed % REPORT_WAITING]
+                                             : NULL;
+}
+
+static void complete_oldest(struct report *report)
+{
+    const struct timing *timing = oldest_waiting(report);
+    report->completed++;
+    history_add(&report->history, timing);
+    struct error error;
+    if (!stats_write(&report->stats, timing, report->device, &error))
+        outcome_fail(report->outcome, &error);
+    if (report->print_all || report->print_next)
+        print_line(report, false);
+    report->print_next = false;
+}
+
+void report_close(struct report *report)
+{
+    while (oldest_waiting(report))
+        complete_oldest(report);
+    stats_close(&report->stats);
+}
+
+void report_filtered(struct report *report, const struct timing *timing)
+{
+    pthread_mutex_lock(&report->lock);
+    report->waiting[report->added++ % REPORT_WAITING] = *timing;
+    if (!report->on_screen || report->added - report->completed == REPORT_WAITING)
+        complete_oldest(report);
+    pthread_mutex_unlock(&report->lock);
+}
+
+void report_drawn(struct report *report, const struct frame *frame, double draw_ms)
+{
+    double total_ms = clock_ms_since(frame->captured);
+    pthread_mutex_lock(&report->lock);
+    for (struct timing *timing;
+         (timing = oldest_waiting(report)) && timing->sequence <= frame->sequence;) {
+        if (timing->sequence == frame->sequence) {
+            timing->ms[STAGE_DRAW] = draw_ms;
+            timing->ms[STAGE_TOTAL] = total_ms;
+        }
+        complete_oldest(report);
+    }
+    pthread_mutex_unlock(&report->lock);
+}
+
+void report_print_latency(struct report *report)
+{
+    pthread_mutex_lock(&report->lock);
+    if (report->completed > 0)
+        print_line(report, false);
+    else
+        report->print_next = true;
+    pthread_mutex_unlock(&report->lock);
+}
+
+void report_toggle_latency(struct report *report)
+{
+    pthread_mutex_lock(&report->lock);
+    report->print_all = !report->print_all;
+    pthread_mutex_unlock(&report->lock);
+}
+
+bool report_print_typical(struct report *report, const struct chain *chain, double seconds)
+{
+    pthread_mutex_lock(&report->lock);
+    const struct history *history = &report->history;
+    bool due = history->count > 0 && chain_equal(&history->last.chain, chain) &&
+               clock_now() - history->started >= seconds;
+    if (due)
+        print_line(report, true);
+    pthread_mutex_unlock(&report->lock);
+    return due;
+}
+
+void report_print_chain(struct report *report, const struct chain *chain)
+{
+    pthread_mutex_lock(&report->lock);
+    fprintf(report->text, "Filter: %s (-f %s)\n", chain_title(chain).text,
+            chain_format(chain).text);
+    flush_text(report);
+    pthread_mutex_unlock(&report->lock);
+}

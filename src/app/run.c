@@ -1,0 +1,225 @@
+#include "app/run.h"
+
+#include "app/keys.h"
+#include "app/tour.h"
+#include "app/warm.h"
+#include "base/clock.h"
+#include "window/display.h"
+
+#include <math.h>
+
+static const double stop_seconds = 0.3;
+
+struct title {
+    char text[CHAIN_TEXT + 512];
+};
+
+static struct title title_of(const struct run *run)
+{
+    struct title title;
+    snprintf(title.text, sizeof title.text, "camfilter - %s - %s", run->source->name,
+             chain_title(&run->chain).text);
+    return title;
+}
+
+static bool open_source(struct run *run, struct error *error)
+{
+    const struct options *options = run->options;
+    struct source_params params = {
+        .name = options->input,
+        .shape = options->input_shape,
+        .rate = options->rate,
+        .may_use_demo = options->output_count == 0,
+        .log = &options->log,
+    };
+    run->source = source_open(&params, error);
+    return run->source != NULL;
+}
+
+static bool open_sinks(struct run *run, struct error *error)
+{
+    const struct options *options = run->options;
+    for (int i = 0; i < options->output_count; i++) {
+        struct sink_params params = {.name = options->outputs[i], .format = options->output_format};
+        run->sinks[i] = sink_open(&params, error);
+        if (!run->sinks[i])
+            return false;
+    }
+    return true;
+}
+
+static bool choose_way_of_running(struct run *run, struct error *error)
+{
+    const struct options *options = run->options;
+    run->live = run->source->real_time || (options->output_count == 0 && !options->no_window);
+    run->previewing = run->live ? !options->no_window : options->window || options->fullscreen;
+    run->frame_limit = options->frames;
+    if (!run->live && options->duration > 0) {
+        long frames = lround(fmax(options->duration * run->source->rate, 1));
+        if (run->frame_limit == 0 || frames < run->frame_limit)
+            run->frame_limit = frames;
+    }
+    if (!run->live && run->source->endless && run->frame_limit == 0)
+        return error_usage(error, "the %s never ends; add --frames N or --duration SECONDS",
+                           run->source->name);
+    return true;
+}
+
+static void check_display(struct run *run)
+{
+    const struct options *options = run->options;
+    struct error reason;
+    if (!run->previewing || display_check(&reason))
+        return;
+    run->previewing = false;
+    run->touring = options->output_count == 0 && !options->stats && !options->print_latency;
+    log_write(&options->log, LOG_NOTICE, "%s%s", reason.text,
+              run->touring ? " and nothing to write; timing three filters for a second each"
+                           : "; carrying on without a window");
+}
+
+static bool open_device(struct run *run, struct error *error)
+{
+    const struct options *options = run->options;
+    struct compute *compute = &run->compute;
+    struct frame_shape shape = run->source->shape;
+    struct compute_params params = {.device = options->device, .memory = options->memory};
+    if (!compute_open(compute, &params, error) ||
+        !compute_check_size(compute, shape.width, shape.height, error))
+        return false;
+    log_write(&options->log, LOG_DETAIL, "OpenCL: %s, %s frames, %s lanes", compute->device.name,
+              memory_layout_name(compute->memory), lane_kind_name(compute->lanes));
+    return true;
+}
+
+static void before_build(void *context, const struct chain *chain)
+{
+    warm_in_child(&((struct run *)context)->compute, chain);
+}
+
+static void on_build_failure(void *context, const struct error *error)
+{
+    outcome_fail(&((struct run *)context)->outcome, error);
+}
+
+static bool start_builder(struct run *run, struct error *error)
+{
+    struct builder_params params = {.compute = &run->compute,
+                                    .before_build = before_build,
+                                    .on_failure = on_build_failure,
+                                    .context = run};
+    run->builder_started = true;
+    if (!builder_start(&run->builder, &params, error))
+        return false;
+    if (run->touring)
+        tour_begin(run);
+    else
+        builder_request(&run->builder, &run->chain);
+    return true;
+}
+
+static bool start_stream(struct run *run, struct error *error)
+{
+    struct stream_params params = {
+        .source = run->source,
+        .compute = &run->compute,
+        .builder = &run->builder,
+        .sinks = run->sinks,
+        .sink_count = run->options->output_count,
+        .live = run->live,
+        .preview = run->previewing,
+        .frames = run->frame_limit,
+        .seconds = run->live ? run->options->duration : 0,
+        .report = &run->report,
+        .outcome = &run->outcome,
+    };
+    run->stream_started = true;
+    return stream_start(&run->stream, &params, error);
+}
+
+static void on_key(void *context, int key)
+{
+    keys_press(context, key);
+}
+
+static void on_close(void *context)
+{
+    run_quit(context);
+}
+
+static bool open_window(struct run *run, struct error *error)
+{
+    if (!run->previewing)
+        return true;
+    struct title title = title_of(run);
+    struct window_params params = {
+        .title = title.text,
+        .width = run->source->shape.width,
+        .height = run->source->shape.height,
+        .fullscreen = run->options->fullscreen,
+        .on_key = on_key,
+        .on_close = on_close,
+        .context = run,
+    };
+    run->window = window_open(&params, error);
+    if (run->window)
+        log_write(&run->options->log, LOG_DETAIL, "OpenGL: %s", window_renderer(run->window));
+    return run->window != NULL;
+}
+
+bool run_open(struct run *run, const struct options *options, struct error *error)
+{
+    *run = (struct run){.options = options, .outcome.log = &options->log, .chain = options->chain};
+    if (!waiter_open(&run->outcome.waiter, error) || !open_source(run, error) ||
+        !open_sinks(run, error) || !choose_way_of_running(run, error) || !open_device(run, error))
+        return false;
+    check_display(run);
+    return report_open(&run->report, options, run->compute.device.name, run->previewing,
+                       &run->outcome, error) &&
+           start_builder(run, error) && open_window(run, error) && start_stream(run, error);
+}
+
+bool run_close(struct run *run)
+{
+    outcome_end(&run->outcome);
+    double deadline = clock_now() + stop_seconds;
+    bool builder_stopped = !run->builder_started || builder_stop(&run->builder, 0);
+    bool stream_stopped = !run->stream_started || stream_stop(&run->stream, deadline);
+    if (run->stream.thread.running)
+        return false;
+    report_close(&run->report);
+    for (int i = 0; i < run->options->output_count; i++)
+        sink_close(&run->sinks[i]);
+    if (!stream_stopped || !(builder_stopped || builder_stop(&run->builder, clock_now() + 0.02)))
+        return false;
+
+    window_close(&run->window);
+    if (run->stream_started)
+        stream_destroy(&run->stream);
+    if (run->builder_started)
+        builder_destroy(&run->builder);
+    source_close(&run->source);
+    compute_close(&run->compute);
+    waiter_close(&run->outcome.waiter);
+    return true;
+}
+
+void run_set_chain(struct run *run, const struct chain *chain)
+{
+    run->chain = *chain;
+    builder_request(&run->builder, chain);
+    report_print_chain(&run->report, chain);
+    if (run->window)
+        window_set_title(run->window, title_of(run).text);
+}
+
+void run_quit(struct run *run)
+{
+    if (!run->live && !atomic_load(&run->outcome.ending)) {
+        struct error error;
+        error_set(&error, EXIT_FAILED, "interrupted after %ld frames; the output is incomplete",
+                  atomic_load(&run->stream.delivered));
+        outcome_note_failure(&run->outcome, &error);
+    }
+    outcome_end(&run->outcome);
+}

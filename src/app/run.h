@@ -1,0 +1,36 @@
+/* All that a run consists of, as the main thread sees it. */
+#pragma once
+
+#include "app/stream.h"
+#include "window/window.h"
+
+struct run {
+    const struct options *options;
+    struct outcome outcome;
+    struct source *source;
+    struct sink *sinks[OPTIONS_MAX_OUTPUTS];
+    struct compute compute;
+    struct report report;
+    struct builder builder;
+    struct stream stream;
+    struct window *window; /* NULL if there is none */
+
+    bool live;          /* or else converting */
+    bool previewing;    /* there is to be a window */
+    bool touring;       /* there is nothing to show or write, so filters are timed in turn */
+    int tour_stops;     /* how many have been */
+    long frame_limit;   /* 0 for none */
+    struct chain chain; /* the one last asked for */
+    bool builder_started, stream_started;
+};
+
+/* After a failure too, the run has to be closed. */
+bool run_open(struct run *run, const struct options *options, struct error *error);
+/* False if a thread is stuck, in a driver or on a pipe. The process must then end at once. */
+bool run_close(struct run *run);
+
+/* Announces the chain, and has it take over as soon as it is built. */
+void run_set_chain(struct run *run, const struct chain *chain);
+
+/* Ends the run at the user's wish, which leaves a conversion unfinished. */
+void run_quit(struct run *run);

@@ -1,0 +1,146 @@
+#include "app/stream.h"
+
+#include "base/clock.h"
+#include "compute/pinned.h"
+
+#include <math.h>
+
+/* A reader that is blocked on its source is given this long before the run ends without it. */
+static const double capture_grace_seconds = 0.1;
+
+static void record(struct stream *stream, const struct frame *frame, struct stage_times times)
+{
+    struct timing timing = {
+        .sequence = frame->sequence,
+        .captured = frame->captured,
+        .width = frame->shape.width,
+        .height = frame->shape.height,
+        .chain = stream->chain->chain,
+        .ms = {[STAGE_DECODE] = frame->decode_ms,
+               [STAGE_UPLOAD] = times.upload_ms,
+               [STAGE_FILTER] = times.filter_ms,
+               [STAGE_DOWNLOAD] = times.download_ms,
+               [STAGE_TOTAL] = clock_ms_since(frame->captured)},
+        .dropped = frame->sequence - stream->next_sequence + stream->undelivered,
+    };
+    stream->next_sequence = frame->sequence + 1;
+    stream->undelivered = 0;
+    report_filtered(stream->params.report, &timing);
+}
+
+/* The preview may show a chain that is being replaced, but outputs get only the one asked for. */
+static void deliver(struct stream *stream, struct frame *frame, bool as_requested)
+{
+    if (stream->params.preview) {
+        slot_put(&stream->preview, frame);
+        waiter_wake(&stream->params.outcome->waiter);
+    }
+    bool lost = false;
+    for (int i = 0; i < stream->output_count; i++)
+        lost |= !as_requested || slot_put(&stream->outputs[i].slot, frame) != SLOT_OK;
+    if (lost)
+        stream->undelivered++;
+    else
+        atomic_fetch_add(&stream->delivered, 1);
+}
+
+static bool filter_frame(struct stream *stream, struct frame **input, struct error *error)
+{
+    const struct stream_params *params = &stream->params;
+    bool as_requested = builder_take(params->builder, &stream->chain, !params->live);
+    struct stage_times times;
+    struct frame *result = processor_run(&stream->processor, stream->chain, *input, &times, error);
+    frame_release(input);
+    if (!result)
+        return false;
+    record(stream, result, times);
+    deliver(stream, result, as_requested);
+    frame_release(&result);
+    return true;
+}
+
+static bool filter_frames(struct stream *stream, struct error *error)
+{
+    const struct stream_params *params = &stream->params;
+    if (!builder_take(params->builder, &stream->chain, true))
+        return true;
+    if (!capture_start(&stream->capture, error))
+        return false;
+
+    double end = INFINITY;
+    while (!atomic_load(&params->outcome->ending) && clock_now() < end &&
+           (params->frames == 0 || atomic_load(&stream->delivered) < params->frames)) {
+        struct frame *input;
+        if (slot_take(&stream->capture.slot, end, &input) != SLOT_OK)
+            break;
+        if (params->seconds > 0 && isinf(end))
+            end = input->captured + params->seconds;
+        if (!filter_frame(stream, &input, error))
+            return false;
+    }
+    return true;
+}
+
+static void close_slots(struct stream *stream)
+{
+    slot_close(&stream->capture.slot);
+    for (int i = 0; i < stream->output_count; i++)
+        slot_close(&stream->outputs[i].slot);
+}
+
+static bool join_outputs(struct stream *stream, double deadline)
+{
+    bool joined = true;
+    for (int i = 0; i < stream->output_count; i++)
+        joined &= thread_join(&stream->outputs[i].thread, deadline);
+    return joined;
+}
+
+static void *run_stream(void *argument)
+{
+    struct stream *stream = argument;
+    struct error error;
+    if (!filter_frames(stream, &error))
+        outcome_note_failure(stream->params.outcome, &error);
+    close_slots(stream);
+    join_outputs(stream, INFINITY);
+    outcome_end(stream->params.outcome);
+    return NULL;
+}
+
+bool stream_start(struct stream *stream, const struct stream_params *params, struct error *error)
+{
+    *stream = (struct stream){.params = *params};
+    slot_init(&stream->preview, SLOT_NEWEST);
+    capture_init(&stream->capture, &(struct capture_params){
+                                       .source = params->source,
+                                       .allocator = pinned_allocator(params->compute),
+                                       .live = params->live,
+                                       .limit = params->live ? 0 : params->frames,
+                                       .outcome = params->outcome,
+                                   });
+    for (int i = 0; i < params->sink_count; i++)
+        if (!output_start(&stream->outputs[stream->output_count++], params->sinks[i], params->live,
+                          params->outcome, error))
+            return false;
+    return processor_open(&stream->processor, params->compute, error) &&
+           thread_start(&stream->thread, "filter", run_stream, stream, error);
+}
+
+bool stream_stop(struct stream *stream, double deadline)
+{
+    close_slots(stream);
+    return thread_join(&stream->thread, deadline) && join_outputs(stream, deadline) &&
+           thread_join(&stream->capture.thread,
+                       fmin(deadline, clock_now() + capture_grace_seconds));
+}
+
+void stream_destroy(struct stream *stream)
+{
+    slot_destroy(&stream->preview);
+    for (int i = 0; i < stream->output_count; i++)
+        output_destroy(&stream->outputs[i]);
+    built_chain_free(&stream->chain);
+    processor_close(&stream->processor);
+    capture_destroy(&stream->capture);
+}

@@ -1,0 +1,43 @@
+/* The frames' way from the source to the outputs and the preview: the filter thread, which runs
+ * the capture thread before it and the output threads after it. */
+#pragma once
+
+#include "app/capture.h"
+#include "app/output.h"
+#include "app/report.h"
+#include "filter/builder.h"
+
+struct stream_params {
+    struct source *source;
+    struct compute *compute;
+    struct builder *builder;
+    struct sink *const *sinks;
+    int sink_count;
+    bool live, preview;
+    long frames;    /* to stop after; 0 for no limit */
+    double seconds; /* likewise, from the first frame */
+    struct report *report;
+    struct outcome *outcome; /* ended once all frames are delivered; woken for each preview */
+};
+
+struct stream {
+    struct stream_params params;
+    struct capture capture;
+    struct processor processor;
+    struct output outputs[OPTIONS_MAX_OUTPUTS];
+    int output_count;
+    struct slot preview;
+    struct thread thread;
+    atomic_long delivered;
+
+    /* The filter thread's own. */
+    struct built_chain *chain;
+    long next_sequence, undelivered;
+};
+
+/* After a failure too, the stream has to be stopped and destroyed. */
+bool stream_start(struct stream *stream, const struct stream_params *params, struct error *error);
+
+/* Stop the builder first. False if a thread is still blocked at `deadline`. */
+bool stream_stop(struct stream *stream, double deadline);
+void stream_destroy(struct stream *stream);

@@ -1,0 +1,45 @@
+#include "app/help.h"
+#include "app/lists.h"
+#include "app/loop.h"
+#include "app/warm.h"
+
+#include <errno.h>
+#include <string.h>
+
+static bool answer(const struct options *options, struct error *error)
+{
+    switch (options->command) {
+    case COMMAND_LIST_DEVICES:
+        return list_devices(options, error);
+    case COMMAND_LIST_FILTERS:
+        return list_filters(options, error);
+    case COMMAND_WARM:
+        return warm_here(options, error);
+    case COMMAND_VERSION:
+        puts("camfilter " CAMFILTER_VERSION);
+        return true;
+    default:
+        help_print();
+        return true;
+    }
+}
+
+static bool flush(struct error *error)
+{
+    return fflush(stdout) == 0 ||
+           error_fail(error, "cannot print: %s; send the output elsewhere", strerror(errno));
+}
+
+int main(int count, char **arguments)
+{
+    struct options options;
+    struct error error;
+    if (options_parse(&options, count, arguments, &error)) {
+        if (options.command == COMMAND_RUN)
+            return (int)loop_run(&options);
+        if (answer(&options, &error) && flush(&error))
+            return EXIT_DONE;
+    }
+    log_write(&options.log, LOG_ERROR, "%s", error.text);
+    return (int)error.status;
+}

@@ -1,0 +1,18 @@
+#include "sink/sink.h"
+
+#include <string.h>
+
+struct sink *sink_open(const struct sink_params *params, struct error *error)
+{
+    if (strcmp(params->name, "-") == 0)
+        return pipe_sink_open(params, error);
+    error_set(error, EXIT_USAGE, "unknown output '%s'; use - for standard output", params->name);
+    return NULL;
+}
+
+void sink_close(struct sink **sink)
+{
+    if (*sink)
+        (*sink)->close(*sink);
+    *sink = NULL;
+}

@@ -1,0 +1,96 @@
+/* The demo: the harbour scene as a poor sensor would see it. A frame depends only on its number. */
+#include "base/clock.h"
+#include "base/numbers.h"
+#include "base/random.h"
+#include "source/demo/harbour.h"
+#include "source/source.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { NOISE_PIXELS = 2 * FRAME_MAX_SIDE, PIXELS_PER_SPECK = 350 };
+
+struct demo {
+    struct source source;
+    struct harbour *harbour;
+    uint32_t frames;
+    int8_t noise[NOISE_PIXELS][4]; /* each row of a frame takes a stretch of it */
+};
+
+/* Near enough to a normal distribution with this deviation. */
+static double bell(uint64_t *random, double deviation)
+{
+    return (random_unit(random) + random_unit(random) + random_unit(random) - 1.5) * 2 * deviation;
+}
+
+static void make_noise(struct demo *demo)
+{
+    uint64_t random = 0;
+    for (int i = 0; i < NOISE_PIXELS; i++) {
+        double brightness = bell(&random, 4.5);
+        for (int channel = 0; channel < 3; channel++)
+            demo->noise[i][channel] = (int8_t)(brightness + bell(&random, 3));
+    }
+}
+
+static void add_noise(uint8_t *restrict row, const int8_t *restrict noise, int bytes)
+{
+    for (int i = 0; i < bytes; i++) {
+        int16_t level = (int16_t)(row[i] + noise[i]);
+        row[i] = (uint8_t)(level < 0 ? 0 : level > 255 ? 255 : level);
+    }
+}
+
+static void spoil(const struct demo *demo, struct frame *frame)
+{
+    uint64_t random = demo->frames;
+    int width = frame->shape.width, pixels = width * frame->shape.height;
+    for (int start = 0; start < pixels; start += width)
+        add_noise(frame->data + (size_t)start * 4,
+                  demo->noise[random_below(&random, FRAME_MAX_SIDE)], 4 * width);
+    for (int i = 0; i < pixels / PIXELS_PER_SPECK; i++)
+        memset(frame->data + (size_t)random_below(&random, pixels) * 4, i % 2 ? 255 : 0, 3);
+}
+
+static enum source_result read_frame(struct source *source, struct pool *pool,
+                                     struct frame **result, struct error *error)
+{
+    struct demo *demo = (struct demo *)source;
+    if (!demo->harbour)
+        demo->harbour = harbour_create(source->shape.width, source->shape.height, error);
+    struct frame *frame = demo->harbour ? pool_acquire(pool, source->shape, error) : NULL;
+    if (!frame)
+        return SOURCE_FAILED;
+    frame->captured = clock_now();
+    harbour_draw(demo->harbour, demo->frames / source->rate, frame->data);
+    spoil(demo, frame);
+    frame->decode_ms = clock_ms_since(frame->captured);
+    demo->frames++;
+    *result = frame;
+    return SOURCE_FRAME;
+}
+
+static void close_source(struct source *source)
+{
+    harbour_free(&((struct demo *)source)->harbour);
+    free(source);
+}
+
+struct source *demo_open(const struct source_params *params, struct error *error)
+{
+    struct demo *demo = error_allocate(sizeof *demo, error);
+    if (!demo)
+        return NULL;
+    struct frame_shape shape = params->shape;
+    demo->source = (struct source){
+        .read = read_frame,
+        .close = close_source,
+        .name = "demo",
+        .shape = {PIXEL_BGRA, shape.width ? shape.width : 1280, shape.height ? shape.height : 720},
+        .rate = params->rate > 0 ? params->rate : SOURCE_DEFAULT_RATE,
+        .stored = true,
+        .endless = true,
+    };
+    make_noise(demo);
+    return &demo->source;
+}

@@ -1,0 +1,88 @@
+/* Raw frames on standard input. */
+#include "base/clock.h"
+#include "base/io.h"
+#include "base/system.h"
+#include "source/source.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct pipe_source {
+    struct source source;
+    long frames;
+};
+
+static enum source_result explain_short_read(const struct pipe_source *pipe, ssize_t got,
+                                             struct error *error)
+{
+    struct frame_shape shape = pipe->source.shape;
+    if (got == 0)
+        return SOURCE_END;
+    if (got < 0)
+        error_set(error, EXIT_FAILED, "cannot read standard input: %s; pipe frames into it",
+                  strerror(errno));
+    else
+        error_set(error, EXIT_FAILED,
+                  "standard input ended inside frame %ld, after %zd of %zu bytes; check that it "
+                  "really is %dx%d %s",
+                  pipe->frames + 1, got, frame_shape_bytes(shape), shape.width, shape.height,
+                  pixel_format_name(shape.format));
+    return SOURCE_FAILED;
+}
+
+static enum source_result read_frame(struct source *source, struct pool *pool,
+                                     struct frame **result, struct error *error)
+{
+    struct pipe_source *pipe = (struct pipe_source *)source;
+    struct frame *frame = pool_acquire(pool, source->shape, error);
+    if (!frame)
+        return SOURCE_FAILED;
+    io_wait_readable(STDIN_FILENO);
+    frame->captured = clock_now();
+    size_t bytes = frame_shape_bytes(source->shape);
+    ssize_t got = io_read_all(STDIN_FILENO, frame->data, bytes);
+    if (got != (ssize_t)bytes) {
+        frame_release(&frame);
+        return explain_short_read(pipe, got, error);
+    }
+    frame->decode_ms = clock_ms_since(frame->captured);
+    pipe->frames++;
+    *result = frame;
+    return SOURCE_FRAME;
+}
+
+static void close_source(struct source *source)
+{
+    free(source);
+}
+
+static bool check(const struct source_params *params, struct error *error)
+{
+    if (params->shape.format == PIXEL_NONE || params->shape.width == 0)
+        return error_usage(error, "raw frames do not say what they are; describe standard input "
+                                  "as in --input-format bgra --size 1280x720");
+    if (isatty(STDIN_FILENO))
+        return error_usage(error, "standard input is a terminal; pipe frames into it");
+    return true;
+}
+
+struct source *pipe_source_open(const struct source_params *params, struct error *error)
+{
+    struct pipe_source *pipe = check(params, error) ? error_allocate(sizeof *pipe, error) : NULL;
+    if (!pipe)
+        return NULL;
+    struct stat status;
+    pipe->source = (struct source){
+        .read = read_frame,
+        .close = close_source,
+        .name = "standard input",
+        .shape = params->shape,
+        .rate = params->rate > 0 ? params->rate : SOURCE_DEFAULT_RATE,
+        .stored = fstat(STDIN_FILENO, &status) == 0 && S_ISREG(status.st_mode),
+    };
+    system_widen_pipe(STDIN_FILENO);
+    return &pipe->source;
+}

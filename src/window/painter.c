@@ -1,0 +1,84 @@
+#include "window/painter.h"
+
+#include "base/numbers.h"
+#include "embedded.h"
+
+#include <math.h>
+
+static void attach(GLuint program, GLenum stage, const char *source)
+{
+    GLuint shader = glCreateShader(stage);
+    glShaderSource(shader, 1, &source, NULL);
+    glCompileShader(shader);
+    glAttachShader(program, shader);
+    glDeleteShader(shader);
+}
+
+bool painter_open(struct painter *painter, struct error *error)
+{
+    if (epoxy_gl_version() < 33)
+        return error_fail(error,
+                          "the window needs OpenGL 3.3 but the display has %s; update its driver, "
+                          "or set LIBGL_ALWAYS_SOFTWARE=1",
+                          glGetString(GL_VERSION));
+    *painter = (struct painter){.program = glCreateProgram()};
+    attach(painter->program, GL_VERTEX_SHADER, embedded_picture_vert);
+    attach(painter->program, GL_FRAGMENT_SHADER, embedded_picture_frag);
+    glLinkProgram(painter->program);
+    GLint linked;
+    glGetProgramiv(painter->program, GL_LINK_STATUS, &linked);
+    if (!linked) {
+        char log[512] = "";
+        glGetProgramInfoLog(painter->program, sizeof log, NULL, log);
+        return error_fail(error, "OpenGL cannot build the shaders; update its driver. It says: %s",
+                          log);
+    }
+    glUseProgram(painter->program);
+    glGenVertexArrays(1, &painter->vertices);
+    glBindVertexArray(painter->vertices);
+    glGenTextures(1, &painter->texture);
+    glBindTexture(GL_TEXTURE_2D, painter->texture);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    glDisable(GL_DITHER);
+    return true;
+}
+
+bool painter_upload(struct painter *painter, const struct frame *frame, struct error *error)
+{
+    int width = frame->shape.width, height = frame->shape.height;
+    if (width == painter->width && height == painter->height) {
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE,
+                        frame->data);
+        return true;
+    }
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                 frame->data);
+    if (glGetError() != GL_NO_ERROR)
+        return error_fail(error,
+                          "OpenGL cannot hold a %dx%d frame; use a smaller size or --no-window",
+                          width, height);
+    painter->width = width;
+    painter->height = height;
+    return true;
+}
+
+void painter_draw(const struct painter *painter, int width, int height)
+{
+    if (painter->width == 0) {
+        glClear(GL_COLOR_BUFFER_BIT);
+        return;
+    }
+    double scale = fmin((double)width / painter->width, (double)height / painter->height);
+    int across = max_int((int)lround(painter->width * scale), 1);
+    int down = max_int((int)lround(painter->height * scale), 1);
+    if (across < width || down < height)
+        glClear(GL_COLOR_BUFFER_BIT);
+
+    /* At its own size the picture is exact, whatever the precision of the driver's filtering. */
+    GLint sampling = across == painter->width && down == painter->height ? GL_NEAREST : GL_LINEAR;
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, sampling);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, sampling);
+    glViewport((width - across) / 2, (height - down) / 2, across, down);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}

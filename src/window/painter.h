@@ -1,0 +1,18 @@
+/* Draws a frame with OpenGL 3.3, in the context that is current. */
+#pragma once
+
+#include "base/frame.h"
+
+#include <epoxy/gl.h>
+
+/* Its objects go with the context. */
+struct painter {
+    GLuint program, vertices, texture;
+    int width, height; /* of the texture; 0 before the first frame */
+};
+
+bool painter_open(struct painter *painter, struct error *error);
+bool painter_upload(struct painter *painter, const struct frame *frame, struct error *error);
+
+/* Draws the last frame as large as fits, with its aspect kept and black beside it. */
+void painter_draw(const struct painter *painter, int width, int height);

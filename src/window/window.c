@@ -1,0 +1,150 @@
+#include "window/window.h"
+
+#include "base/clock.h"
+#include "base/numbers.h"
+#include "window/display.h"
+#include "window/painter.h"
+
+#include <GL/freeglut.h>
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+
+static const double double_click_seconds = 0.35;
+
+struct window {
+    struct window_params params;
+    struct painter painter;
+    int id; /* 0 once freeglut has destroyed it */
+    int width, height;
+    double last_click;
+};
+
+/* freeglut's callbacks take no context. */
+static struct window *the_window;
+
+static void on_display(void)
+{
+    painter_draw(&the_window->painter, the_window->width, the_window->height);
+    glutSwapBuffers();
+}
+
+static void on_reshape(int width, int height)
+{
+    the_window->width = width;
+    the_window->height = height;
+}
+
+static void on_letter(unsigned char letter, int x, int y)
+{
+    (void)x, (void)y;
+    the_window->params.on_key(the_window->params.context, tolower(letter));
+}
+
+static void on_special_key(int key, int x, int y)
+{
+    (void)x, (void)y;
+    if (key == GLUT_KEY_F11)
+        the_window->params.on_key(the_window->params.context, KEY_F11);
+}
+
+static void on_button(int button, int state, int x, int y)
+{
+    (void)x, (void)y;
+    if (button != GLUT_LEFT_BUTTON || state != GLUT_DOWN)
+        return;
+    bool second = clock_now() - the_window->last_click < double_click_seconds;
+    the_window->last_click = second ? 0 : clock_now();
+    if (second)
+        window_toggle_fullscreen(the_window);
+}
+
+static void on_close(void)
+{
+    the_window->id = 0;
+    the_window->params.on_close(the_window->params.context);
+}
+
+static void choose_size(struct window *window)
+{
+    const struct window_params *params = &window->params;
+    double room = fmin((double)glutGet(GLUT_SCREEN_WIDTH) / params->width,
+                       (double)glutGet(GLUT_SCREEN_HEIGHT) / params->height);
+    double scale = room >= 1 ? 1 : 0.9 * room;
+    window->width = max_int((int)(params->width * scale), 1);
+    window->height = max_int((int)(params->height * scale), 1);
+}
+
+struct window *window_open(const struct window_params *params, struct error *error)
+{
+    struct window *window = error_allocate(sizeof *window, error);
+    if (!window)
+        return NULL;
+    the_window = window;
+    window->params = *params;
+
+    glutInit(&(int){1}, (char *[]){"camfilter", NULL});
+    glutSetOption(GLUT_ACTION_ON_WINDOW_CLOSE, GLUT_ACTION_CONTINUE_EXECUTION);
+    glutInitDisplayMode(GLUT_RGB | GLUT_DOUBLE);
+    choose_size(window);
+    glutInitWindowSize(window->width, window->height);
+    window->id = glutCreateWindow(params->title);
+    glutDisplayFunc(on_display);
+    glutReshapeFunc(on_reshape);
+    glutKeyboardFunc(on_letter);
+    glutSpecialFunc(on_special_key);
+    glutMouseFunc(on_button);
+    glutCloseFunc(on_close);
+    if (params->fullscreen)
+        glutFullScreen();
+    if (!painter_open(&window->painter, error))
+        window_close(&window);
+    return window;
+}
+
+void window_close(struct window **window)
+{
+    if (!*window)
+        return;
+    glutExit();
+    free(*window);
+    *window = the_window = NULL;
+}
+
+int window_handle_events(struct window *window)
+{
+    /* glutMainLoop() cannot be woken for a new frame, short of spinning in an idle callback. */
+    while (window->id) {
+        glutMainLoopEvent();
+        if (window->id && !display_has_events())
+            return display_descriptor();
+    }
+    return -1;
+}
+
+bool window_show(struct window *window, const struct frame *frame, struct error *error)
+{
+    if (!window->id)
+        return true;
+    if (!painter_upload(&window->painter, frame, error))
+        return false;
+    on_display();
+    return true;
+}
+
+void window_set_title(struct window *window, const char *title)
+{
+    if (window->id)
+        glutSetWindowTitle(title);
+}
+
+void window_toggle_fullscreen(struct window *window)
+{
+    if (window->id)
+        glutFullScreenToggle();
+}
+
+const char *window_renderer(const struct window *window)
+{
+    return window->id ? (const char *)glGetString(GL_RENDERER) : "";
+}

@@ -1,0 +1,35 @@
+/* The preview window. There is one at most, and only the main thread uses it. */
+#pragma once
+
+#include "base/frame.h"
+
+/* Keys are lower-case ASCII, or one of these. */
+enum { KEY_ESCAPE = 27, KEY_F11 = 256 };
+
+struct window_params {
+    const char *title;
+    int width, height; /* made smaller where the screen is */
+    bool fullscreen;
+    void (*on_key)(void *context, int key);
+    void (*on_close)(void *context);
+    void *context;
+};
+
+struct window;
+
+/* Call display_check() first. */
+struct window *window_open(const struct window_params *params, struct error *error);
+/* Clears the caller's pointer, which may be NULL already. */
+void window_close(struct window **window);
+
+/* Handles all waiting events. The descriptor that it returns is readable when there are more. */
+int window_handle_events(struct window *window);
+
+/* Puts a BGRA frame on the screen. */
+bool window_show(struct window *window, const struct frame *frame, struct error *error);
+
+void window_set_title(struct window *window, const char *title);
+void window_toggle_fullscreen(struct window *window);
+
+/* The name of what draws. */
+const char *window_renderer(const struct window *window);

@@ -1,0 +1,158 @@
+"""A real window, driven by xdotool, compared pixel by pixel."""
+
+import re
+import subprocess
+import time
+
+import numpy as np
+
+from harness import (
+    TO_PIPE, Picture, ending_of, from_pipe, gaussian, median, noise, read_stats, receive, send,
+    wait_until,
+)
+from screen import ScreenCase
+
+WIDTH, HEIGHT = 322, 201
+FRAME = noise(WIDTH, HEIGHT)
+
+
+class Window(ScreenCase):
+    def open(self, *arguments: str, piped: bool = False) -> "subprocess.Popen[bytes]":
+        self.printed = self.folder / "printed"
+        with self.printed.open("wb") as file:
+            process = self.start(*from_pipe(WIDTH, HEIGHT), "--no-overlay", "--stats", "stats.csv",
+                                 *arguments, **{"stderr" if piped else "stdout": file})
+        self.find_window()
+        return process
+
+    def rows(self) -> list[dict[str, str]]:
+        return read_stats(self.folder / "stats.csv")
+
+    def choose(self, key: str, title: str) -> None:
+        self.press(key)
+        wait_until(f"the title says {title}", lambda: self.title().endswith(title))
+
+    def feed_until_shown(self, process: "subprocess.Popen[bytes]", expected: Picture) -> None:
+        def feed_and_look() -> bool:
+            send(process, FRAME)
+            return self.shows(expected)
+
+        wait_until("the screen has the filtered pixels", feed_and_look)
+
+    def feed_one(self, process: "subprocess.Popen[bytes]") -> dict[str, str]:
+        before = len(self.rows())
+        send(process, FRAME)
+        return wait_until("the frame is reported", lambda: self.rows()[before:])[0]
+
+    def test_keys_change_the_pixels_on_screen(self) -> None:
+        process = self.open()
+        self.feed_until_shown(process, FRAME)
+        for key, title, expected in (
+            ("g", "Gaussian 3x3", gaussian(FRAME, 3)),
+            ("plus", "Gaussian 5x5", gaussian(FRAME, 5)),
+            ("3", "Median 3x3", median(FRAME, 3)),
+            ("5", "Median 5x5", median(FRAME, 5)),
+            ("5", "None", FRAME),
+            ("7", "Median 7x7", median(FRAME, 7)),
+            ("9", "Median 9x9", median(FRAME, 9)),
+            ("minus", "Median 7x7", median(FRAME, 7)),
+            ("equal", "Median 9x9", median(FRAME, 9)),
+            ("N", "None", FRAME),
+        ):
+            self.choose(key, title)
+            self.feed_until_shown(process, expected)
+        self.assertIn("Filter: Median 5x5 (-f median=5)\n", self.printed.read_text())
+        self.press("q")
+        self.assertEqual(0, ending_of(process).returncode)
+
+    def test_a_built_filter_acts_on_the_very_next_frame(self) -> None:
+        process = self.open("-f", "median=5")
+        self.assertEqual("median=5", self.feed_one(process)["filter"])
+        self.choose("n", "None")
+        self.assertEqual("none", self.feed_one(process)["filter"])
+        self.choose("5", "Median 5x5")
+        row = self.feed_one(process)
+        self.assertEqual("median=5", row["filter"])
+        self.assertGreater(float(row["draw_ms"]), 0)
+
+    def test_latency_keys(self) -> None:
+        def lines() -> int:
+            return len(re.findall(r"(?m)^\d+\.\d{3} msec .*p50.*p99.*fps.*dropped",
+                                  self.printed.read_text()))
+
+        process = self.open("-f", "median")
+        self.feed_one(process)
+        self.press("f")
+        wait_until("one line is printed", lambda: lines() == 1)
+        self.press("t")
+        self.choose("n", "None")
+        for _ in range(3):
+            self.feed_one(process)
+        self.press("t")
+        self.choose("3", "Median 3x3")
+        self.feed_one(process)
+        self.press("Escape")
+        self.assertEqual(0, ending_of(process).returncode)
+        self.assertEqual(4, lines())
+
+    def test_resizing_keeps_the_aspect_and_needs_no_new_frame(self) -> None:
+        process = self.open()
+        send(process, np.full_like(FRAME, 200))
+        for width, height, left, top in ((844, 402, 100, 0), (322, 401, 0, 100)):
+            expected = np.zeros((height, width, 4), np.uint8)
+            expected[top:height - top, left:width - left] = 200
+            self.tool("xdotool", "windowsize", self.window, str(width), str(height))
+            wait_until("the picture is fitted", lambda: self.shows(expected))
+
+    def test_outputs_never_get_a_frame_that_skipped_the_filter(self) -> None:
+        self.environment["POCL_CACHE_DIR"] = str(self.folder / "cold")
+        process = self.open("--window", *TO_PIPE, piped=True)
+        send(process, FRAME)
+        self.assertEqual(FRAME.tobytes(), receive(process, FRAME.size))
+        self.choose("7", "Median 7x7")
+        send(process, FRAME)
+        self.assertEqual(median(FRAME, 7).tobytes(), receive(process, FRAME.size))
+
+    def test_frames_flow_during_a_build_and_a_held_key_builds_only_the_last(self) -> None:
+        self.environment["POCL_CACHE_DIR"] = str(self.folder / "cold")
+        process = self.open("-f", "gaussian")
+        self.feed_one(process)
+        self.press(*["plus"] * 40)
+        wait_until("all presses arrive", lambda: self.title().endswith("83x83"))
+        self.feed_until_shown(process, gaussian(FRAME, 83))
+        self.assertLess(len(list((self.folder / "cold").glob("*/*/program.bc"))), 20)
+
+    def test_end_of_input_ends_the_run(self) -> None:
+        process = self.open()
+        send(process, FRAME)
+        assert process.stdin
+        process.stdin.close()
+        self.assertEqual(0, ending_of(process).returncode)
+        self.assertEqual(1, len(self.rows()))
+
+    def test_full_screen_and_the_close_button(self) -> None:
+        if not self.managed:
+            self.skipTest("needs a window manager")
+        process = self.start("-i", "demo", "--size", "2560x1440", "--fps", "5")
+        self.find_window()
+        self.assertEqual((648, 1152, 3), self.screenshot().shape)
+        self.press("F11")
+        wait_until("it fills the screen", lambda: self.screenshot().shape == (800, 1280, 3))
+        self.tool("xdotool", "mousemove", "600", "400", "click", "--repeat", "2", "1")
+        wait_until("it shrinks again", lambda: self.screenshot().shape == (648, 1152, 3))
+        self.tool("wmctrl", "-i", "-c", self.window)
+        self.assertEqual(0, ending_of(process).returncode)
+
+    def test_an_idle_window_sleeps(self) -> None:
+        def wakings() -> str:
+            with open(f"/proc/{process.pid}/status") as status:
+                return "".join(line for line in status if "ctxt_switches" in line)
+
+        def stays_asleep() -> bool:
+            before = wakings()
+            time.sleep(0.5)
+            return wakings() == before
+
+        process = self.open()
+        self.feed_one(process)
+        wait_until("the main thread sleeps", stays_asleep)

@@ -1,0 +1,89 @@
+#include "base/numbers.h"
+#include "check.h"
+#include "filter/chain.h"
+
+static struct chain parsed(const char *text)
+{
+    struct chain chain;
+    struct error error;
+    assert_works(chain_parse(&chain, text, &error));
+    return chain;
+}
+
+TEST(spellings_come_to_one_form_that_reads_back)
+{
+    static const char *const cases[][3] = {
+        {"none", "none", "None"},
+        {"median", "median=3", "Median 3x3"},
+        {" Median = 5 ", "median=5", "Median 5x5"},
+        {"median=radius=2", "median=5", "Median 5x5"},
+        {"median=SIZE=255", "median=255", "Median 255x255"},
+        {"gaussian=9:2", "gaussian=9:sigma=2", "Gaussian 9x9 sigma 2"},
+        {"gaussian=sigma=1.5", "gaussian=11:sigma=1.5", "Gaussian 11x11 sigma 1.5"},
+        {"gaussian=sigma=0.1", "gaussian=3:sigma=0.1", "Gaussian 3x3 sigma 0.1"},
+        {"gaussian=sigma=900", "gaussian=255:sigma=900", "Gaussian 255x255 sigma 900"},
+        {"gaussian=sigma=0", "gaussian=3", "Gaussian 3x3"},
+        {"median=5,none,gaussian=size=7", "median=5,gaussian=7", "Median 5x5, Gaussian 7x7"},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        struct chain chain = parsed(cases[i][0]), again = parsed(cases[i][1]);
+        assert_string_equal(chain_format(&chain).text, cases[i][1]);
+        assert_string_equal(chain_title(&chain).text, cases[i][2]);
+        assert_true(chain_equal(&chain, &again));
+    }
+}
+
+TEST(mistakes_name_the_remedy)
+{
+    static const char *const cases[][2] = {
+        {"medain", "use one of: none, gaussian, median"},
+        {"median=2", "median=radius=2"},
+        {"gaussian=254", "use gaussian=255"},
+        {"median=1", "odd number from 3 to 255"},
+        {"median=257", "odd number from 3 to 255"},
+        {"median=4.5", "odd number from 3 to 255"},
+        {"median=", "odd number from 3 to 255"},
+        {"median=radius=128", "whole number from 1 to 127"},
+        {"gaussian=sigma=-1", "number from 0"},
+        {"gaussian=sigma=nan", "number from 0"},
+        {"median=sigma=2", "it takes: size"},
+        {"median=3:3", "too many values"},
+        {"median=3:radius=1", "twice"},
+        {"none=3", "remove '=3'"},
+        {"median,", "unknown filter ''"},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        struct chain chain;
+        struct error error;
+        assert_false(chain_parse(&chain, cases[i][0], &error));
+        assert_int_equal(error.status, EXIT_USAGE);
+        assert_contains(error.text, cases[i][1]);
+    }
+}
+
+static void assert_step(const char *from, int direction, const char *to)
+{
+    struct chain chain = parsed(from);
+    assert_int_equal(chain_step(&chain, direction), strcmp(from, to) != 0);
+    assert_string_equal(chain_format(&chain).text, to);
+}
+
+TEST(steps_change_the_last_filter_within_its_limits)
+{
+    assert_step("median=3,gaussian=5", +1, "median=3,gaussian=7");
+    assert_step("gaussian=9:sigma=2", +1, "gaussian=11:sigma=2.5");
+    assert_step("median=5", -1, "median=3");
+    assert_step("median=3", -1, "median=3");
+    assert_step("median=255", +1, "median=255");
+    assert_step("none", +1, "none");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(spellings_come_to_one_form_that_reads_back),
+        cmocka_unit_test(mistakes_name_the_remedy),
+        cmocka_unit_test(steps_change_the_last_filter_within_its_limits),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
