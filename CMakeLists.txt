@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(camfilter VERSION 0.1.0 LANGUAGES C)
+project(camfilter VERSION 0.1.0 LANGUAGES C CXX)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -9,12 +9,21 @@ option(CAMFILTER_TESTS "Build the tests" OFF)
 
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 add_compile_definitions(_GNU_SOURCE CAMFILTER_VERSION="${PROJECT_VERSION}")
 # The Gaussian's weights must round as OpenCV's do, so nothing may be fused into multiply-adds.
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow -ffp-contract=off
                     $<$<BOOL:${CAMFILTER_WERROR}>:-Werror>)
+# Modules lie beside the program. Unlike DT_RUNPATH, DT_RPATH holds where dlopen() is intercepted.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+set(CMAKE_INSTALL_RPATH "$ORIGIN")
+add_link_options(LINKER:--disable-new-dtags)
 include_directories(src "${PROJECT_BINARY_DIR}/generated")
 
 find_package(Threads REQUIRED)
@@ -42,7 +51,7 @@ function(add_layer name)
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
-add_layer(base Threads::Threads m)
+add_layer(base Threads::Threads m ${CMAKE_DL_LIBS})
 add_layer(compute base embedded OpenCL::OpenCL)
 add_layer(filter compute)
 add_layer(source base PkgConfig::CAIRO)
@@ -52,6 +61,25 @@ add_layer(app filter source sink window PkgConfig::CJSON)
 
 add_executable(camfilter src/main.c)
 target_link_libraries(camfilter PRIVATE app)
+
+# A folder of src/ as camfilter-NAME.so, for module_load().
+function(add_module name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "src/${name}/*.c" "src/${name}/*.cpp")
+  add_library(${name}_module MODULE ${sources})
+  set_target_properties(${name}_module PROPERTIES PREFIX "" OUTPUT_NAME camfilter-${name})
+  target_link_libraries(${name}_module PRIVATE base ${ARGN})
+  target_link_options(${name}_module PRIVATE LINKER:--no-undefined)
+  add_dependencies(camfilter ${name}_module)
+endfunction()
+
+# Debian has OpenCV's own CMake files only in the package that installs all of it.
+find_path(OPENCV_HEADERS opencv2/videoio.hpp PATH_SUFFIXES opencv5 opencv4 REQUIRED)
+add_module(opencv)
+target_include_directories(opencv_module SYSTEM PRIVATE "${OPENCV_HEADERS}")
+foreach(part core videoio)
+  find_library(OPENCV_${part} opencv_${part} REQUIRED)
+  target_link_libraries(opencv_module PRIVATE "${OPENCV_${part}}")
+endforeach()
 
 add_subdirectory(tests/bench)
 if(CAMFILTER_TESTS)
