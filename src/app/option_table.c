@@ -31,7 +31,27 @@ static bool set_rate(struct options *options, const char *text, struct error *er
 
 static bool set_input_format(struct options *options, const char *text, struct error *error)
 {
-    return pixel_format_parse(text, &options->input_shape.format, error);
+    return pixel_format_parse(text, &options->input_shape, error);
+}
+
+static bool set_matrix(struct options *options, const char *text, struct error *error)
+{
+    const char *number = strncasecmp(text, "bt", 2) == 0 ? text + 2 : text;
+    options->input_shape.matrix = strcmp(number, "601") == 0    ? MATRIX_601
+                                  : strcmp(number, "709") == 0  ? MATRIX_709
+                                  : strcmp(number, "2020") == 0 ? MATRIX_2020
+                                                                : MATRIX_UNTAGGED;
+    return options->input_shape.matrix != MATRIX_UNTAGGED ||
+           error_usage(error, "unknown --input-matrix '%s'; use 601, 709 or 2020", text);
+}
+
+static bool set_range(struct options *options, const char *text, struct error *error)
+{
+    options->input_shape.range = strcasecmp(text, "limited") == 0 ? RANGE_LIMITED
+                                 : strcasecmp(text, "full") == 0  ? RANGE_FULL
+                                                                  : RANGE_UNTAGGED;
+    return options->input_shape.range != RANGE_UNTAGGED ||
+           error_usage(error, "unknown --input-range '%s'; use limited or full", text);
 }
 
 static bool set_chain(struct options *options, const char *text, struct error *error)
@@ -65,10 +85,7 @@ static bool add_output(struct options *options, const char *text, struct error *
 
 static bool set_output_format(struct options *options, const char *text, struct error *error)
 {
-    if (strcasecmp(text, "bgra") != 0)
-        return error_usage(error, "unknown --output-format '%s'; use bgra", text);
-    options->output_format = PIXEL_BGRA;
-    return true;
+    return pixel_format_parse(text, &options->output_shape, error);
 }
 
 static bool set_frames(struct options *options, const char *text, struct error *error)
@@ -94,13 +111,18 @@ const struct option_row option_table[] = {
     {"input", 'i', "SOURCE", "demo, or - for raw frames on standard input", FIELD(input)},
     {"size", 0, "WxH", "frame size of the source", SET(set_size)},
     {"fps", 0, "N", "frames a second of the source", SET(set_rate)},
-    {"input-format", 0, "FORMAT", "pixel format of the source: bgra", SET(set_input_format)},
+    {"input-format", 0, "FORMAT", "bgra, bgr, rgb, gray, yuyv, uyvy, nv12, i420, i422 or i444",
+     SET(set_input_format)},
+    {"input-matrix", 0, "601|709", "colour matrix of a YUV source, whatever it says",
+     SET(set_matrix)},
+    {"input-range", 0, "RANGE", "its range: limited or full", SET(set_range)},
     {"filter", 'f', "CHAIN", "filters, as in median=5,gaussian=size=9:sigma=2", SET(set_chain)},
     {"device", 0, "DEVICE", "auto, gpu, dgpu, igpu, cpu, an index or part of a name",
      FIELD(device)},
     {"memory", 0, "LAYOUT", "frames on the device: auto, image or buffer", SET(set_memory)},
     {"output", 'o', "OUTPUT", "- for standard output", SET(add_output)},
-    {"output-format", 0, "FORMAT", "pixel format for -o -: bgra", SET(set_output_format)},
+    {"output-format", 0, "FORMAT", "pixel format for -o -, as for the input",
+     SET(set_output_format)},
     {"overwrite", 'y', NULL, "replace existing files", FIELD(overwrite)},
     {"window", 0, NULL, "show a preview while converting", FIELD(window)},
     {"no-window", 0, NULL, "show no preview", FIELD(no_window)},

@@ -32,7 +32,7 @@ struct options {
 
     const char *outputs[OPTIONS_MAX_OUTPUTS];
     int output_count;
-    enum pixel_format output_format;
+    struct frame_shape output_shape;
     bool video_on_stdout;
     bool overwrite;
 

@@ -33,6 +33,8 @@ static bool open_source(struct run *run, struct error *error)
         .log = &options->log,
     };
     run->source = source_open(&params, error);
+    if (run->source)
+        run->source->shape = frame_shape_retagged(run->source->shape, options->input_shape);
     return run->source != NULL;
 }
 
@@ -40,7 +42,14 @@ static bool open_sinks(struct run *run, struct error *error)
 {
     const struct options *options = run->options;
     for (int i = 0; i < options->output_count; i++) {
-        struct sink_params params = {.name = options->outputs[i], .format = options->output_format};
+        struct sink_params params = {
+            .name = options->outputs[i],
+            .shape = options->output_shape,
+            .source = run->source->shape,
+            .rate = run->source->rate,
+            .overwrite = options->overwrite,
+            .log = &options->log,
+        };
         run->sinks[i] = sink_open(&params, error);
         if (!run->sinks[i])
             return false;
@@ -122,6 +131,7 @@ static bool start_stream(struct run *run, struct error *error)
 {
     struct stream_params params = {
         .source = run->source,
+        .tags = run->options->input_shape,
         .compute = &run->compute,
         .builder = &run->builder,
         .sinks = run->sinks,
@@ -179,6 +189,15 @@ bool run_open(struct run *run, const struct options *options, struct error *erro
            start_builder(run, error) && open_window(run, error) && start_stream(run, error);
 }
 
+static void close_sinks(struct run *run)
+{
+    bool complete = atomic_load(&run->outcome.status) == EXIT_DONE;
+    struct error error;
+    for (int i = 0; i < run->options->output_count; i++)
+        if (!sink_close(&run->sinks[i], complete, &error))
+            outcome_note_failure(&run->outcome, &error);
+}
+
 bool run_close(struct run *run)
 {
     outcome_end(&run->outcome);
@@ -188,8 +207,7 @@ bool run_close(struct run *run)
     if (run->stream.thread.running)
         return false;
     report_close(&run->report);
-    for (int i = 0; i < run->options->output_count; i++)
-        sink_close(&run->sinks[i]);
+    close_sinks(run);
     if (!stream_stopped || !(builder_stopped || builder_stop(&run->builder, clock_now() + 0.02)))
         return false;
 

@@ -1,6 +1,7 @@
 #include "app/stream.h"
 
 #include "base/clock.h"
+#include "base/numbers.h"
 #include "compute/pinned.h"
 
 #include <math.h>
@@ -29,15 +30,15 @@ static void record(struct stream *stream, const struct frame *frame, struct stag
 }
 
 /* The preview may show a chain that is being replaced, but outputs get only the one asked for. */
-static void deliver(struct stream *stream, struct frame *frame, bool as_requested)
+static void deliver(struct stream *stream, struct frame *const *results, bool as_requested)
 {
     if (stream->params.preview) {
-        slot_put(&stream->preview, frame);
+        slot_put(&stream->preview, results[stream->output_count]);
         waiter_wake(&stream->params.outcome->waiter);
     }
     bool lost = false;
     for (int i = 0; i < stream->output_count; i++)
-        lost |= !as_requested || slot_put(&stream->outputs[i].slot, frame) != SLOT_OK;
+        lost |= !as_requested || slot_put(&stream->outputs[i].slot, results[i]) != SLOT_OK;
     if (lost)
         stream->undelivered++;
     else
@@ -49,13 +50,21 @@ static bool filter_frame(struct stream *stream, struct frame **input, struct err
     const struct stream_params *params = &stream->params;
     bool as_requested = builder_take(params->builder, &stream->chain, !params->live);
     struct stage_times times;
-    struct frame *result = processor_run(&stream->processor, stream->chain, *input, &times, error);
+    struct frame *results[COUNT_OF(stream->shapes)];
+    (*input)->shape = frame_shape_retagged((*input)->shape, params->tags);
+    bool done = processor_run_for(&stream->processor, stream->chain, *input, stream->shapes,
+                                  stream->shape_count, results, &times, error);
+    if (done)
+        record(stream, *input, times);
     frame_release(input);
-    if (!result)
+    if (!done)
         return false;
-    record(stream, result, times);
-    deliver(stream, result, as_requested);
-    frame_release(&result);
+    deliver(stream, results, as_requested);
+    for (int i = 0; i < stream->shape_count; i++) {
+        if (i < stream->output_count && params->sinks[i]->keeps_size)
+            stream->shapes[i] = results[i]->shape;
+        frame_release(&results[i]);
+    }
     return true;
 }
 
@@ -108,9 +117,20 @@ static void *run_stream(void *argument)
     return NULL;
 }
 
+/* With no outputs and no preview the frames still come back, so that their times are real. */
+static void choose_shapes(struct stream *stream)
+{
+    const struct stream_params *params = &stream->params;
+    for (int i = 0; i < params->sink_count; i++)
+        stream->shapes[stream->shape_count++] = params->sinks[i]->shape;
+    if (params->preview || params->sink_count == 0)
+        stream->shapes[stream->shape_count++] = (struct frame_shape){.format = PIXEL_BGRA};
+}
+
 bool stream_start(struct stream *stream, const struct stream_params *params, struct error *error)
 {
     *stream = (struct stream){.params = *params};
+    choose_shapes(stream);
     slot_init(&stream->preview, SLOT_NEWEST);
     capture_init(&stream->capture, &(struct capture_params){
                                        .source = params->source,

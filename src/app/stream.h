@@ -9,6 +9,7 @@
 
 struct stream_params {
     struct source *source;
+    struct frame_shape tags; /* a matrix and a range that override the source's */
     struct compute *compute;
     struct builder *builder;
     struct sink *const *sinks;
@@ -32,6 +33,8 @@ struct stream {
 
     /* The filter thread's own. */
     struct built_chain *chain;
+    struct frame_shape shapes[OPTIONS_MAX_OUTPUTS + 1]; /* each output's, then the preview's */
+    int shape_count;
     long next_sequence, undelivered;
 };
 

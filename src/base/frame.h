@@ -1,21 +1,13 @@
 /* A picture in host memory, shared between threads by counting references. */
 #pragma once
 
-#include "base/error.h"
+#include "base/pixel_format.h"
 
 #include <stdatomic.h>
 #include <stddef.h>
 #include <stdint.h>
 
 enum { FRAME_MAX_SIDE = 16384 };
-
-enum pixel_format { PIXEL_NONE, PIXEL_BGRA };
-
-/* Rows follow each other without padding. */
-struct frame_shape {
-    enum pixel_format format;
-    int width, height;
-};
 
 /* Whoever took the frame from its pool may write to it, until it is handed on. */
 struct frame {
@@ -32,11 +24,10 @@ struct frame {
     atomic_int references;
 };
 
-bool pixel_format_parse(const char *name, enum pixel_format *format, struct error *error);
-const char *pixel_format_name(enum pixel_format format);
-
-size_t frame_shape_bytes(struct frame_shape shape);
 bool frame_size_check(int width, int height, struct error *error);
+
+/* Gives a frame that is made from another that one's number and times. */
+void frame_inherit(struct frame *frame, const struct frame *origin);
 
 struct frame *frame_retain(struct frame *frame);
 /* Clears the caller's pointer, which may be NULL already. */

@@ -32,3 +32,6 @@ static inline int round_up(int value, int step)
 
 /* The value that `fraction` of the `count` values do not exceed. Sorts them; 0 for none. */
 double numbers_percentile(double *values, int count, double fraction);
+
+/* Scales a size to the largest with its aspect that fits the room. */
+void numbers_fit(int *width, int *height, int room_width, int room_height);

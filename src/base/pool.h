@@ -10,7 +10,7 @@ struct frame_allocator {
     void *context;
 };
 
-/* A producer holds one frame and each consumer two, so this is never reached. */
+/* A producer and each consumer hold three frames at most, so this is never reached. */
 enum { POOL_CAPACITY = 32 };
 
 /* Starts as zeros but for the allocator. One thread acquires; any thread releases. */

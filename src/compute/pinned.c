@@ -61,3 +61,19 @@ bool pinned_reclaim(const struct frame *frame, struct queue *queue, struct error
     enqueue_map(queue->handle, frame, CL_FALSE, queue_next_event(queue), &status);
     return opencl_check(status, "take a frame back from the device", error);
 }
+
+bool pinned_upload(const struct frame *frame, struct queue *queue, cl_mem to, struct error *error)
+{
+    cl_int status =
+        clEnqueueWriteBuffer(queue->handle, to, CL_FALSE, 0, frame_shape_bytes(frame->shape),
+                             frame->data, 0, NULL, queue_next_event(queue));
+    return opencl_check(status, "upload a frame", error);
+}
+
+bool pinned_download(struct frame *frame, struct queue *queue, cl_mem from, struct error *error)
+{
+    cl_int status =
+        clEnqueueReadBuffer(queue->handle, from, CL_FALSE, 0, frame_shape_bytes(frame->shape),
+                            frame->data, 0, NULL, queue_next_event(queue));
+    return opencl_check(status, "download a frame", error);
+}

@@ -11,3 +11,7 @@ struct frame_allocator pinned_allocator(struct compute *compute);
  * copy nothing, and are for devices with `shares_frames`. */
 bool pinned_lend(const struct frame *frame, struct queue *queue, struct error *error);
 bool pinned_reclaim(const struct frame *frame, struct queue *queue, struct error *error);
+
+/* For the other devices: these enqueue a copy of the frame's bytes to or from a buffer. */
+bool pinned_upload(const struct frame *frame, struct queue *queue, cl_mem to, struct error *error);
+bool pinned_download(struct frame *frame, struct queue *queue, cl_mem from, struct error *error);

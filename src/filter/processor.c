@@ -4,7 +4,17 @@
 
 #include <stdlib.h>
 
-struct stage_spans {
+/* One frame's way through the device. */
+struct pass {
+    struct processor *processor;
+    struct queue *queue;
+    bool in_place; /* kernels work on the frames themselves, so nothing is transferred */
+    const struct built_chain *built;
+    struct frame *input;
+    struct frame *outputs[PROCESSOR_MAX_RESULTS]; /* those that the device has to fill */
+    int output_count;
+
+    struct surface current; /* the picture so far */
     struct span upload, filter, download;
 };
 
@@ -17,8 +27,11 @@ bool processor_open(struct processor *processor, struct compute *compute, struct
 void processor_close(struct processor *processor)
 {
     queue_close(&processor->queue);
+    converter_close(&processor->converter);
     surface_release(&processor->surfaces[0]);
     surface_release(&processor->surfaces[1]);
+    for (int i = 0; i < PROCESSOR_MAX_RESULTS; i++)
+        surface_release(&processor->fitted[i]);
     pool_clear(&processor->results);
 }
 
@@ -27,94 +40,173 @@ static struct surface surface_over(const struct frame *frame)
     return (struct surface){frame->storage, frame->shape.width, frame->shape.height};
 }
 
-/* Makes `next` whichever of the two working surfaces is not `current`. */
-static bool next_surface(struct processor *processor, const struct surface *current,
-                         struct surface *next, struct error *error)
+static bool has_size_of(const struct frame *frame, const struct surface *surface)
 {
-    struct surface *spare = processor->surfaces;
+    return frame->shape.width == surface->width && frame->shape.height == surface->height;
+}
+
+/* Where the next step writes: if it is the last, straight into a result that can take it, or else
+ * into whichever working surface is not the current one. */
+static bool next_surface(struct pass *pass, bool last, struct surface *next, struct error *error)
+{
+    const struct surface *current = &pass->current;
+    for (int i = 0; last && pass->in_place && i < pass->output_count; i++) {
+        *next = surface_over(pass->outputs[i]);
+        if (pass->outputs[i]->shape.format == PIXEL_BGRA && has_size_of(pass->outputs[i], current))
+            return true;
+    }
+    struct surface *spare = pass->processor->surfaces;
     if (current->memory && spare->memory == current->memory)
         spare++;
     bool reserved =
-        surface_reserve(spare, processor->queue.compute, current->width, current->height, error);
+        surface_reserve(spare, pass->queue->compute, current->width, current->height, error);
     *next = *spare;
     return reserved;
 }
 
-/* Leaves the result in `current`, which is `last` if that is given. */
-static bool enqueue_filters(struct processor *processor, const struct built_chain *built,
-                            struct surface *current, const struct surface *last,
-                            struct error *error)
+/* The buffer in which kernels see a frame that is not BGRA. */
+static cl_mem raw_buffer(struct pass *pass, const struct frame *frame, struct error *error)
 {
-    for (int i = 0; i < built->chain.count; i++) {
+    return pass->in_place ? frame->storage
+                          : queue_scratch(pass->queue, frame_shape_bytes(frame->shape), error);
+}
+
+static bool enqueue_input(struct pass *pass, struct error *error)
+{
+    const struct frame *input = pass->input;
+    bool bgra = input->shape.format == PIXEL_BGRA;
+    pass->current = surface_over(input);
+    if (bgra && pass->in_place)
+        return true;
+    struct surface first;
+    if (!next_surface(pass, pass->built->chain.count == 0, &first, error))
+        return false;
+    pass->current = first;
+    if (bgra)
+        return surface_upload(&first, pass->queue, input->data, error);
+    cl_mem raw = raw_buffer(pass, input, error);
+    return raw && (pass->in_place || pinned_upload(input, pass->queue, raw, error)) &&
+           converter_unpack(&pass->processor->converter, pass->queue, raw, input->shape, &first,
+                            error);
+}
+
+static bool enqueue_filters(struct pass *pass, struct error *error)
+{
+    int count = pass->built->chain.count;
+    for (int i = 0; i < count; i++) {
         struct surface next;
-        if (last && i == built->chain.count - 1)
-            next = *last;
-        else if (!next_surface(processor, current, &next, error))
+        if (!next_surface(pass, i == count - 1, &next, error) ||
+            !filter_enqueue(&pass->built->filters[i], pass->queue, &pass->current, &next, error))
             return false;
-        if (!filter_enqueue(&built->filters[i], &processor->queue, current, &next, error))
-            return false;
-        *current = next;
+        pass->current = next;
     }
     return true;
 }
 
-static bool enqueue_with_transfers(struct processor *processor, const struct built_chain *built,
-                                   const struct frame *input, struct frame *output,
-                                   struct stage_spans *spans, struct error *error)
+static bool enqueue_output(struct pass *pass, int index, struct error *error)
 {
-    struct queue *queue = &processor->queue;
-    struct surface current, none = {.width = input->shape.width, .height = input->shape.height};
-    queue->span = &spans->upload;
-    if (!next_surface(processor, &none, &current, error) ||
-        !surface_upload(&current, queue, input->data, error))
-        return false;
-    queue->span = &spans->filter;
-    if (!enqueue_filters(processor, built, &current, NULL, error))
-        return false;
-    queue->span = &spans->download;
-    return surface_download(&current, queue, output->data, error);
+    struct converter *converter = &pass->processor->converter;
+    struct frame *output = pass->outputs[index];
+    bool bgra = output->shape.format == PIXEL_BGRA;
+    struct surface picture = pass->current;
+    if (!has_size_of(output, &picture)) {
+        picture = surface_over(output);
+        if (!bgra || !pass->in_place) {
+            struct surface *fitted = &pass->processor->fitted[index];
+            if (!surface_reserve(fitted, pass->queue->compute, picture.width, picture.height,
+                                 error))
+                return false;
+            picture = *fitted;
+        }
+        if (!converter_fit(converter, pass->queue, &pass->current, &picture, error))
+            return false;
+    }
+    if (bgra)
+        return pass->in_place || surface_download(&picture, pass->queue, output->data, error);
+    cl_mem raw = raw_buffer(pass, output, error);
+    return raw && converter_pack(converter, pass->queue, &picture, raw, output->shape, error) &&
+           (pass->in_place || pinned_download(output, pass->queue, raw, error));
 }
 
-static bool enqueue_in_place(struct processor *processor, const struct built_chain *built,
-                             const struct frame *input, struct frame *output,
-                             struct stage_spans *spans, struct error *error)
+static bool hand_over(struct pass *pass,
+                      bool (*hand)(const struct frame *, struct queue *, struct error *),
+                      struct error *error)
 {
-    struct queue *queue = &processor->queue;
-    struct surface current = surface_over(input), last = surface_over(output);
-    queue->span = &spans->upload;
-    if (!pinned_lend(input, queue, error) || !pinned_lend(output, queue, error))
+    for (int i = 0; pass->in_place && i < pass->output_count; i++)
+        if (!hand(pass->outputs[i], pass->queue, error))
+            return false;
+    return !pass->in_place || hand(pass->input, pass->queue, error);
+}
+
+static bool enqueue_pass(struct pass *pass, struct error *error)
+{
+    pass->queue->span = &pass->upload;
+    if (!hand_over(pass, pinned_lend, error) || !enqueue_input(pass, error))
         return false;
-    queue->span = &spans->filter;
-    if (!enqueue_filters(processor, built, &current, &last, error))
+    pass->queue->span = &pass->filter;
+    if (!enqueue_filters(pass, error))
         return false;
-    queue->span = &spans->download;
-    return pinned_reclaim(output, queue, error) && pinned_reclaim(input, queue, error);
+    pass->queue->span = &pass->download;
+    for (int i = 0; i < pass->output_count; i++)
+        if (!enqueue_output(pass, i, error))
+            return false;
+    return hand_over(pass, pinned_reclaim, error);
+}
+
+/* A frame that has, or will have, the result in this shape. */
+static struct frame *result_in(struct pass *pass, struct frame_shape shape, struct error *error)
+{
+    if (shape.width == 0) {
+        shape.width = pass->input->shape.width;
+        shape.height = pass->input->shape.height;
+    }
+    if (pass->built->chain.count == 0 && frame_shape_equal(shape, pass->input->shape))
+        return frame_retain(pass->input);
+    for (int i = 0; i < pass->output_count; i++)
+        if (frame_shape_equal(shape, pass->outputs[i]->shape))
+            return frame_retain(pass->outputs[i]);
+    struct frame *output = pool_acquire(&pass->processor->results, shape, error);
+    if (output) {
+        frame_inherit(output, pass->input);
+        pass->outputs[pass->output_count++] = output;
+    }
+    return output;
+}
+
+bool processor_run_for(struct processor *processor, const struct built_chain *built,
+                       struct frame *input, const struct frame_shape *shapes, int count,
+                       struct frame **results, struct stage_times *times, struct error *error)
+{
+    struct pass pass = {.processor = processor,
+                        .queue = &processor->queue,
+                        .in_place = processor->queue.compute->shares_frames,
+                        .built = built,
+                        .input = input};
+    bool done = true;
+    for (int i = 0; i < count; i++) {
+        results[i] = done ? result_in(&pass, shapes[i], error) : NULL;
+        done = results[i] != NULL;
+    }
+    if (done && pass.output_count > 0) {
+        bool enqueued = enqueue_pass(&pass, error);
+        processor->queue.span = NULL;
+        /* Also after a failure: commands already enqueued still use the frames. */
+        done = queue_finish(&processor->queue, error) && enqueued;
+    }
+    for (int i = 0; !done && i < count; i++)
+        frame_release(&results[i]);
+    *times = (struct stage_times){span_take_ms(&pass.upload), span_take_ms(&pass.filter),
+                                  span_take_ms(&pass.download)};
+    return done;
 }
 
 struct frame *processor_run(struct processor *processor, const struct built_chain *built,
                             struct frame *input, struct stage_times *times, struct error *error)
 {
-    *times = (struct stage_times){0};
-    if (built->chain.count == 0)
-        return frame_retain(input);
-    struct frame *output = pool_acquire(&processor->results, input->shape, error);
-    if (!output)
-        return NULL;
-    output->sequence = input->sequence;
-    output->captured = input->captured;
-    output->decode_ms = input->decode_ms;
-
-    struct stage_spans spans = {0};
-    bool enqueued = processor->queue.compute->shares_frames
-                        ? enqueue_in_place(processor, built, input, output, &spans, error)
-                        : enqueue_with_transfers(processor, built, input, output, &spans, error);
-    processor->queue.span = NULL;
-    /* Also after a failure: commands already enqueued still use the frames. */
-    if (!queue_finish(&processor->queue, error) || !enqueued)
-        frame_release(&output);
-    *times = (struct stage_times){span_take_ms(&spans.upload), span_take_ms(&spans.filter),
-                                  span_take_ms(&spans.download)};
-    return output;
+    struct frame *result;
+    processor_run_for(processor, built, input, &(struct frame_shape){.format = PIXEL_BGRA}, 1,
+                      &result, times, error);
+    return result;
 }
 
 void built_chain_free(struct built_chain **built)

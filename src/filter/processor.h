@@ -1,8 +1,12 @@
-/* Takes one frame through the device: upload, the chain's filters, download. One thread. */
+/* Takes one frame through the device: upload and conversion to BGRA, the chain's filters, then
+ * packing and download. One thread. */
 #pragma once
 
 #include "base/pool.h"
 #include "filter/chain.h"
+#include "filter/converter.h"
+
+enum { PROCESSOR_MAX_RESULTS = 10 };
 
 /* A chain with its kernels, ready to run. */
 struct built_chain {
@@ -10,7 +14,7 @@ struct built_chain {
     struct filter filters[CHAIN_CAPACITY];
 };
 
-/* Device times, from OpenCL's events. */
+/* Device times, from OpenCL's events. Conversions count with their transfers. */
 struct stage_times {
     double upload_ms, filter_ms, download_ms;
 };
@@ -18,15 +22,24 @@ struct stage_times {
 struct processor {
     struct queue queue;
     struct pool results;
-    struct surface surfaces[2];
+    struct converter converter;
+    struct surface surfaces[2], fitted[PROCESSOR_MAX_RESULTS];
 };
 
 bool processor_open(struct processor *processor, struct compute *compute, struct error *error);
 /* Accepts a zeroed or half-open one. All results must have been released. */
 void processor_close(struct processor *processor);
 
-/* `input` is a pinned frame that no other thread reads. The caller releases the result, which is
- * BGRA, and may be the input itself where there is nothing to do. */
+/* Gives the filtered picture in each of `count` shapes. One with no width has the picture's size;
+ * to any other size the picture is fitted.
+ *
+ * `input` is a pinned frame that no other thread reads. The caller releases each result. They may
+ * be one and the same, or the input itself where there is nothing to do. */
+bool processor_run_for(struct processor *processor, const struct built_chain *built,
+                       struct frame *input, const struct frame_shape *shapes, int count,
+                       struct frame **results, struct stage_times *times, struct error *error);
+
+/* The same for one result in BGRA. */
 struct frame *processor_run(struct processor *processor, const struct built_chain *built,
                             struct frame *input, struct stage_times *times, struct error *error);
 

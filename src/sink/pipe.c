@@ -28,15 +28,17 @@ static bool write_frame(struct sink *sink, const struct frame *frame, struct err
                       pipe->frames, strerror(errno));
 }
 
-static void close_sink(struct sink *sink)
+static bool close_sink(struct sink *sink, bool complete, struct error *error)
 {
+    (void)complete, (void)error;
     free(sink);
+    return true;
 }
 
 static bool check(const struct sink_params *params, struct error *error)
 {
-    if (params->format != PIXEL_BGRA)
-        return error_usage(error, "-o - writes raw BGRA frames only; add --output-format bgra");
+    if (params->shape.format == PIXEL_NONE)
+        return error_usage(error, "-o - writes raw frames; add --output-format, as in bgra");
     if (isatty(STDOUT_FILENO))
         return error_usage(error, "standard output is a terminal; send it to a pipe or a file");
     return true;
@@ -47,7 +49,8 @@ struct sink *pipe_sink_open(const struct sink_params *params, struct error *erro
     struct pipe_sink *pipe = check(params, error) ? error_allocate(sizeof *pipe, error) : NULL;
     if (!pipe)
         return NULL;
-    pipe->sink = (struct sink){.write = write_frame, .close = close_sink};
+    pipe->sink = (struct sink){
+        .write = write_frame, .close = close_sink, .shape = params->shape, .keeps_size = true};
     system_widen_pipe(STDOUT_FILENO);
     return &pipe->sink;
 }

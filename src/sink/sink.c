@@ -10,9 +10,9 @@ struct sink *sink_open(const struct sink_params *params, struct error *error)
     return NULL;
 }
 
-void sink_close(struct sink **sink)
+bool sink_close(struct sink **sink, bool complete, struct error *error)
 {
-    if (*sink)
-        (*sink)->close(*sink);
+    bool closed = !*sink || (*sink)->close(*sink, complete, error);
     *sink = NULL;
+    return closed;
 }

@@ -3,8 +3,6 @@
 #include "base/numbers.h"
 #include "embedded.h"
 
-#include <math.h>
-
 static void attach(GLuint program, GLenum stage, const char *source)
 {
     GLuint shader = glCreateShader(stage);
@@ -69,9 +67,8 @@ void painter_draw(const struct painter *painter, int width, int height)
         glClear(GL_COLOR_BUFFER_BIT);
         return;
     }
-    double scale = fmin((double)width / painter->width, (double)height / painter->height);
-    int across = max_int((int)lround(painter->width * scale), 1);
-    int down = max_int((int)lround(painter->height * scale), 1);
+    int across = painter->width, down = painter->height;
+    numbers_fit(&across, &down, width, height);
     if (across < width || down < height)
         glClear(GL_COLOR_BUFFER_BIT);
 

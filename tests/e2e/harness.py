@@ -22,8 +22,8 @@ PATIENCE = 120.0  # seconds; only a failing test waits this long
 TO_PIPE = ("-o", "-", "--output-format", "bgra")
 
 
-def from_pipe(width: int, height: int) -> tuple[str, ...]:
-    return ("-i", "-", "--input-format", "bgra", "--size", f"{width}x{height}")
+def from_pipe(width: int, height: int, name: str = "bgra") -> tuple[str, ...]:
+    return ("-i", "-", "--input-format", name, "--size", f"{width}x{height}")
 
 
 def noise(width: int, height: int, seed: int = 0) -> Picture:

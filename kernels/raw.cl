@@ -1,0 +1,154 @@
+/* What unpack.cl and pack.cl share: frames in the formats of cameras and files, a run at a time.
+ *
+ * The host defines FORMAT_ and the format's name, ROW_STEP, the rows that share their colour
+ * samples, and a work-group's block: BLOCK_WIDTH by BLOCK_HEIGHT pixels for GROUP_ITEMS items. */
+
+typedef PASTE(float, RUN) levels;
+typedef PASTE(uchar, RUN) bytes;
+typedef PASTE(ushort, RUN) byte_pairs;
+
+#if RUN == 16
+#define HALF_RUN 8
+#define EACH_TWICE s0011223344556677
+#define EVENS_TWICE s0022446688aaccee
+#define ODDS_TWICE s1133557799bbddff
+#define PAIRS_SWAPPED s1032547698badcfe
+#define PLACES 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+#elif RUN == 8
+#define HALF_RUN 4
+#define EACH_TWICE s00112233
+#define EVENS_TWICE s00224466
+#define ODDS_TWICE s11335577
+#define PAIRS_SWAPPED s10325476
+#define PLACES 0, 1, 2, 3, 4, 5, 6, 7
+#else
+#define HALF_RUN 2
+#define EACH_TWICE s0011
+#define EVENS_TWICE s0022
+#define ODDS_TWICE s1133
+#define PAIRS_SWAPPED s1032
+#define PLACES 0, 1, 2, 3
+#endif
+typedef PASTE(uchar, HALF_RUN) half_bytes;
+
+/* PoCL's conversion functions take wide vectors apart. */
+#if VECTOR_LANES
+#define CONVERT(value, type, name) __builtin_convertvector(value, name)
+#define MOVED_AS(type) __attribute__((aligned(1))) type
+#else
+#define CONVERT(value, type, name) PASTE(convert_, PASTE(type, RUN))(value)
+#define MOVED_AS(type) type
+#endif
+#define to_run(value) CONVERT(value, uint, run)
+#define to_bytes(value) CONVERT(value, uchar, bytes)
+#define to_byte_pairs(value) CONVERT(value, ushort, byte_pairs)
+
+/* Adding 2^23 leaves a whole number in the low bits, which is cheaper than converting. */
+INLINE levels levels_of(run whole_numbers)
+{
+    return PASTE(as_float, RUN)(whole_numbers | as_uint(0x1p23f)) - 0x1p23f;
+}
+
+INLINE run rounded(levels value)
+{
+    value = value > 0.0f ? value : 0.0f;
+    value = value < 255.0f ? value : 255.0f;
+    return PASTE(as_uint, RUN)(value + 0x1p23f) & 0xff;
+}
+
+/* The host's factors, in units of 2^-20. */
+#define FACTOR(fixed) ((float)(fixed)*0x1p-20f)
+
+/* A run's bytes in one plane: where they start, and how many the row has from there on. */
+typedef struct {
+    int start, room;
+} place;
+
+/* `whole` promises enough room, and on GPUs a start that is a multiple of the type's size. */
+#define DEFINE_MOVES(type)                                                                         \
+    typedef MOVED_AS(type) moved_##type;                                                           \
+    INLINE type load_##type(global const uchar *raw, place at, bool whole)                         \
+    {                                                                                              \
+        if (whole)                                                                                 \
+            return *(global const moved_##type *)(raw + at.start);                                 \
+        type value;                                                                                \
+        for_unrolled (int i = 0; i < (int)sizeof value; i++)                                       \
+            ((uchar *)&value)[i] = raw[at.start + min(i, at.room - 1)];                            \
+        return value;                                                                              \
+    }                                                                                              \
+    INLINE void store_##type(global uchar *raw, place at, bool whole, type value)                  \
+    {                                                                                              \
+        if (whole) {                                                                               \
+            *(global moved_##type *)(raw + at.start) = value;                                      \
+            return;                                                                                \
+        }                                                                                          \
+        for_unrolled (int i = 0; i < (int)sizeof value; i++)                                       \
+            if (i < at.room)                                                                       \
+                raw[at.start + i] = ((uchar *)&value)[i];                                          \
+    }
+DEFINE_MOVES(bytes)
+DEFINE_MOVES(half_bytes)
+DEFINE_MOVES(byte_pairs)
+DEFINE_MOVES(uchar4)
+
+#if defined(FORMAT_bgr) || defined(FORMAT_rgb)
+#define TRIPLES 1
+#define PIXEL_BYTES 3
+#elif defined(FORMAT_yuyv) || defined(FORMAT_uyvy)
+#define INTERLEAVED 1
+#define PIXEL_BYTES 2
+#else
+#define PIXEL_BYTES 1
+#endif
+
+#ifdef FORMAT_uyvy
+#define LUMA_SHIFT 8
+#else
+#define LUMA_SHIFT 0
+#endif
+
+#if defined(FORMAT_i420) || defined(FORMAT_i422)
+#define HALF_PLANES 1
+#endif
+
+/* Plane 0 has the brightness or whole pixels. The others have colour. */
+INLINE place place_of(int2 size, int plane, int x, int y)
+{
+#if INTERLEAVED
+    int row = ROUND_UP(size.x, 2) * PIXEL_BYTES;
+#else
+    int row = size.x * PIXEL_BYTES;
+#endif
+    if (plane == 0)
+        return (place){y * row + x * PIXEL_BYTES, row - x * PIXEL_BYTES};
+#if HALF_PLANES
+    row = DIVIDE_UP(size.x, 2);
+    x /= 2;
+#elif defined(FORMAT_nv12)
+    row = ROUND_UP(size.x, 2);
+#endif
+    int rows_before = (plane - 1) * DIVIDE_UP(size.y, ROW_STEP) + y / ROW_STEP;
+    return (place){size.x * size.y + rows_before * row + x, row - x};
+}
+
+INLINE place place_after(place at, int count)
+{
+    return (place){at.start + count, at.room - count};
+}
+
+INLINE bool raw_is_whole(int2 size, int x)
+{
+    return x + RUN <= size.x && (VECTOR_LANES || size.x % RUN == 0);
+}
+
+/* Calls `convert(x, y, whole)` for the work-item's runs, in every ROW_STEP-th row. */
+#define FOR_BLOCK(size, convert)                                                                   \
+    int right = min((int)(get_group_id(0) + 1) * BLOCK_WIDTH, size.x);                             \
+    int bottom = min((int)(get_group_id(1) + 1) * BLOCK_HEIGHT, size.y);                           \
+    for_rolled (int y = get_group_id(1) * BLOCK_HEIGHT; y < bottom; y += ROW_STEP) {               \
+        int x = get_group_id(0) * BLOCK_WIDTH + get_local_id(0) * RUN;                             \
+        for_rolled (; x < right && raw_is_whole(size, x); x += GROUP_ITEMS * RUN)                  \
+            convert(x, y, true);                                                                   \
+        for_rolled (; x < right; x += GROUP_ITEMS * RUN)                                           \
+            convert(x, y, false);                                                                  \
+    }

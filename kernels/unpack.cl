@@ -1,0 +1,86 @@
+/* A raw frame to BGRA. Each colour sample covers its pixels evenly, as in ffmpeg and OpenCV. */
+
+typedef struct {
+    float black, gain, red_by_v, green_by_u, green_by_v, blue_by_u;
+} factors;
+
+#if TRIPLES
+
+INLINE void unpack_run(global const uchar *raw, TARGET target, int2 size, factors by, int x, int y,
+                       bool whole)
+{
+    run value;
+    for_unrolled (int quad = 0; quad < RUN / 4; quad++) {
+        place at = place_after(place_of(size, 0, x, y), 12 * quad);
+        uchar16 triples =
+            (uchar16)(load_uchar4(raw, at, whole), load_uchar4(raw, place_after(at, 4), whole),
+                      load_uchar4(raw, place_after(at, 8), whole), (uchar4)(0));
+#ifdef FORMAT_bgr
+        ((uint4 *)&value)[quad] = as_uint4(triples.s012c345c678c9abc);
+#else
+        ((uint4 *)&value)[quad] = as_uint4(triples.s210c543c876cba9c);
+#endif
+    }
+    write_run(target, size, x, y, value | 0xff000000);
+}
+
+#else
+
+INLINE run load_luma(global const uchar *raw, int2 size, int x, int y, bool whole)
+{
+#if INTERLEAVED
+    return to_run(load_byte_pairs(raw, place_of(size, 0, x, y), whole)) >> LUMA_SHIFT & 0xff;
+#else
+    return to_run(load_bytes(raw, place_of(size, 0, x, y), whole));
+#endif
+}
+
+/* U from plane 1 or V from plane 2, wherever the format keeps them, less their zero. */
+INLINE levels load_colour(global const uchar *raw, int2 size, int plane, int x, int y, bool whole)
+{
+#if defined(FORMAT_gray)
+    run colour = 128;
+#elif defined(FORMAT_i444)
+    run colour = to_run(load_bytes(raw, place_of(size, plane, x, y), whole));
+#elif HALF_PLANES
+    run colour = to_run(load_half_bytes(raw, place_of(size, plane, x, y), whole).EACH_TWICE);
+#else
+#if INTERLEAVED
+    run both =
+        to_run(load_byte_pairs(raw, place_of(size, 0, x, y), whole)) >> (8 - LUMA_SHIFT) & 0xff;
+#else
+    run both = to_run(load_bytes(raw, place_of(size, 1, x, y), whole));
+#endif
+    run colour = plane == 1 ? both.EVENS_TWICE : both.ODDS_TWICE;
+#endif
+    return levels_of(colour) - 128.0f;
+}
+
+INLINE void unpack_run(global const uchar *raw, TARGET target, int2 size, factors by, int x, int y,
+                       bool whole)
+{
+    levels u = load_colour(raw, size, 1, x, y, whole), v = load_colour(raw, size, 2, x, y, whole);
+    float start = -by.black * by.gain;
+    levels blue = u * by.blue_by_u + start, red = v * by.red_by_v + start;
+    levels green = u * by.green_by_u + (v * by.green_by_v + start);
+    for_unrolled (int row = y; row < y + ROW_STEP; row++) {
+        levels luma = levels_of(load_luma(raw, size, x, min(row, size.y - 1), whole));
+        write_run(target, size, x, row,
+                  rounded(luma * by.gain + blue) | rounded(luma * by.gain + green) << 8 |
+                      rounded(luma * by.gain + red) << 16 | 0xff000000);
+    }
+}
+
+#endif
+
+kernel GROUP_SIZE(GROUP_ITEMS, 1) void convert(global const uchar *restrict raw, TARGET target,
+                                               int width, int height, int black, int gain,
+                                               int red_by_v, int green_by_u, int green_by_v,
+                                               int blue_by_u)
+{
+    int2 size = (int2)(width, height);
+    factors by = {FACTOR(black),      FACTOR(gain),       FACTOR(red_by_v),
+                  FACTOR(green_by_u), FACTOR(green_by_v), FACTOR(blue_by_u)};
+#define UNPACK(x, y, whole) unpack_run(raw, target, size, by, x, y, whole)
+    FOR_BLOCK(size, UNPACK)
+}

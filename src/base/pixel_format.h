@@ -1,0 +1,59 @@
+/* How a frame's bytes are laid out, and what colours they stand for. */
+#pragma once
+
+#include "base/error.h"
+
+enum pixel_format {
+    PIXEL_NONE,
+    PIXEL_BGRA,
+    PIXEL_BGR,
+    PIXEL_RGB,
+    PIXEL_GRAY,
+    PIXEL_YUYV,
+    PIXEL_UYVY,
+    PIXEL_NV12,
+    PIXEL_I420,
+    PIXEL_I422,
+    PIXEL_I444,
+    PIXEL_FORMATS
+};
+
+/* Untagged frames are taken as ffmpeg takes them: YUV as BT.601 and limited, gray as full. */
+enum colour_matrix { MATRIX_UNTAGGED, MATRIX_601, MATRIX_709, MATRIX_2020, MATRIX_240M };
+enum colour_range { RANGE_UNTAGGED, RANGE_LIMITED, RANGE_FULL };
+
+/* Planes follow each other, and so do their rows, without padding. Halved sides round up. */
+struct frame_shape {
+    enum pixel_format format;
+    int width, height;
+    enum colour_matrix matrix;
+    enum colour_range range;
+};
+
+enum { FRAME_MAX_PLANES = 3 };
+
+struct frame_plane {
+    size_t offset, row_bytes;
+    int rows;
+};
+
+struct frame_layout {
+    struct frame_plane planes[FRAME_MAX_PLANES];
+    int plane_count;
+    size_t bytes;
+};
+
+/* Takes our names and ffmpeg's. Sets the format, and the range where the name implies one. */
+bool pixel_format_parse(const char *name, struct frame_shape *shape, struct error *error);
+const char *pixel_format_name(enum pixel_format format);
+/* The rows of pixels that share a row of colour samples. */
+int pixel_format_row_step(enum pixel_format format);
+
+struct frame_layout frame_shape_layout(struct frame_shape shape);
+size_t frame_shape_bytes(struct frame_shape shape);
+
+/* With the defaults in place of missing tags, and no tags where the format has no use for them. */
+struct frame_shape frame_shape_tagged(struct frame_shape shape);
+/* With the tags of `wish`, where it has any. */
+struct frame_shape frame_shape_retagged(struct frame_shape shape, struct frame_shape wish);
+bool frame_shape_equal(struct frame_shape a, struct frame_shape b);
