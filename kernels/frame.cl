@@ -1,59 +1,109 @@
 /* Reading and writing frames, as images (IMAGE_FRAMES) or as buffers of rows without padding.
- * Reads outside the frame give the nearest pixel, and writes outside it are left out. */
+ * Reads outside the frame give the nearest pixel, and writes outside it are left out.
+ *
+ * Each way of holding a frame defines load_pixel() and store_pixel() for any place in it, and
+ * load_run() and store_run() for the runs that run_is_whole() accepts. */
 
-#if IMAGE_FRAMES
+#if IMAGE_FRAMES && PACKED_LANES
+
+/* NVIDIA's surface instructions move 16 plain bytes of an image at once, where the standard
+ * functions take one pixel through floats. Only a writable image is bound as a surface. */
+#define SOURCE write_only image2d_t
+#define TARGET write_only image2d_t
+#define PLACE(image, x, y) "l"(image), "r"(4 * (x)), "r"(y)
+#define RUNS_FIT(size) true
+
+INLINE uint load_pixel(SOURCE source, int2 size, int x, int y)
+{
+    uint pixel;
+    __asm__("suld.b.2d.b32.clamp {%0}, [%1, {%2, %3}];" : "=r"(pixel) : PLACE(source, x, y));
+    return pixel;
+}
+
+INLINE run load_run(SOURCE source, int2 size, int x, int y)
+{
+    uint a, b, c, d;
+    __asm__("suld.b.2d.v4.b32.clamp {%0, %1, %2, %3}, [%4, {%5, %6}];"
+            : "=r"(a), "=r"(b), "=r"(c), "=r"(d)
+            : PLACE(source, x, y));
+    return (run)(a, b, c, d);
+}
+
+INLINE void store_pixel(TARGET target, int2 size, int x, int y, uint pixel)
+{
+    __asm__ volatile("sust.b.2d.b32.zero [%0, {%1, %2}], {%3};" ::PLACE(target, x, y), "r"(pixel));
+}
+
+INLINE void store_run(TARGET target, int2 size, int x, int y, run value)
+{
+    __asm__ volatile(
+        "sust.b.2d.v4.b32.zero [%0, {%1, %2}], {%3, %4, %5, %6};" ::PLACE(target, x, y),
+        "r"(value.x), "r"(value.y), "r"(value.z), "r"(value.w));
+}
+
+#elif IMAGE_FRAMES
+
 #define SOURCE read_only image2d_t
 #define TARGET write_only image2d_t
+#define RUNS_FIT(size) false
+#define load_run(source, size, x, y) (run)(0)
+#define store_run(target, size, x, y, value) (void)0
+
 constant sampler_t nearest =
     CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+
+/* At 2^23 a float's low bits are a whole number, so no slow conversion is needed either way. */
+INLINE uint load_pixel(SOURCE source, int2 size, int x, int y)
+{
+    uint4 levels = as_uint4(read_imagef(source, nearest, (int2)(x, y)) * 255.0f + 0x1p23f);
+    return as_uint(convert_uchar4(levels.zyxw));
+}
+
+INLINE void store_pixel(TARGET target, int2 size, int x, int y, uint pixel)
+{
+    uint4 levels = convert_uint4(as_uchar4(pixel).zyxw) | as_uint(0x1p23f);
+    write_imagef(target, (int2)(x, y), (as_float4(levels) - 0x1p23f) * (1.0f / 255));
+}
+
 #else
+
 #define SOURCE global const uint *restrict
 #define TARGET global uint *restrict
+#define RUNS_FIT(size) (VECTOR_LANES || (size).x % RUN == 0)
+#define ROW_OF(frame, size, row) ((frame) + (uint)((row) * (size).x))
+#define load_pixel(source, size, x, y) ROW_OF(source, size, y)[x]
+#define load_run(source, size, x, y) *(global const stored_run *)(ROW_OF(source, size, y) + (x))
+#define store_pixel(target, size, x, y, pixel) (ROW_OF(target, size, y)[x] = (pixel))
+#define store_run(target, size, x, y, value)                                                       \
+    (*(global stored_run *)(ROW_OF(target, size, y) + (x)) = (value))
+
 #endif
 
-/* CPUs load a vector from any address, GPUs only from a multiple of its size. */
-#if VECTOR_LANES
-typedef run stored_run __attribute__((aligned(4)));
-#else
-typedef run stored_run;
-#endif
+/* Images clamp by themselves. */
+INLINE int within(int place, int length)
+{
+    return IMAGE_FRAMES ? place : min(max(place, 0), length - 1);
+}
 
 INLINE uint read_pixel(SOURCE source, int2 size, int x, int y)
 {
-#if IMAGE_FRAMES
-    /* Adding 2^23 rounds to a whole number in the low bits, at a quarter of a conversion's cost. */
-    uint4 levels = as_uint4(read_imagef(source, nearest, (int2)(x, y)) * 255.0f + 0x1p23f);
-    return as_uint(convert_uchar4(levels.zyxw));
-#else
-    return source[clamp(y, 0, size.y - 1) * size.x + clamp(x, 0, size.x - 1)];
-#endif
+    return load_pixel(source, size, within(x, size.x), within(y, size.y));
 }
 
 INLINE void write_pixel(TARGET target, int2 size, int x, int y, uint pixel)
 {
-    if (x >= size.x || y >= size.y)
-        return;
-#if IMAGE_FRAMES
-    uint4 levels = convert_uint4(as_uchar4(pixel).zyxw) | as_uint(0x1p23f);
-    write_imagef(target, (int2)(x, y), (as_float4(levels) - 0x1p23f) * (1.0f / 255));
-#else
-    target[y * size.x + x] = pixel;
-#endif
+    if (x < size.x && y < size.y)
+        store_pixel(target, size, x, y, pixel);
 }
 
 /* Whether the runs at `x`, a multiple of 4, can be moved whole. */
 INLINE bool run_is_whole(int2 size, int x)
 {
-    return !IMAGE_FRAMES && x >= 0 && x + RUN <= size.x && (VECTOR_LANES || size.x % RUN == 0);
+    return RUNS_FIT(size) && x >= 0 && x + RUN <= size.x;
 }
 
-/* Decide `whole` outside a loop over rows, so that its loads overlap. */
-INLINE run read_run(SOURCE source, int2 size, int x, int y, bool whole)
+RARE run read_broken_run(SOURCE source, int2 size, int x, int y)
 {
-#if !IMAGE_FRAMES
-    if (whole)
-        return *(global const stored_run *)(source + clamp(y, 0, size.y - 1) * size.x + x);
-#endif
     if (VECTOR_LANES && (x + RUN <= 0 || x >= size.x))
         return (run)(read_pixel(source, size, x, y));
     run value;
@@ -62,14 +112,39 @@ INLINE run read_run(SOURCE source, int2 size, int x, int y, bool whole)
     return value;
 }
 
-INLINE void write_run(TARGET target, int2 size, int x, int y, run value)
+RARE void write_broken_run(TARGET target, int2 size, int x, int y, run value)
 {
-#if !IMAGE_FRAMES
-    if (run_is_whole(size, x) && y < size.y) {
-        *(global stored_run *)(target + y * size.x + x) = value;
-        return;
-    }
-#endif
     for_unrolled (int i = 0; i < RUN; i++)
         write_pixel(target, size, x + i, y, WORD(value, i));
 }
+
+/* Decide `whole` outside a loop over rows, so that its loads overlap. */
+INLINE run read_run(SOURCE source, int2 size, int x, int y, bool whole)
+{
+    if (whole)
+        return load_run(source, size, x, within(y, size.y));
+    return read_broken_run(source, size, x, y);
+}
+
+INLINE void write_run(TARGET target, int2 size, int x, int y, run value)
+{
+    if (run_is_whole(size, x) && y < size.y)
+        store_run(target, size, x, y, value);
+    else
+        write_broken_run(target, size, x, y, value);
+}
+
+/* Shares a grid of cells among the GROUP_ITEMS of a work-group, which on a CPU is one. */
+#if VECTOR_LANES
+#define group_barrier() (void)0
+#define for_cells(column, columns, row, rows)                                                      \
+    for_rolled (int row = 0; row < (rows); row++)                                                  \
+        for_rolled (int column = 0; column < (columns); column++)
+#else
+#define group_barrier() barrier(CLK_LOCAL_MEM_FENCE)
+#define for_cells(column, columns, row, rows)                                                      \
+    for_rolled (int cell = get_local_id(0), column, row;                                           \
+                column = (uint)cell % (columns), row = (uint)cell / (columns),                     \
+                cell < (columns) * (rows);                                                         \
+                cell += GROUP_ITEMS)
+#endif

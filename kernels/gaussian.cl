@@ -12,7 +12,7 @@
 #if RADIUS <= 15
 #define for_taps for_unrolled
 #else
-#define for_taps(...) _Pragma("unroll 2") for (__VA_ARGS__)
+#define for_taps for_rolled
 #endif
 
 constant uint row_weights[] = {WEIGHT_PAIRS(ROW_WEIGHTS)};
@@ -61,8 +61,8 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, int 
     int2 size = (int2)(width, height);
     int left = get_group_id(0) * BLOCK_RUNS * RUN, top = get_group_id(1) * BLOCK_HEIGHT;
 
-    for_rolled (uint i = get_local_id(0); i < PATCH_RUNS * BLOCK_TILES; i += GROUP_ITEMS) {
-        int column = i % PATCH_RUNS, row = i / PATCH_RUNS * TILE_HEIGHT;
+    for_cells (column, PATCH_RUNS, tile, BLOCK_TILES) {
+        int row = tile * TILE_HEIGHT;
         int x = left - MARGIN + column * RUN;
         if (x >= width + MARGIN)
             continue;
@@ -76,10 +76,9 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, int 
             patch[row + j][1][column] = sums[j][1];
         }
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    group_barrier();
 
-    for_rolled (uint i = get_local_id(0); i < BLOCK_RUNS * BLOCK_HEIGHT; i += GROUP_ITEMS) {
-        int column = i % BLOCK_RUNS, row = i / BLOCK_RUNS;
+    for_cells (column, BLOCK_RUNS, row, BLOCK_HEIGHT) {
         int x = left + column * RUN;
         if (x < width)
             write_run(target, size, x, top + row,

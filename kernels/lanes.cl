@@ -7,8 +7,8 @@
  */
 
 #define INLINE static inline __attribute__((always_inline))
-#define for_unrolled(...) _Pragma("unroll") for (__VA_ARGS__)
-#define for_rolled(...) _Pragma("unroll 1") for (__VA_ARGS__)
+#define for_unrolled _Pragma("unroll") for
+#define for_rolled _Pragma("unroll 1") for
 #define GROUP_SIZE(across, down) __attribute__((reqd_work_group_size(across, down, 1)))
 #define DIVIDE_UP(value, divisor) (((value) + (divisor)-1) / (divisor))
 #define ROUND_UP(value, step) (DIVIDE_UP(value, step) * (step))
@@ -27,14 +27,27 @@ typedef uint pixels;
 typedef PASTE(uint, RUN) run;
 #define WORD(vector, i) (((uint *)&(vector))[i])
 
+#if VECTOR_LANES
+typedef run stored_run __attribute__((aligned(4))); /* CPUs load a vector from any address */
+#define RARE static __attribute__((noinline, cold))
+#define LARGE static __attribute__((noinline)) /* PoCL compiles what is inlined three times */
+#else
+typedef run stored_run;
+#define RARE INLINE
+#define LARGE INLINE
+#endif
+
 /* ---- Ordering ----
- * `samples` hold one of the PARTS of `pixels`. samples_exchange() orders two of them; `turn`
- * counts the calls, for devices that can spread them over several units. */
+ * `samples` hold one of the PARTS of `pixels`. In memory they take one `kept` for each pixel, and
+ * are reached as `kept_samples`. samples_exchange() orders two of them; `turn` counts the calls,
+ * for devices that can spread them over several units. */
 
 #if VECTOR_LANES
 
 #define PARTS 1
 typedef uchar samples __attribute__((ext_vector_type(4 * LANES)));
+typedef uint kept;
+typedef samples kept_samples __attribute__((aligned(4)));
 #define samples_of(value, part) __builtin_astype(value, samples)
 #define pixels_of(value, part) __builtin_astype(value, pixels)
 #define samples_min __builtin_elementwise_min
@@ -43,7 +56,7 @@ typedef uchar samples __attribute__((ext_vector_type(4 * LANES)));
 #elif PACKED_LANES
 
 #define PARTS 2
-typedef uint samples;
+typedef uint samples, kept, kept_samples;
 #define samples_of(value, part) (((value) >> 8 * (part)) & 0x00ff00ff)
 #define pixels_of(value, part) ((value) << 8 * (part))
 
@@ -69,10 +82,11 @@ PTX_BINARY(halves_excess, "{.reg .b32 m; mov.b32 m, 0xbc00bc00; fma.rn.relu.f16x
 
 #else
 
-#define PARTS 2
-typedef ushort2 samples;
-#define samples_of(value, part) as_ushort2(((value) >> 8 * (part)) & 0x00ff00ff)
-#define pixels_of(value, part) (as_uint(value) << 8 * (part))
+#define PARTS 4
+typedef uint samples;
+typedef uchar kept, kept_samples;
+#define samples_of(value, part) (((value) >> 8 * (part)) & 0xff)
+#define pixels_of(value, part) ((value) << 8 * (part))
 #define samples_min min
 #define samples_max max
 
@@ -181,18 +195,29 @@ typedef struct {
 #define ROW_WEIGHTS(a, b) ((a) | (b) << 8)
 #define NEIGHBOUR_WEIGHTS ROW_WEIGHTS
 
-/* Byte `i` of two words, as the halves of one. */
-INLINE uint bytes_side_by_side(uint low, uint high, int i)
+/* The first or second halves of two words, as one. */
+INLINE uint halves_of(uint low, uint high, int second)
 {
-    return (low >> 8 * i & 0xff) | (high >> 8 * i & 0xff) << 16;
+#if PACKED_LANES
+    uint result;
+    __asm__("prmt.b32 %0, %1, %2, %3;"
+            : "=r"(result)
+            : "r"(low), "r"(high), "r"(second ? 0x7632 : 0x5410));
+    return result;
+#else
+    return second ? low >> 16 | (high & 0xffff0000) : (low & 0xffff) | high << 16;
+#endif
 }
 
 INLINE run widen_pair(run value, int pair)
 {
     run wide;
-    const uint *from = (const uint *)&value + 2 * pair;
-    for_unrolled (int i = 0; i < RUN; i++)
-        WORD(wide, i) = bytes_side_by_side(from[i & ~3], from[(i & ~3) + 1], i & 3);
+    for_unrolled (int i = 0; i < RUN; i++) {
+        int first = (i & ~3) + 2 * pair;
+        WORD(wide, i) =
+            halves_of(WORD(value, first), WORD(value, first + 1), i & 2) >> 8 * (i & 1) &
+            0x00ff00ff;
+    }
     return wide;
 }
 
@@ -225,11 +250,36 @@ INLINE run run_of_totals(const run totals[4])
 {
     run result;
     for_unrolled (int i = 0; i < RUN; i++) {
-        const uint *channels = (const uint *)&totals[i & 3] + (i & ~3);
-        WORD(result, i) = bytes_side_by_side(channels[0], channels[2], 2) |
-                          bytes_side_by_side(channels[1], channels[3], 2) << 8;
+        run pixel = totals[i & 3];
+        int quad = i & ~3;
+        WORD(result, i) = halves_of(WORD(pixel, quad), WORD(pixel, quad + 2), 1) |
+                          halves_of(WORD(pixel, quad + 1), WORD(pixel, quad + 3), 1) << 8;
     }
     return result;
 }
 
 #endif
+
+/* ---- Segments of histograms: 16 running totals ---- */
+
+INLINE ushort16 widen_segment(uchar16 totals)
+{
+#if VECTOR_LANES
+    return __builtin_convertvector(totals, ushort16);
+#else
+    return convert_ushort16(totals);
+#endif
+}
+
+INLINE int count_at_most(ushort16 totals, ushort limit)
+{
+    short16 hits = totals <= limit;
+#if VECTOR_LANES && defined(__AVX2__)
+    typedef char bytes __attribute__((vector_size(32)));
+    return __builtin_popcount(__builtin_ia32_pmovmskb256(__builtin_astype(hits, bytes))) / 2;
+#else
+    short8 eight = hits.lo + hits.hi;
+    short4 four = eight.lo + eight.hi;
+    return -(four.x + four.y + four.z + four.w);
+#endif
+}

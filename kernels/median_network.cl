@@ -1,42 +1,41 @@
 /* Median by a generated network, which yields a tile of TILE_WIDTH by TILE_HEIGHT windows at once
  * in every lane. The host defines RADIUS, the tiling, and NETWORK in terms of the macros below.
  *
- * A work-group first copies its block and a margin to local memory. There, the pixels of a row are
- * dealt into TILE_WIDTH phases, so that neighbouring tiles find the same tap side by side. */
+ * A work-group first copies its block and a margin to a patch in local memory. There, the pixels
+ * of a row are dealt into TILE_WIDTH phases, so that neighbouring tiles find the same tap side by
+ * side. */
 
 #define STRIDE (TILE_WIDTH * LANES) /* the pixels across that one network covers */
 #define STRIDE_RUNS DIVIDE_UP(STRIDE, RUN)
 #define BLOCK_WIDTH (BLOCK_RUNS * RUN)
 #define BLOCK_HEIGHT (TILE_HEIGHT * BLOCK_TILES)
 #define MARGIN ROUND_UP(RADIUS, 4)
-#define PATCH_RUNS ROUND_UP(BLOCK_RUNS + DIVIDE_UP(2 * MARGIN, RUN), STRIDE_RUNS)
-#define PATCH_WIDTH (PATCH_RUNS * RUN)
-#define PHASE (PATCH_WIDTH / TILE_WIDTH)
+#define PATCH_COLUMNS DIVIDE_UP(BLOCK_WIDTH + 2 * MARGIN, STRIDE_RUNS * RUN)
+#define PATCH_WIDTH (PATCH_COLUMNS * STRIDE_RUNS * RUN)
 #define PATCH_HEIGHT (BLOCK_HEIGHT + 2 * RADIUS)
+#define PLANE (PATCH_HEIGHT * PATCH_WIDTH) /* one for each part */
 
-/* Place of a pixel within a row of the patch. */
-#define DEALT(x) ((x) % TILE_WIDTH * PHASE + (x) / TILE_WIDTH)
-
-#if VECTOR_LANES
-typedef stored_run stored_pixels;
-#else
-typedef uint stored_pixels;
-#endif
+/* The place of a pixel within a row of the patch. */
+#define DEALT(x) ((x) % TILE_WIDTH * (PATCH_WIDTH / TILE_WIDTH) + (x) / TILE_WIDTH)
 
 #define TAP(name, x, y)                                                                            \
-    samples name = samples_of(                                                                     \
-        *(local const stored_pixels *)(corner + (y)*PATCH_WIDTH + DEALT(MARGIN - RADIUS + (x))),   \
-        part);
+    samples name = *(local const kept_samples *)(corner + (y)*pitch + DEALT(MARGIN - RADIUS + (x)));
 #define LOWER(name, a, b) samples name = samples_min(a, b);
 #define HIGHER(name, a, b) samples name = samples_max(a, b);
 #define EXCHANGE(low, high, a, b, turn)                                                            \
     samples low, high;                                                                             \
     samples_exchange(a, b, &low, &high, turn);
-#define MEDIAN(name, x, y) medians[y][x] |= pixels_of(name, part);
+#define MEDIAN(name, x, y)                                                                         \
+    medians[y][x] = pixels_of(name, part) | (PARTS > 1 ? medians[y][x] : (pixels)(0));
 
-INLINE void find_medians(local const uint *corner, pixels medians[TILE_HEIGHT][TILE_WIDTH])
+#if TILE_WIDTH > 1 && !defined INL
+LARGE
+#else
+INLINE
+#endif
+void find_medians(local const kept *corner, long pitch, pixels medians[TILE_HEIGHT][TILE_WIDTH])
 {
-    for_rolled (int part = 0; part < PARTS; part++) {
+    for_rolled (int part = 0; part < PARTS; part++, corner += PLANE) {
         NETWORK
     }
 }
@@ -70,57 +69,101 @@ INLINE void gather(run runs[STRIDE_RUNS])
     }
 }
 
-INLINE void fill_patch(SOURCE source, int2 size, int left, int top, local uint *patch)
+/* Each item fills several rows, so that a GPU has all the loads of a patch under way at once. */
+#if VECTOR_LANES
+#define FILL_ROWS 1
+#else
+#define FILL_ROWS DIVIDE_UP(PATCH_HEIGHT, GROUP_ITEMS / PATCH_COLUMNS)
+#endif
+
+INLINE void read_rows(SOURCE source, int2 size, int x, int y, bool whole,
+                      run runs[FILL_ROWS][STRIDE_RUNS])
 {
-    const uint columns = PATCH_RUNS / STRIDE_RUNS;
-    for (uint i = get_local_id(0); i < columns * PATCH_HEIGHT; i += GROUP_ITEMS) {
-        int x = i % columns * STRIDE_RUNS * RUN, y = i / columns;
-        if (left + x >= size.x + MARGIN)
+    for_unrolled (int j = 0; j < FILL_ROWS; j++)
+        for_unrolled (int k = 0; k < STRIDE_RUNS; k++)
+            runs[j][k] = read_run(source, size, x + k * RUN, y + j, whole);
+}
+
+INLINE void keep_row(local kept *place, run runs[STRIDE_RUNS])
+{
+    deal(runs);
+    for_unrolled (int k = 0; k < STRIDE_RUNS * RUN / LANES; k++)
+        for_unrolled (int part = 0; part < PARTS; part++)
+            *(local kept_samples *)(place + part * PLANE + DEALT(k)) =
+                samples_of(((pixels *)runs)[k], part);
+}
+
+INLINE void fill_patch(SOURCE source, int2 size, int left, int top, local kept *patch)
+{
+    for_cells (column, PATCH_COLUMNS, band, DIVIDE_UP(PATCH_HEIGHT, FILL_ROWS)) {
+        int x = left + column * STRIDE_RUNS * RUN,
+            y = min(band * FILL_ROWS, PATCH_HEIGHT - FILL_ROWS);
+        if (x >= size.x + MARGIN)
             continue;
-        run runs[STRIDE_RUNS];
-        for_unrolled (int k = 0; k < STRIDE_RUNS; k++) {
-            int at = left + x + k * RUN;
-            runs[k] = read_run(source, size, at, top + y, run_is_whole(size, at));
-        }
-        deal(runs);
-        for_unrolled (int k = 0; k < STRIDE_RUNS * RUN / LANES; k++)
-            *(local pixels *)(patch + y * PATCH_WIDTH + x / TILE_WIDTH + DEALT(k)) =
-                ((pixels *)runs)[k];
+        run runs[FILL_ROWS][STRIDE_RUNS];
+        if (x >= 0 && run_is_whole(size, x + (STRIDE_RUNS - 1) * RUN))
+            read_rows(source, size, x, top + y, true, runs);
+        else
+            read_rows(source, size, x, top + y, false, runs);
+        /* The last band overlaps the one before, whose rows it leaves alone. */
+        for_unrolled (int j = 0; j < FILL_ROWS; j++)
+            if (y + j >= band * FILL_ROWS)
+                keep_row(patch + (y + j) * PATCH_WIDTH + column * (STRIDE_RUNS * RUN / TILE_WIDTH),
+                         runs[j]);
     }
 }
 
-INLINE void write_tile_row(TARGET target, int2 size, int x, int y, pixels row[TILE_WIDTH])
+INLINE void write_tile(TARGET target, int2 size, int x, int y, bool whole,
+                       pixels medians[TILE_HEIGHT][TILE_WIDTH])
 {
+    for_unrolled (int j = 0; j < TILE_HEIGHT; j++) {
 #if STRIDE < RUN
-    for_unrolled (int k = 0; k < STRIDE; k++)
-        write_pixel(target, size, x + k, y, row[k]);
+        for_unrolled (int k = 0; k < STRIDE; k++)
+            write_pixel(target, size, x + k, y + j, medians[j][k]);
 #else
-    run runs[STRIDE_RUNS];
-    for_unrolled (int k = 0; k < TILE_WIDTH; k++)
-        ((pixels *)runs)[k] = row[k];
-    gather(runs);
-    for_unrolled (int k = 0; k < STRIDE_RUNS; k++)
-        write_run(target, size, x + k * RUN, y, runs[k]);
+        run runs[STRIDE_RUNS];
+        for_unrolled (int k = 0; k < TILE_WIDTH; k++)
+            ((pixels *)runs)[k] = medians[j][k];
+        gather(runs);
+        for_unrolled (int k = 0; k < STRIDE_RUNS; k++) {
+            if (whole)
+                store_run(target, size, x + k * RUN, y + j, runs[k]);
+            else
+                write_broken_run(target, size, x + k * RUN, y + j, runs[k]);
+        }
 #endif
+    }
 }
 
 kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, int width, int height)
 {
-    local run storage[PATCH_HEIGHT * PATCH_RUNS];
-    local uint *patch = (local uint *)storage;
+    local kept patch[PARTS * PLANE] __attribute__((aligned(4 * RUN)));
     int2 size = (int2)(width, height);
     int left = get_group_id(0) * BLOCK_WIDTH, top = get_group_id(1) * BLOCK_HEIGHT;
-    fill_patch(source, size, left - MARGIN, top - RADIUS, patch);
-    barrier(CLK_LOCAL_MEM_FENCE);
+    local const kept *origin = patch;
+    long pitch = PATCH_WIDTH;
 
-    const uint columns = BLOCK_WIDTH / STRIDE;
-    for_rolled (uint i = get_local_id(0); i < columns * BLOCK_TILES; i += GROUP_ITEMS) {
-        int x = i % columns * STRIDE, y = i / columns * TILE_HEIGHT;
-        if (left + x >= width || top + y >= height)
+#if VECTOR_LANES && !IMAGE_FRAMES && TILE_WIDTH == 1
+    /* With nothing to deal, the frame itself serves: a CPU has only one kind of memory. */
+    if (left >= RADIUS && top >= RADIUS && left + BLOCK_WIDTH + RADIUS <= width &&
+        top + BLOCK_HEIGHT + RADIUS <= height) {
+        origin = (local const kept *)(size_t)(ROW_OF(source, size, top - RADIUS) + left - MARGIN);
+        pitch = width;
+    }
+#endif
+    if (origin == patch)
+        fill_patch(source, size, left - MARGIN, top - RADIUS, patch);
+    group_barrier();
+
+    for_cells (column, BLOCK_WIDTH / STRIDE, row, BLOCK_TILES) {
+        int x = left + column * STRIDE, y = top + row * TILE_HEIGHT;
+        if (x >= width || y >= height)
             continue;
         pixels medians[TILE_HEIGHT][TILE_WIDTH] = {0};
-        find_medians(patch + y * PATCH_WIDTH + x / TILE_WIDTH, medians);
-        for_unrolled (int j = 0; j < TILE_HEIGHT; j++)
-            write_tile_row(target, size, left + x, top + y + j, medians[j]);
+        find_medians(origin + row * TILE_HEIGHT * pitch + column * LANES, pitch, medians);
+        if (run_is_whole(size, x + STRIDE - RUN) && y + TILE_HEIGHT <= height)
+            write_tile(target, size, x, y, true, medians);
+        else
+            write_tile(target, size, x, y, false, medians);
     }
 }

@@ -1,13 +1,12 @@
+#include "base/numbers.h"
 #include "embedded.h"
 #include "filter/filter.h"
 #include "filter/network.h"
 
 enum { SIZE };
 
-struct network_writer {
-    const struct network *network;
-    FILE *source;
-};
+/* A column's histograms: 17 segments of 16 bytes for each channel. */
+enum { COLUMN_BYTES = 4 * 17 * 16 };
 
 /* Writes the network as the macro NETWORK, for kernels/median_network.cl. */
 static void write_network(const struct network *network, FILE *source)
@@ -35,14 +34,11 @@ static void write_network(const struct network *network, FILE *source)
     fputc('\n', source);
 }
 
-static bool write_source(struct filter *filter, const struct compute *compute, FILE *source,
-                         struct error *error)
+static bool write_network_source(const struct tiling *tiling, int size, FILE *source,
+                                 struct error *error)
 {
-    int size = (int)filter->spec.values[SIZE];
-    filter->tiling = tiling_for_median(compute, size);
-    tiling_write(&filter->tiling, source);
     struct network network;
-    struct network_shape shape = {size, filter->tiling.tile_width, filter->tiling.tile_height};
+    struct network_shape shape = {size, tiling->tile_width, tiling->tile_height};
     if (!network_generate(&network, shape, error))
         return false;
     write_network(&network, source);
@@ -51,11 +47,62 @@ static bool write_source(struct filter *filter, const struct compute *compute, F
     return true;
 }
 
+/* An odd number of cache lines, so that a column's segments do not compete for one cache set. */
+static int columns_of(const struct tiling *tiling)
+{
+    return round_up(tiling->block_width + FILTER_MAX_SIZE, 8) + 4;
+}
+
+static bool write_source(struct filter *filter, const struct compute *compute, FILE *source,
+                         struct error *error)
+{
+    int size = (int)filter->spec.values[SIZE];
+    filter->tiling = tiling_for_median(compute, size);
+    tiling_write(&filter->tiling, source);
+    if (filter->tiling.method == METHOD_MEDIAN_NETWORK)
+        return write_network_source(&filter->tiling, size, source, error);
+    /* The size is left out, so that one program serves them all. */
+    fprintf(source, "#define MAX_SIZE %d\n", FILTER_MAX_SIZE);
+    if (filter->tiling.method == METHOD_MEDIAN_SLIDING)
+        fputs(embedded_median_sliding_cl, source);
+    else
+        fprintf(source, "#define COLUMNS %d\n%s", columns_of(&filter->tiling),
+                embedded_median_columns_cl);
+    return true;
+}
+
+static bool enqueue(const struct filter *filter, struct queue *queue, const struct surface *from,
+                    const struct surface *to, struct error *error)
+{
+    const struct tiling *tiling = &filter->tiling;
+    if (tiling->method == METHOD_MEDIAN_NETWORK)
+        return filter_enqueue_blocks(filter, queue, from, to, error);
+
+    int size = (int)filter->spec.values[SIZE], strips = divide_up(from->width, tiling->block_width);
+    int band = tiling_band(tiling, queue->compute, strips, from->height, size);
+    struct launch launch = {
+        .kernel = filter->kernel,
+        .memory = {from->memory, to->memory},
+        .values = {from->width, from->height, size, band},
+        .value_count = 4,
+        .groups = {strips, divide_up(from->height, band)},
+    };
+    if (tiling->method == METHOD_MEDIAN_COLUMNS) {
+        /* Strips of equal width, in whole runs. */
+        launch.values[launch.value_count++] = round_up(divide_up(from->width, strips), 16);
+        size_t columns = (size_t)(launch.groups[0] * launch.groups[1]) * (size_t)columns_of(tiling);
+        launch.memory[2] = queue_scratch(queue, columns * COLUMN_BYTES, error);
+        if (!launch.memory[2])
+            return false;
+    }
+    return queue_launch(queue, &launch, error);
+}
+
 const struct filter_type filter_median = {
     .name = "median",
     .title = "Median",
     .help = "removes specks and keeps edges; the same bytes as cv::medianBlur",
     .parameters = {[SIZE] = {"size", PARAMETER_WINDOW, 3, FILTER_MAX_SIZE, 3, "window width"}},
     .write_source = write_source,
-    .enqueue = filter_enqueue_blocks,
+    .enqueue = enqueue,
 };

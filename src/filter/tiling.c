@@ -1,25 +1,88 @@
+/* The rows below were the fastest on two AVX2 cores and on an NVIDIA H200, among those that build
+ * in well under 3 s. docs/performance.md has the figures. */
 #include "filter/tiling.h"
+
+#include "base/numbers.h"
+
+#include <limits.h>
+
+struct row {
+    int largest; /* window size */
+    struct tiling tiling;
+};
+
+/* Tiles are in lanes across and rows down, and blocks in pixels. */
+static const struct row vector_medians[] = {
+    {3, {METHOD_MEDIAN_NETWORK, 1, 4, 128, 4, 1, 0}},
+    {5, {METHOD_MEDIAN_NETWORK, 1, 8, 64, 8, 1, 0}},
+    {13, {METHOD_MEDIAN_NETWORK, 2, 4, 256, 16, 1, 0}},
+    {INT_MAX, {METHOD_MEDIAN_COLUMNS, 1, 1, 1024, 1, 1, 1}},
+};
+
+static const struct row packed_medians[] = {
+    {7, {METHOD_MEDIAN_NETWORK, 4, 4, 128, 16, 128, 0}},
+    {11, {METHOD_MEDIAN_NETWORK, 2, 4, 64, 16, 128, 0}},
+    {INT_MAX, {METHOD_MEDIAN_SLIDING, 1, 1, 16, 1, 128, 6}},
+};
+
+static const struct row standard_medians[] = {
+    {5, {METHOD_MEDIAN_NETWORK, 4, 4, 128, 16, 128, 0}},
+    {9, {METHOD_MEDIAN_NETWORK, 2, 4, 64, 16, 128, 0}},
+    {INT_MAX, {METHOD_MEDIAN_SLIDING, 1, 1, 16, 1, 128, 6}},
+};
+
+static const struct row vector_gaussians[] = {
+    {9, {METHOD_GAUSSIAN, 1, 4, 512, 4, 1, 0}},
+    {31, {METHOD_GAUSSIAN, 1, 4, 2048, 4, 1, 0}},
+    {INT_MAX, {METHOD_GAUSSIAN, 1, 6, 2048, 6, 1, 0}},
+};
+
+static const struct row scalar_gaussians[] = {
+    {INT_MAX, {METHOD_GAUSSIAN, 1, 4, 128, 8, 128, 0}},
+};
+
+static struct tiling look_up(const struct row *row, int size)
+{
+    while (size > row->largest)
+        row++;
+    return row->tiling;
+}
 
 struct tiling tiling_for_copy(const struct compute *compute)
 {
     if (compute->lanes == LANES_VECTOR)
-        return (struct tiling){METHOD_COPY, 1, 8, 2048, 8, 1};
-    return (struct tiling){METHOD_COPY, 1, 1, 512, 1, 128};
+        return (struct tiling){METHOD_COPY, 1, 8, 8192, 8, 1, 0};
+    return (struct tiling){METHOD_COPY, 1, 1, 512, 1, 128, 0};
 }
 
 struct tiling tiling_for_gaussian(const struct compute *compute, int size)
 {
-    (void)size;
-    if (compute->lanes == LANES_VECTOR)
-        return (struct tiling){METHOD_GAUSSIAN, 1, 4, 1024, 4, 1};
-    return (struct tiling){METHOD_GAUSSIAN, 1, 4, 128, 8, 128};
+    return look_up(compute->lanes == LANES_VECTOR ? vector_gaussians : scalar_gaussians, size);
 }
 
 struct tiling tiling_for_median(const struct compute *compute, int size)
 {
-    if (compute->lanes == LANES_VECTOR)
-        return (struct tiling){METHOD_MEDIAN_NETWORK, size > 5 ? 2 : 1, 8, 512, 8, 1};
-    return (struct tiling){METHOD_MEDIAN_NETWORK, 4, 4, 128, 16, 128};
+    static const struct row *const tables[] = {[LANES_STANDARD] = standard_medians,
+                                               [LANES_VECTOR] = vector_medians,
+                                               [LANES_PACKED] = packed_medians};
+    return look_up(tables[compute->lanes], size);
+}
+
+int tiling_band(const struct tiling *tiling, const struct compute *compute, int strips, int height,
+                int size)
+{
+    /* More bands fill more of the device, but each starts by taking in a whole window's rows. */
+    int at_once = (int)compute->device.compute_units * tiling->resident_groups;
+    int best_band = height, least_cost = INT_MAX;
+    for (int bands = 1; bands <= min_int(height, at_once); bands++) {
+        int band = divide_up(height, bands);
+        int cost = divide_up(strips * bands, at_once) * (band + size / 2);
+        if (cost < least_cost) {
+            least_cost = cost;
+            best_band = band;
+        }
+    }
+    return best_band;
 }
 
 void tiling_write(const struct tiling *tiling, FILE *source)

@@ -19,11 +19,17 @@ struct tiling {
     int tile_width, tile_height;
     int block_width, block_height; /* in pixels */
     int group_items;
+    int resident_groups; /* for histograms: how many work-groups a compute unit runs at once */
 };
 
 struct tiling tiling_for_copy(const struct compute *compute);
 struct tiling tiling_for_gaussian(const struct compute *compute, int size);
 struct tiling tiling_for_median(const struct compute *compute, int size);
+
+/* For histograms, whose blocks have no fixed height: the one at which `strips` of them across the
+ * frame are done soonest. */
+int tiling_band(const struct tiling *tiling, const struct compute *compute, int strips, int height,
+                int size);
 
 /* Defines the tiling for the kernel that follows. */
 void tiling_write(const struct tiling *tiling, FILE *source);
