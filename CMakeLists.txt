@@ -33,16 +33,21 @@ pkg_check_modules(CAIRO REQUIRED IMPORTED_TARGET cairo)
 pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
 pkg_check_modules(WINDOW REQUIRED IMPORTED_TARGET glut epoxy x11)
 
-file(GLOB embedded_files CONFIGURE_DEPENDS kernels/*.cl shaders/*)
-set(embedded "${PROJECT_BINARY_DIR}/generated/embedded")
-add_custom_command(
-  OUTPUT "${embedded}.c"
-  BYPRODUCTS "${embedded}.h"
-  COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${embedded}" "-DFILES=${embedded_files}" -P
-          "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
-  DEPENDS ${embedded_files} cmake/embed.cmake
-  VERBATIM)
-add_library(embedded STATIC "${embedded}.c")
+# Text files as C strings, in the library NAME with the header NAME.h.
+function(add_embedded name)
+  file(GLOB files CONFIGURE_DEPENDS ${ARGN})
+  set(output "${PROJECT_BINARY_DIR}/generated/${name}")
+  set(script "${PROJECT_SOURCE_DIR}/cmake/embed.cmake")
+  add_custom_command(
+    OUTPUT "${output}.c"
+    BYPRODUCTS "${output}.h"
+    COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${output}" "-DFILES=${files}" -P "${script}"
+    DEPENDS ${files} "${script}"
+    VERBATIM)
+  add_library(${name} STATIC "${output}.c")
+endfunction()
+
+add_embedded(embedded kernels/*.cl shaders/*)
 
 # A folder of src/ as a library, with what it may use.
 function(add_layer name)
@@ -81,6 +86,7 @@ foreach(part core videoio)
   target_link_libraries(opencv_module PRIVATE "${OPENCV_${part}}")
 endforeach()
 
+add_subdirectory(tests/reference)
 add_subdirectory(tests/bench)
 if(CAMFILTER_TESTS)
   enable_testing()

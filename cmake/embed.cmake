@@ -1,7 +1,7 @@
 # Turns text files into C strings: kernels/copy.cl becomes embedded_copy_cl.
 # cmake -DOUTPUT=path/without/extension "-DFILES=a;b" -P embed.cmake
 set(header "#pragma once\n\n")
-set(source "#include \"embedded.h\"\n\n")
+set(source "")
 foreach(file IN LISTS FILES)
   get_filename_component(name "${file}" NAME)
   string(MAKE_C_IDENTIFIER "embedded_${name}" symbol)

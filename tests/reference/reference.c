@@ -12,14 +12,19 @@ struct window {
     int weights[FILTER_MAX_SIZE]; /* for the Gaussian, out of 256 */
 };
 
-static int sample_at(struct picture picture, int x, int y, int channel)
+size_t picture_bytes(struct picture picture)
+{
+    return (size_t)picture.width * (size_t)picture.height * 4;
+}
+
+uint8_t *picture_pixel(struct picture picture, int x, int y)
 {
     x = clamp_int(x, 0, picture.width - 1);
     y = clamp_int(y, 0, picture.height - 1);
-    return picture.pixels[((size_t)y * (size_t)picture.width + (size_t)x) * 4 + (size_t)channel];
+    return picture.pixels + (size_t)(y * picture.width + x) * 4;
 }
 
-static void choose_weights(int size, double sigma, int *weights)
+void reference_gaussian_weights(int size, double sigma, int *weights)
 {
     static const int fixed[4][9] = {{64, 128, 64},
                                     {16, 64, 96, 64, 16},
@@ -51,7 +56,7 @@ static int gaussian(const struct window *window, struct picture picture, int lef
     for (int y = 0; y < window->size; y++)
         for (int x = 0; x < window->size; x++)
             sum += window->weights[y] * window->weights[x] *
-                   sample_at(picture, left + x, top + y, channel);
+                   picture_pixel(picture, left + x, top + y)[channel];
     return (sum + 32768) >> 16;
 }
 
@@ -60,7 +65,7 @@ static int median(int size, struct picture picture, int left, int top, int chann
     int counts[256] = {0};
     for (int y = 0; y < size; y++)
         for (int x = 0; x < size; x++)
-            counts[sample_at(picture, left + x, top + y, channel)]++;
+            counts[picture_pixel(picture, left + x, top + y)[channel]]++;
     int level = 0;
     for (int seen = counts[0]; seen <= size * size / 2; seen += counts[level])
         level++;
@@ -90,7 +95,7 @@ bool reference_check(const struct filter_spec *spec, struct picture picture, con
     /* A copy is the median of one sample. */
     struct window window = {spec->type, spec->type == &filter_copy ? 1 : (int)spec->values[0], {0}};
     if (spec->type == &filter_gaussian)
-        choose_weights(window.size, spec->values[1], window.weights);
+        reference_gaussian_weights(window.size, spec->values[1], window.weights);
 
     int width = picture.width, pixels = width * picture.height;
     int affordable = (int)fmin(effort / (4.0 * (window.size * window.size + 64)), pixels);

@@ -10,6 +10,13 @@ struct picture {
     int width, height;
 };
 
+size_t picture_bytes(struct picture picture);
+/* The nearest pixel to a place that may lie outside. */
+uint8_t *picture_pixel(struct picture picture, int x, int y);
+
+/* `size` weights out of 256. */
+void reference_gaussian_weights(int size, double sigma, int *weights);
+
 /* Whether `result` is what the filter makes of the picture; if not, says where they differ. Past
  * `effort` window samples, it compares the corners and a random choice of pixels. */
 bool reference_check(const struct filter_spec *spec, struct picture picture, const uint8_t *result,
