@@ -31,6 +31,7 @@ find_package(OpenCL REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CAIRO REQUIRED IMPORTED_TARGET cairo)
 pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
+pkg_check_modules(JPEG REQUIRED IMPORTED_TARGET libjpeg)
 pkg_check_modules(WINDOW REQUIRED IMPORTED_TARGET glut epoxy x11)
 
 # Text files as C strings, in the library NAME with the header NAME.h.
@@ -59,9 +60,10 @@ endfunction()
 add_layer(base Threads::Threads m ${CMAKE_DL_LIBS})
 add_layer(compute base embedded OpenCL::OpenCL)
 add_layer(filter compute)
-add_layer(source base PkgConfig::CAIRO)
-add_layer(sink base)
-add_layer(window base embedded PkgConfig::WINDOW)
+add_layer(v4l2 base)
+add_layer(source v4l2 PkgConfig::CAIRO)
+add_layer(sink v4l2 PkgConfig::CAIRO)
+add_layer(window base embedded PkgConfig::WINDOW PkgConfig::CAIRO)
 add_layer(app filter source sink window PkgConfig::CJSON)
 
 add_executable(camfilter src/main.c)
@@ -76,6 +78,8 @@ function(add_module name)
   target_link_options(${name}_module PRIVATE LINKER:--no-undefined)
   add_dependencies(camfilter ${name}_module)
 endfunction()
+
+add_module(jpeg PkgConfig::JPEG)
 
 # Debian has OpenCV's own CMake files only in the package that installs all of it.
 find_path(OPENCV_HEADERS opencv2/videoio.hpp PATH_SUFFIXES opencv5 opencv4 REQUIRED)

@@ -38,7 +38,7 @@ INLINE void store_colour(global uchar *raw, int2 size, int x, int y, bool whole,
     store_bytes(raw, place_of(size, 1, x, y), whole, to_bytes(rounded(u + 128.0f)));
     store_bytes(raw, place_of(size, 2, x, y), whole, to_bytes(rounded(v + 128.0f)));
 #elif !defined(FORMAT_gray)
-    levels sums = ((run)(PLACES)&1) == 0 ? u + u.PAIRS_SWAPPED : v + v.PAIRS_SWAPPED;
+    levels sums = ((run)(PLACES)&1) == V_FIRST ? u + u.PAIRS_SWAPPED : v + v.PAIRS_SWAPPED;
     run both = rounded(sums * 0.5f + 128.0f);
 #if INTERLEAVED
     store_byte_pairs(raw, place_of(size, 0, x, y), whole,

@@ -107,8 +107,14 @@ DEFINE_MOVES(uchar4)
 #define LUMA_SHIFT 0
 #endif
 
-#if defined(FORMAT_i420) || defined(FORMAT_i422)
+#if defined(FORMAT_i420) || defined(FORMAT_yv12) || defined(FORMAT_i422)
 #define HALF_PLANES 1
+#endif
+
+#if defined(FORMAT_nv21) || defined(FORMAT_yv12)
+#define V_FIRST 1
+#else
+#define V_FIRST 0
 #endif
 
 /* Plane 0 has the brightness or whole pixels. The others have colour. */
@@ -124,7 +130,7 @@ INLINE place place_of(int2 size, int plane, int x, int y)
 #if HALF_PLANES
     row = DIVIDE_UP(size.x, 2);
     x /= 2;
-#elif defined(FORMAT_nv12)
+#elif defined(FORMAT_nv12) || defined(FORMAT_nv21)
     row = ROUND_UP(size.x, 2);
 #endif
     int rows_before = (plane - 1) * DIVIDE_UP(size.y, ROW_STEP) + y / ROW_STEP;

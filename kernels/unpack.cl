@@ -35,7 +35,7 @@ INLINE run load_luma(global const uchar *raw, int2 size, int x, int y, bool whol
 #endif
 }
 
-/* U from plane 1 or V from plane 2, wherever the format keeps them, less their zero. */
+/* The first or second colour plane, wherever the format keeps it, less its zero. */
 INLINE levels load_colour(global const uchar *raw, int2 size, int plane, int x, int y, bool whole)
 {
 #if defined(FORMAT_gray)
@@ -59,7 +59,8 @@ INLINE levels load_colour(global const uchar *raw, int2 size, int plane, int x, 
 INLINE void unpack_run(global const uchar *raw, TARGET target, int2 size, factors by, int x, int y,
                        bool whole)
 {
-    levels u = load_colour(raw, size, 1, x, y, whole), v = load_colour(raw, size, 2, x, y, whole);
+    levels u = load_colour(raw, size, 1 + V_FIRST, x, y, whole);
+    levels v = load_colour(raw, size, 2 - V_FIRST, x, y, whole);
     float start = -by.black * by.gain;
     levels blue = u * by.blue_by_u + start, red = v * by.red_by_v + start;
     levels green = u * by.green_by_u + (v * by.green_by_v + start);

@@ -9,6 +9,10 @@
 static bool answer(const struct options *options, struct error *error)
 {
     switch (options->command) {
+    case COMMAND_LIST_CAMERAS:
+        return list_cameras(options, error);
+    case COMMAND_LIST_CONTROLS:
+        return list_controls(options, error);
     case COMMAND_LIST_DEVICES:
         return list_devices(options, error);
     case COMMAND_LIST_FILTERS:

@@ -1,16 +1,16 @@
 /* The capture thread: reads the source and hands its frames on. */
 #pragma once
 
-#include "app/outcome.h"
-#include "base/slot.h"
-#include "base/thread.h"
-#include "source/source.h"
+#include "app/decoder.h"
+#include "app/demand.h"
+#include "app/presence.h"
 
 struct capture_params {
     struct source *source;
     struct frame_allocator allocator;
-    bool live;  /* the newest frame wins; otherwise every frame is handed on */
-    long limit; /* frames to read; 0 for all */
+    bool live;             /* the newest frame wins; otherwise every frame is handed on */
+    long limit;            /* frames to read; 0 for all */
+    struct demand *demand; /* the source rests while there is none */
     struct outcome *outcome;
 };
 
@@ -18,6 +18,9 @@ struct capture {
     struct capture_params params;
     struct slot slot; /* closed by the thread when the source ends, or by others to stop it */
     struct pool pool;
+    struct presence presence;
+    struct damage damage;
+    struct decoder decoder;
     struct thread thread;
 };
 

@@ -13,6 +13,7 @@ void history_add(struct history *history, const struct timing *timing)
     long place = history->count++ % HISTORY_FRAMES;
     memcpy(history->ms[place], timing->ms, sizeof timing->ms);
     history->captured[place] = timing->captured;
+    history->sequences[place] = timing->sequence;
     history->dropped += timing->dropped;
     history->last = *timing;
 }
@@ -30,25 +31,34 @@ static double percentile(const struct history *history, enum stage stage, double
     return numbers_percentile(values, kept(history), fraction);
 }
 
-static double frame_rate(const struct history *history)
+/* Frames a second. The source's own rate tells a slow camera from a slow filter. */
+struct rates {
+    double filtered, captured;
+};
+
+static struct rates rates_of(const struct history *history)
 {
     int frames = min_int(kept(history), 60);
-    double seconds =
-        history->last.captured - history->captured[(history->count - frames) % HISTORY_FRAMES];
-    return seconds > 0 ? (frames - 1) / seconds : 0;
+    long first = (history->count - frames) % HISTORY_FRAMES;
+    double seconds = history->last.captured - history->captured[first];
+    if (seconds <= 0)
+        return (struct rates){0};
+    return (struct rates){(frames - 1) / seconds,
+                          (double)(history->last.sequence - history->sequences[first]) / seconds};
 }
 
 void history_print(const struct history *history, bool typical, bool on_screen, FILE *stream)
 {
+    struct rates rates = rates_of(history);
     double ms[STAGES];
     for (enum stage stage = 0; stage < STAGES; stage++)
         ms[stage] = typical ? percentile(history, stage, 0.5) : history->last.ms[stage];
     fprintf(stream,
             "%.3f msec (upload %.3f, filter %.3f, download %.3f), decode %.3f, draw %.3f, "
-            "capture to %s p50 %.2f p99 %.2f, %.1f fps, %ld dropped, %s\n",
+            "capture to %s p50 %.2f p99 %.2f, %.1f fps of %.1f captured, %ld dropped, %s\n",
             ms[STAGE_UPLOAD] + ms[STAGE_FILTER] + ms[STAGE_DOWNLOAD], ms[STAGE_UPLOAD],
             ms[STAGE_FILTER], ms[STAGE_DOWNLOAD], ms[STAGE_DECODE], ms[STAGE_DRAW],
             on_screen ? "screen" : "output", percentile(history, STAGE_TOTAL, 0.5),
-            percentile(history, STAGE_TOTAL, 0.99), frame_rate(history), history->dropped,
-            chain_title(&history->last.chain).text);
+            percentile(history, STAGE_TOTAL, 0.99), rates.filtered, rates.captured,
+            history->dropped, chain_title(&history->last.chain).text);
 }

@@ -12,6 +12,7 @@ struct history {
     double started; /* when the first of them was captured */
     long dropped;   /* in the whole run */
     double ms[HISTORY_FRAMES][STAGES], captured[HISTORY_FRAMES];
+    long sequences[HISTORY_FRAMES];
 };
 
 void history_add(struct history *history, const struct timing *timing);

@@ -1,5 +1,6 @@
 #include "app/keys.h"
 
+#include "app/notices.h"
 #include "base/numbers.h"
 
 struct key {
@@ -41,6 +42,16 @@ static void toggle_fullscreen(struct run *run)
     window_toggle_fullscreen(run->window);
 }
 
+static void next_camera(struct run *run)
+{
+    struct source *source = run->source;
+    if (source->request_next && source->request_next(source))
+        presence_interrupt(&run->stream.capture.presence);
+    else
+        notices_announce(run, source->request_next ? "there is no other camera"
+                                                   : "the source is not a camera");
+}
+
 static const struct key keys[] = {
     {{'g'}, "g", "Gaussian 3x3, on and off", .chain = "gaussian=3"},
     {{'3'}, "3", "median 3x3, on and off", .chain = "median=3"},
@@ -52,6 +63,7 @@ static const struct key keys[] = {
     {{'-'}, "-", "next smaller size", .act = smaller},
     {{'f'}, "f", "print the latency", .act = print_latency},
     {{'t'}, "t", "print it for every frame, on and off", .act = toggle_latency},
+    {{'\t'}, "Tab", "next camera", .act = next_camera},
     {{KEY_F11}, "F11", "full screen, also by double click", .act = toggle_fullscreen},
     {{'q', KEY_ESCAPE}, "q Esc", "quit", .act = run_quit},
 };

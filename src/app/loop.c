@@ -1,12 +1,12 @@
 #include "app/loop.h"
 
 #include "app/keys.h"
+#include "app/notices.h"
 #include "app/progress.h"
 #include "app/run.h"
 #include "app/tour.h"
 #include "base/clock.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 static const double tick_seconds = 0.05;
@@ -44,8 +44,10 @@ static void serve(struct run *run)
             tour_advance(run);
         progress_update(&progress, atomic_load(&run->stream.delivered));
 
+        double deadline = notices_update(run);
         int events = run->window ? window_handle_events(run->window) : -1;
-        double deadline = run->touring || progress.shown ? clock_now() + tick_seconds : INFINITY;
+        if (run->touring || progress.shown)
+            deadline = clock_now() + tick_seconds;
         if (waiter_wait(&run->outcome.waiter, events, deadline))
             run_quit(run);
     }

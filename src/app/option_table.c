@@ -54,6 +54,16 @@ static bool set_range(struct options *options, const char *text, struct error *e
            error_usage(error, "unknown --input-range '%s'; use limited or full", text);
 }
 
+static bool add_control(struct options *options, const char *text, struct error *error)
+{
+    if (!strchr(text, '=') || *text == '=')
+        return error_usage(error, "--control '%s' is not NAME=VALUE; see --list-controls", text);
+    if (options->control_count == SETTINGS_CAPACITY)
+        return error_usage(error, "too many controls; use %d at most", SETTINGS_CAPACITY);
+    options->controls[options->control_count++] = text;
+    return true;
+}
+
 static bool set_chain(struct options *options, const char *text, struct error *error)
 {
     /* Letting the last one win would silently leave out a filter. */
@@ -85,7 +95,10 @@ static bool add_output(struct options *options, const char *text, struct error *
 
 static bool set_output_format(struct options *options, const char *text, struct error *error)
 {
-    return pixel_format_parse(text, &options->output_shape, error);
+    if (!pixel_format_parse(text, &options->output_shape, error))
+        return false;
+    return options->output_shape.format != PIXEL_MJPEG ||
+           error_usage(error, "mjpeg is only read; give --output-format a raw one, such as bgra");
 }
 
 static bool set_frames(struct options *options, const char *text, struct error *error)
@@ -108,19 +121,24 @@ static bool set_duration(struct options *options, const char *text, struct error
 #define DO(what) .command = (what)
 
 const struct option_row option_table[] = {
-    {"input", 'i', "SOURCE", "demo, or - for raw frames on standard input", FIELD(input)},
+    {"input", 'i', "SOURCE", "a camera's number, path or name, gst:PIPELINE, demo, or - for a pipe",
+     FIELD(input)},
     {"size", 0, "WxH", "frame size of the source", SET(set_size)},
     {"fps", 0, "N", "frames a second of the source", SET(set_rate)},
-    {"input-format", 0, "FORMAT", "bgra, bgr, rgb, gray, yuyv, uyvy, nv12, i420, i422 or i444",
+    {"input-format", 0, "FORMAT", "bgra, bgr, rgb, gray, yuyv, uyvy, nv12, i420 or mjpeg",
      SET(set_input_format)},
     {"input-matrix", 0, "601|709", "colour matrix of a YUV source, whatever it says",
      SET(set_matrix)},
     {"input-range", 0, "RANGE", "its range: limited or full", SET(set_range)},
+    {"control", 0, "NAME=VALUE", "set a camera control; may repeat", SET(add_control)},
+    {"wait", 0, NULL, "wait for a camera that is absent or busy", FIELD(wait)},
+    {"on-demand", 0, NULL, "use the camera only while the virtual one is read", FIELD(on_demand)},
     {"filter", 'f', "CHAIN", "filters, as in median=5,gaussian=size=9:sigma=2", SET(set_chain)},
     {"device", 0, "DEVICE", "auto, gpu, dgpu, igpu, cpu, an index or part of a name",
      FIELD(device)},
     {"memory", 0, "LAYOUT", "frames on the device: auto, image or buffer", SET(set_memory)},
-    {"output", 'o', "OUTPUT", "- for standard output", SET(add_output)},
+    {"output", 'o', "OUTPUT", "virtual, a v4l2loopback node, or - for standard output",
+     SET(add_output)},
     {"output-format", 0, "FORMAT", "pixel format for -o -, as for the input",
      SET(set_output_format)},
     {"overwrite", 'y', NULL, "replace existing files", FIELD(overwrite)},
@@ -132,6 +150,8 @@ const struct option_row option_table[] = {
     {"duration", 0, "SECONDS", "stop after this much video", SET(set_duration)},
     {"print-latency", 0, NULL, "print a latency line for every frame", FIELD(print_latency)},
     {"stats", 0, "FILE", "write every frame's timing as CSV", FIELD(stats)},
+    {"list-cameras", 0, NULL, "list the cameras and their modes", DO(COMMAND_LIST_CAMERAS)},
+    {"list-controls", 0, NULL, "list the camera's controls", DO(COMMAND_LIST_CONTROLS)},
     {"list-devices", 0, NULL, "list the OpenCL devices", DO(COMMAND_LIST_DEVICES)},
     {"list-filters", 0, NULL, "list the filters and their parameters", DO(COMMAND_LIST_FILTERS)},
     {"json", 0, NULL, "print a list as JSON", FIELD(json)},

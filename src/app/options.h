@@ -4,6 +4,7 @@
 #include "base/frame.h"
 #include "base/log.h"
 #include "filter/chain.h"
+#include "source/camera/settings.h"
 
 enum { OPTIONS_MAX_OUTPUTS = 8 };
 
@@ -11,6 +12,8 @@ enum command {
     COMMAND_RUN,
     COMMAND_HELP,
     COMMAND_VERSION,
+    COMMAND_LIST_CAMERAS,
+    COMMAND_LIST_CONTROLS,
     COMMAND_LIST_DEVICES,
     COMMAND_LIST_FILTERS,
     COMMAND_WARM,
@@ -25,6 +28,9 @@ struct options {
     const char *input;
     struct frame_shape input_shape;
     double rate;
+    const char *controls[SETTINGS_CAPACITY + 1];
+    int control_count;
+    bool wait, on_demand;
 
     struct chain chain;
     const char *device;

@@ -1,12 +1,15 @@
 #include "app/run.h"
 
 #include "app/keys.h"
+#include "app/notices.h"
+#include "app/opener.h"
 #include "app/tour.h"
 #include "app/warm.h"
 #include "base/clock.h"
 #include "window/display.h"
 
 #include <math.h>
+#include <string.h>
 
 static const double stop_seconds = 0.3;
 
@@ -17,25 +20,20 @@ struct title {
 static struct title title_of(const struct run *run)
 {
     struct title title;
-    snprintf(title.text, sizeof title.text, "camfilter - %s - %s", run->source->name,
+    snprintf(title.text, sizeof title.text, "camfilter - %s - %s", run->source_name,
              chain_title(&run->chain).text);
     return title;
 }
 
 static bool open_source(struct run *run, struct error *error)
 {
-    const struct options *options = run->options;
-    struct source_params params = {
-        .name = options->input,
-        .shape = options->input_shape,
-        .rate = options->rate,
-        .may_use_demo = options->output_count == 0,
-        .log = &options->log,
-    };
-    run->source = source_open(&params, error);
-    if (run->source)
-        run->source->shape = frame_shape_retagged(run->source->shape, options->input_shape);
-    return run->source != NULL;
+    run->source = opener_open(run->options, &run->outcome.waiter, error);
+    if (!run->source)
+        return false;
+    memcpy(run->source_name, run->source->name, SOURCE_NAME);
+    if (run->source->notice)
+        notices_announce(run, run->source->notice);
+    return true;
 }
 
 static bool open_sinks(struct run *run, struct error *error)
@@ -47,6 +45,7 @@ static bool open_sinks(struct run *run, struct error *error)
             .shape = options->output_shape,
             .source = run->source->shape,
             .rate = run->source->rate,
+            .source_node = run->source->node,
             .overwrite = options->overwrite,
             .log = &options->log,
         };
@@ -54,13 +53,16 @@ static bool open_sinks(struct run *run, struct error *error)
         if (!run->sinks[i])
             return false;
     }
-    return true;
+    return !options->on_demand ||
+           demand_open(&run->demand, run->sinks, options->output_count, error);
 }
 
 static bool choose_way_of_running(struct run *run, struct error *error)
 {
     const struct options *options = run->options;
     run->live = run->source->real_time || (options->output_count == 0 && !options->no_window);
+    for (int i = 0; i < options->output_count; i++)
+        run->live |= run->sinks[i]->node != NULL;
     run->previewing = run->live ? !options->no_window : options->window || options->fullscreen;
     run->frame_limit = options->frames;
     if (!run->live && options->duration > 0) {
@@ -140,6 +142,7 @@ static bool start_stream(struct run *run, struct error *error)
         .preview = run->previewing,
         .frames = run->frame_limit,
         .seconds = run->live ? run->options->duration : 0,
+        .demand = &run->demand,
         .report = &run->report,
         .outcome = &run->outcome,
     };
@@ -216,6 +219,7 @@ bool run_close(struct run *run)
         stream_destroy(&run->stream);
     if (run->builder_started)
         builder_destroy(&run->builder);
+    demand_close(&run->demand);
     source_close(&run->source);
     compute_close(&run->compute);
     waiter_close(&run->outcome.waiter);
@@ -227,6 +231,11 @@ void run_set_chain(struct run *run, const struct chain *chain)
     run->chain = *chain;
     builder_request(&run->builder, chain);
     report_print_chain(&run->report, chain);
+    run_update_title(run);
+}
+
+void run_update_title(struct run *run)
+{
     if (run->window)
         window_set_title(run->window, title_of(run).text);
 }

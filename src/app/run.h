@@ -9,6 +9,7 @@ struct run {
     struct outcome outcome;
     struct source *source;
     struct sink *sinks[OPTIONS_MAX_OUTPUTS];
+    struct demand demand;
     struct compute compute;
     struct report report;
     struct builder builder;
@@ -22,6 +23,10 @@ struct run {
     long frame_limit;   /* 0 for none */
     struct chain chain; /* the one last asked for */
     bool builder_started, stream_started;
+
+    char source_name[SOURCE_NAME]; /* as the title has it */
+    char announcement[256];
+    double announced_until;
 };
 
 /* After a failure too, the run has to be closed. */
@@ -31,6 +36,8 @@ bool run_close(struct run *run);
 
 /* Announces the chain, and has it take over as soon as it is built. */
 void run_set_chain(struct run *run, const struct chain *chain);
+
+void run_update_title(struct run *run);
 
 /* Ends the run at the user's wish, which leaves a conversion unfinished. */
 void run_quit(struct run *run);

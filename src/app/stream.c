@@ -93,6 +93,7 @@ static bool filter_frames(struct stream *stream, struct error *error)
 static void close_slots(struct stream *stream)
 {
     slot_close(&stream->capture.slot);
+    presence_interrupt(&stream->capture.presence);
     for (int i = 0; i < stream->output_count; i++)
         slot_close(&stream->outputs[i].slot);
 }
@@ -137,6 +138,7 @@ bool stream_start(struct stream *stream, const struct stream_params *params, str
                                        .allocator = pinned_allocator(params->compute),
                                        .live = params->live,
                                        .limit = params->live ? 0 : params->frames,
+                                       .demand = params->demand,
                                        .outcome = params->outcome,
                                    });
     for (int i = 0; i < params->sink_count; i++)

@@ -17,6 +17,7 @@ struct stream_params {
     bool live, preview;
     long frames;    /* to stop after; 0 for no limit */
     double seconds; /* likewise, from the first frame */
+    struct demand *demand;
     struct report *report;
     struct outcome *outcome; /* ended once all frames are delivered; woken for each preview */
 };

@@ -9,14 +9,18 @@
 
 enum { FRAME_MAX_SIDE = 16384 };
 
+/* For where a size is needed and nothing gives one. */
+enum { FRAME_USUAL_WIDTH = 1280, FRAME_USUAL_HEIGHT = 720 };
+
 /* Whoever took the frame from its pool may write to it, until it is handed on. */
 struct frame {
     struct frame_shape shape;
     uint8_t *data;
+    size_t bytes; /* of `data`, which for MJPEG the shape does not tell */
 
     long sequence;    /* the source's count of frames; a gap is a skipped frame */
     double captured;  /* on the monotonic clock */
-    double decode_ms; /* from then until the pixels were in `data` */
+    double decode_ms; /* what it took to put the pixels into `data` */
 
     /* These belong to the pool. */
     size_t capacity;

@@ -22,17 +22,24 @@ void io_wait_readable(int descriptor)
     wait_for(descriptor, POLLIN);
 }
 
+ssize_t io_read_some(int descriptor, void *data, size_t bytes)
+{
+    ssize_t got;
+    while ((got = read(descriptor, data, bytes)) < 0 && may_retry(descriptor, POLLIN))
+        continue;
+    return got;
+}
+
 ssize_t io_read_all(int descriptor, void *data, size_t bytes)
 {
     size_t done = 0;
     while (done < bytes) {
-        ssize_t got = read(descriptor, (char *)data + done, bytes - done);
+        ssize_t got = io_read_some(descriptor, (char *)data + done, bytes - done);
+        if (got < 0)
+            return -1;
         if (got == 0)
             break;
-        if (got > 0)
-            done += (size_t)got;
-        else if (!may_retry(descriptor, POLLIN))
-            return -1;
+        done += (size_t)got;
     }
     return (ssize_t)done;
 }

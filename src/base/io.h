@@ -6,6 +6,9 @@
 
 void io_wait_readable(int descriptor);
 
+/* Waits for at least one byte. 0 at the end of input; -1 with errno set on failure. */
+ssize_t io_read_some(int descriptor, void *data, size_t bytes);
+
 /* Less than `bytes` only at the end of input; -1 with errno set on failure. */
 ssize_t io_read_all(int descriptor, void *data, size_t bytes);
 

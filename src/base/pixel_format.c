@@ -25,9 +25,12 @@ static const struct format {
     [PIXEL_YUYV] = {"yuyv", "yuyv422", NULL, MODEL_YUV, {{4, 2, 1}}},
     [PIXEL_UYVY] = {"uyvy", "uyvy422", NULL, MODEL_YUV, {{4, 2, 1}}},
     [PIXEL_NV12] = {"nv12", NULL, NULL, MODEL_YUV, {{1, 1, 1}, {2, 2, 2}}},
+    [PIXEL_NV21] = {"nv21", NULL, NULL, MODEL_YUV, {{1, 1, 1}, {2, 2, 2}}},
     [PIXEL_I420] = {"i420", "yuv420p", "yuvj420p", MODEL_YUV, {{1, 1, 1}, {1, 2, 2}, {1, 2, 2}}},
+    [PIXEL_YV12] = {"yv12", NULL, NULL, MODEL_YUV, {{1, 1, 1}, {1, 2, 2}, {1, 2, 2}}},
     [PIXEL_I422] = {"i422", "yuv422p", "yuvj422p", MODEL_YUV, {{1, 1, 1}, {1, 2, 1}, {1, 2, 1}}},
     [PIXEL_I444] = {"i444", "yuv444p", "yuvj444p", MODEL_YUV, {{1, 1, 1}, {1, 1, 1}, {1, 1, 1}}},
+    [PIXEL_MJPEG] = {.name = "mjpeg", .ffmpeg_name = "mjpg", .model = MODEL_YUV},
 };
 
 static bool is_called(const char *name, const char *wish)

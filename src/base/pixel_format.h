@@ -12,9 +12,12 @@ enum pixel_format {
     PIXEL_YUYV,
     PIXEL_UYVY,
     PIXEL_NV12,
+    PIXEL_NV21,
     PIXEL_I420,
+    PIXEL_YV12,
     PIXEL_I422,
     PIXEL_I444,
+    PIXEL_MJPEG, /* a JPEG picture, which has no planes until it is decoded */
     PIXEL_FORMATS
 };
 

@@ -22,5 +22,9 @@ struct pool {
 /* A frame of that shape with one reference and undefined pixels. */
 struct frame *pool_acquire(struct pool *pool, struct frame_shape shape, struct error *error);
 
+/* The same for a compressed frame. Such frames vary in length, so it gets room to spare. */
+struct frame *pool_acquire_bytes(struct pool *pool, struct frame_shape shape, size_t bytes,
+                                 struct error *error);
+
 /* Frees the memory of all frames. None may be in use. */
 void pool_clear(struct pool *pool);

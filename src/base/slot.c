@@ -40,6 +40,8 @@ enum slot_result slot_put(struct slot *slot, struct frame *frame)
 
 static bool wait_for_change(struct slot *slot, double deadline)
 {
+    if (deadline <= clock_now())
+        return false;
     if (isinf(deadline))
         return pthread_cond_wait(&slot->changed, &slot->lock) == 0;
     struct timespec until = clock_timespec(deadline);
@@ -49,14 +51,40 @@ static bool wait_for_change(struct slot *slot, double deadline)
 enum slot_result slot_take(struct slot *slot, double deadline, struct frame **frame)
 {
     pthread_mutex_lock(&slot->lock);
+    if (slot->taker_busy) {
+        slot->taker_busy = false;
+        slot->busy_seconds = clock_now() - slot->taken;
+        pthread_cond_broadcast(&slot->changed);
+    }
     while (!slot->frame && !slot->closed && wait_for_change(slot, deadline))
         continue;
     *frame = slot->frame;
     slot->frame = NULL;
+    slot->taker_busy = *frame != NULL;
+    slot->taken = clock_now();
     enum slot_result result = *frame ? SLOT_OK : slot->closed ? SLOT_CLOSED : SLOT_EMPTY;
     pthread_mutex_unlock(&slot->lock);
     pthread_cond_broadcast(&slot->changed);
     return result;
+}
+
+void slot_await_demand(struct slot *slot, double lead)
+{
+    pthread_mutex_lock(&slot->lock);
+    while (!slot->closed && (slot->frame || slot->taker_busy) &&
+           wait_for_change(slot, slot->frame ? INFINITY : slot->taken + slot->busy_seconds - lead))
+        continue;
+    pthread_mutex_unlock(&slot->lock);
+}
+
+bool slot_await_close(struct slot *slot, double deadline)
+{
+    pthread_mutex_lock(&slot->lock);
+    while (!slot->closed && wait_for_change(slot, deadline))
+        continue;
+    bool closed = slot->closed;
+    pthread_mutex_unlock(&slot->lock);
+    return closed;
 }
 
 void slot_close(struct slot *slot)

@@ -18,6 +18,8 @@ struct slot {
     /* Guarded by `lock`. */
     struct frame *frame;
     bool closed;
+    bool taker_busy;            /* it has a frame, and has not come back for the next */
+    double taken, busy_seconds; /* when it last got one, and how long it took over the one before */
 };
 
 enum slot_result {
@@ -36,6 +38,13 @@ enum slot_result slot_put(struct slot *slot, struct frame *frame);
 /* Waits until `deadline` on the monotonic clock: 0 for not at all, INFINITY for ever.
  * The caller releases the frame. */
 enum slot_result slot_take(struct slot *slot, double deadline, struct frame **frame);
+
+/* Waits until the slot is empty and the taker is waiting, or will be in `lead` seconds if it takes
+ * as long as last time. Or until the slot is closed. */
+void slot_await_demand(struct slot *slot, double lead);
+
+/* Waits until `deadline` at most, and tells whether the slot is closed. */
+bool slot_await_close(struct slot *slot, double deadline);
 
 /* Refuses further frames and wakes both sides. A waiting frame can still be taken. */
 void slot_close(struct slot *slot);

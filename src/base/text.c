@@ -44,6 +44,32 @@ bool text_to_size(const char *text, int *width, int *height)
     return true;
 }
 
+/* Of the UTF-8 character at `text`; 0 if it is none. */
+static int character_length(const unsigned char *text)
+{
+    static const unsigned least[] = {0, 0, 0x80, 0x800, 0x10000};
+    if (*text < 0x80)
+        return !iscntrl(*text);
+    int length = *text >= 0xf8 ? 0 : *text >= 0xf0 ? 4 : *text >= 0xe0 ? 3 : *text >= 0xc0 ? 2 : 0;
+    unsigned code = *text & 0x7fU >> length;
+    for (int i = 1; i < length; i++) {
+        if ((text[i] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (text[i] & 0x3fU);
+    }
+    return code >= least[length] && code <= 0x10ffff && code >> 11 != 0xd800 >> 11 ? length : 0;
+}
+
+void text_mend(char *text)
+{
+    while (*text) {
+        int length = character_length((const unsigned char *)text);
+        if (length == 0)
+            *text++ = '?';
+        text += length;
+    }
+}
+
 void text_append(char *text, size_t capacity, const char *format, ...)
 {
     size_t used = strlen(text);

@@ -14,6 +14,10 @@ bool text_to_integer(const char *text, long *integer);
 /* Reads "1280x720". Sides too large for an int come back as INT_MAX. */
 bool text_to_size(const char *text, int *width, int *height);
 
+/* Puts '?' in place of control characters and of bytes that are not UTF-8, as in a name that a
+ * driver has cut short. */
+void text_mend(char *text);
+
 /* Adds to the string in `text`, as much as fits in `capacity` bytes. */
 void text_append(char *text, size_t capacity, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

@@ -16,3 +16,6 @@ bool thread_start(struct thread *thread, const char *name, void *(*body)(void *)
 /* False if the thread still runs at `deadline` on the monotonic clock. Whatever it uses must
  * then stay until the process ends. Accepts a thread that never started. */
 bool thread_join(struct thread *thread, double deadline);
+
+/* Makes the thread's select(), poll() or sleep return early. Its other calls carry on. */
+void thread_interrupt(pthread_t handle);

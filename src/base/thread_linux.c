@@ -3,6 +3,7 @@
 #include "base/clock.h"
 
 #include <math.h>
+#include <signal.h>
 #include <string.h>
 
 bool thread_start(struct thread *thread, const char *name, void *(*body)(void *), void *argument,
@@ -28,4 +29,17 @@ bool thread_join(struct thread *thread, double deadline)
                                            fmin(fmax(deadline - clock_now(), 0), 1e9));
     thread->running = pthread_timedjoin_np(thread->handle, NULL, &until) != 0;
     return !thread->running;
+}
+
+static void on_interrupt(int number)
+{
+    (void)number;
+}
+
+/* Nothing else here uses SIGURG, and LLVM leaves its handler alone. */
+void thread_interrupt(pthread_t handle)
+{
+    sigaction(SIGURG, &(struct sigaction){.sa_handler = on_interrupt, .sa_flags = SA_RESTART},
+              NULL);
+    pthread_kill(handle, SIGURG);
 }

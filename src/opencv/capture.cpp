@@ -38,9 +38,6 @@ class Lender : public cv::MatAllocator
     }
 };
 
-/* One buffer halves the rate, and each further one can hold a stale frame. */
-constexpr int driver_buffers = 3;
-
 } // namespace
 
 struct opencv_capture {
@@ -56,14 +53,12 @@ opencv_capture *capture_open_camera(const char *path, const opencv_camera_mode *
         cv::VideoCapture &video = capture->video;
         if (!video.open(path, cv::CAP_V4L2))
             return nullptr;
-        video.set(cv::CAP_PROP_BUFFERSIZE, driver_buffers);
         video.set(cv::CAP_PROP_FOURCC, mode->fourcc);
         video.set(cv::CAP_PROP_FRAME_WIDTH, mode->width);
         video.set(cv::CAP_PROP_FRAME_HEIGHT, mode->height);
         if (mode->rate > 0)
             video.set(cv::CAP_PROP_FPS, mode->rate);
-        video.set(cv::CAP_PROP_CONVERT_RGB, mode->convert);
-        return capture.release();
+        return video.set(cv::CAP_PROP_CONVERT_RGB, mode->convert) ? capture.release() : nullptr;
     });
 }
 
@@ -107,7 +102,13 @@ double capture_time(opencv_capture *capture)
     return guarded([&] { return capture->video.get(cv::CAP_PROP_POS_MSEC) * 1e-3; });
 }
 
-double capture_rate(opencv_capture *capture)
+opencv_camera_mode capture_mode(opencv_capture *capture)
 {
-    return guarded([&] { return capture->video.get(cv::CAP_PROP_FPS); });
+    return guarded([&] {
+        opencv_camera_mode mode = {};
+        mode.width = static_cast<int>(capture->video.get(cv::CAP_PROP_FRAME_WIDTH));
+        mode.height = static_cast<int>(capture->video.get(cv::CAP_PROP_FRAME_HEIGHT));
+        mode.rate = capture->video.get(cv::CAP_PROP_FPS);
+        return mode;
+    });
 }

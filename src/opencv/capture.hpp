@@ -10,4 +10,4 @@ bool capture_grab(opencv_capture *capture);
 bool capture_retrieve(opencv_capture *capture, uint8_t *memory, size_t capacity,
                       opencv_picture *picture);
 double capture_time(opencv_capture *capture);
-double capture_rate(opencv_capture *capture);
+opencv_camera_mode capture_mode(opencv_capture *capture);

@@ -17,5 +17,5 @@ const opencv_module camfilter_opencv = {
     .capture_grab = capture_grab,
     .capture_retrieve = capture_retrieve,
     .capture_time = capture_time,
-    .capture_rate = capture_rate,
+    .capture_mode = capture_mode,
 };

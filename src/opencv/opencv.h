@@ -42,9 +42,10 @@ struct opencv_module {
     bool (*capture_retrieve)(struct opencv_capture *capture, uint8_t *memory, size_t capacity,
                              struct opencv_picture *picture);
 
-    /* The frame's time stamp in seconds, and the frames a second. 0 if unknown. */
+    /* The frame's time stamp in seconds; 0 if unknown. */
     double (*capture_time)(struct opencv_capture *capture);
-    double (*capture_rate)(struct opencv_capture *capture);
+    /* The size and rate, as OpenCV believes them to be. */
+    struct opencv_camera_mode (*capture_mode)(struct opencv_capture *capture);
 };
 
 extern MODULE_TABLE const struct opencv_module camfilter_opencv;

@@ -59,30 +59,41 @@ static void close_source(struct source *source)
     free(source);
 }
 
-static bool check(const struct source_params *params, struct error *error)
+struct source *pipe_source_create(const struct source_params *params, size_t bytes,
+                                  struct error *error)
 {
-    if (params->shape.format == PIXEL_NONE || params->shape.width == 0)
-        return error_usage(error, "raw frames do not say what they are; describe standard input "
-                                  "as in --input-format bgra --size 1280x720");
-    if (isatty(STDIN_FILENO))
-        return error_usage(error, "standard input is a terminal; pipe frames into it");
-    return true;
-}
-
-struct source *pipe_source_open(const struct source_params *params, struct error *error)
-{
-    struct pipe_source *pipe = check(params, error) ? error_allocate(sizeof *pipe, error) : NULL;
-    if (!pipe)
+    if (isatty(STDIN_FILENO)) {
+        error_set(error, EXIT_USAGE, "standard input is a terminal; pipe frames into it");
+        return NULL;
+    }
+    struct source *source = error_allocate(bytes, error);
+    if (!source)
         return NULL;
     struct stat status;
-    pipe->source = (struct source){
-        .read = read_frame,
-        .close = close_source,
+    *source = (struct source){
         .name = "standard input",
         .shape = params->shape,
         .rate = params->rate > 0 ? params->rate : SOURCE_DEFAULT_RATE,
         .stored = fstat(STDIN_FILENO, &status) == 0 && S_ISREG(status.st_mode),
     };
     system_widen_pipe(STDIN_FILENO);
-    return &pipe->source;
+    return source;
+}
+
+struct source *pipe_source_open(const struct source_params *params, struct error *error)
+{
+    if (params->shape.format == PIXEL_MJPEG)
+        return mjpeg_pipe_open(params, error);
+    if (params->shape.format == PIXEL_NONE || params->shape.width == 0) {
+        error_set(error, EXIT_USAGE,
+                  "raw frames do not say what they are; describe standard input as in "
+                  "--input-format bgra --size 1280x720");
+        return NULL;
+    }
+    struct source *source = pipe_source_create(params, sizeof(struct pipe_source), error);
+    if (source) {
+        source->read = read_frame;
+        source->close = close_source;
+    }
+    return source;
 }

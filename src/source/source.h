@@ -4,18 +4,29 @@
 #include "base/log.h"
 #include "base/pool.h"
 
-enum { SOURCE_DEFAULT_RATE = 30 };
+enum { SOURCE_DEFAULT_RATE = 30, SOURCE_NAME = 256 };
+
+#define PIPELINE_PREFIX "gst:"
 
 /* Zeros are what the user left open. */
 struct source_params {
     const char *name; /* the text of --input; NULL for the default */
     struct frame_shape shape;
     double rate;
-    bool may_use_demo; /* where there is no name and no camera */
+    bool may_use_demo;           /* where there is no name and no camera */
+    bool wait;                   /* for a camera that is absent or busy, instead of failing */
+    bool on_demand;              /* a camera is left alone until the first read */
+    const char *const *controls; /* the texts of --control, and NULL */
     const struct log *log;
 };
 
-enum source_result { SOURCE_FRAME, SOURCE_END, SOURCE_FAILED };
+enum source_result {
+    SOURCE_FRAME,
+    SOURCE_END,
+    SOURCE_FAILED,
+    SOURCE_AWAY,    /* no frames for now: the error says why, and the read is tried again soon */
+    SOURCE_DAMAGED, /* one frame is lost: the error says how, as in "it is incomplete" */
+};
 
 /* The first member of each kind of source. */
 struct source {
@@ -23,12 +34,20 @@ struct source {
     enum source_result (*read)(struct source *source, struct pool *pool, struct frame **frame,
                                struct error *error);
     void (*close)(struct source *source);
+    /* Optional. Lets go of the device until the next read. */
+    void (*rest)(struct source *source);
+    /* Optional. Has the next read use the next camera; false if there is none. Main thread. */
+    bool (*request_next)(struct source *source);
 
-    char name[256];
-    struct frame_shape shape;
-    double rate;    /* frames a second */
-    bool real_time; /* it does not wait for its reader, so a run is always live */
-    bool stored;    /* its frames are there at once, so a live run must pace them */
+    const char *notice; /* for the user to see at the start, or NULL */
+    char node[32];      /* the video node that it reads, if any */
+
+    /* A read may change these three, so once frames flow they are the capture thread's. */
+    char name[SOURCE_NAME];
+    struct frame_shape shape; /* with no width if only the first frame will tell */
+    double rate;              /* frames a second */
+    bool real_time;           /* it does not wait for its reader, so a run is always live */
+    bool stored;              /* its frames are there at once, so a live run must pace them */
     bool endless;
 };
 
@@ -36,5 +55,15 @@ struct source *source_open(const struct source_params *params, struct error *err
 /* Clears the caller's pointer, which may be NULL already. */
 void source_close(struct source **source);
 
+/* The message for a source that should be sending frames and is not. */
+void source_explain_stall(const char *name, struct error *error);
+
+struct source *camera_open(const struct source_params *params, struct error *error);
+struct source *pipeline_open(const struct source_params *params, struct error *error);
 struct source *demo_open(const struct source_params *params, struct error *error);
 struct source *pipe_source_open(const struct source_params *params, struct error *error);
+struct source *mjpeg_pipe_open(const struct source_params *params, struct error *error);
+
+/* A zeroed source of `bytes` for standard input, which lacks only its functions. */
+struct source *pipe_source_create(const struct source_params *params, size_t bytes,
+                                  struct error *error);

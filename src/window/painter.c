@@ -12,6 +12,12 @@ static void attach(GLuint program, GLenum stage, const char *source)
     glDeleteShader(shader);
 }
 
+static void set_sampling(GLint sampling)
+{
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, sampling);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, sampling);
+}
+
 bool painter_open(struct painter *painter, struct error *error)
 {
     if (epoxy_gl_version() < 33)
@@ -34,6 +40,8 @@ bool painter_open(struct painter *painter, struct error *error)
     glUseProgram(painter->program);
     glGenVertexArrays(1, &painter->vertices);
     glBindVertexArray(painter->vertices);
+    glGenTextures(1, &painter->overlay);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glGenTextures(1, &painter->texture);
     glBindTexture(GL_TEXTURE_2D, painter->texture);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
@@ -61,7 +69,28 @@ bool painter_upload(struct painter *painter, const struct frame *frame, struct e
     return true;
 }
 
-void painter_draw(const struct painter *painter, int width, int height)
+void painter_set_overlay(struct painter *painter, const uint8_t *pixels, int width, int height)
+{
+    glBindTexture(GL_TEXTURE_2D, painter->overlay);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    set_sampling(GL_NEAREST);
+    glBindTexture(GL_TEXTURE_2D, painter->texture);
+    painter->overlay_width = width;
+    painter->overlay_height = height;
+}
+
+static void draw_overlay(const struct painter *painter, int width, int height)
+{
+    glViewport((width - painter->overlay_width) / 2, (height - painter->overlay_height) / 12,
+               painter->overlay_width, painter->overlay_height);
+    glBindTexture(GL_TEXTURE_2D, painter->overlay);
+    glEnable(GL_BLEND);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glDisable(GL_BLEND);
+    glBindTexture(GL_TEXTURE_2D, painter->texture);
+}
+
+static void draw_frame(const struct painter *painter, int width, int height)
 {
     if (painter->width == 0) {
         glClear(GL_COLOR_BUFFER_BIT);
@@ -73,9 +102,14 @@ void painter_draw(const struct painter *painter, int width, int height)
         glClear(GL_COLOR_BUFFER_BIT);
 
     /* At its own size the picture is exact, whatever the precision of the driver's filtering. */
-    GLint sampling = across == painter->width && down == painter->height ? GL_NEAREST : GL_LINEAR;
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, sampling);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, sampling);
+    set_sampling(across == painter->width && down == painter->height ? GL_NEAREST : GL_LINEAR);
     glViewport((width - across) / 2, (height - down) / 2, across, down);
     glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+void painter_draw(const struct painter *painter, int width, int height)
+{
+    draw_frame(painter, width, height);
+    if (painter->overlay_width > 0)
+        draw_overlay(painter, width, height);
 }

@@ -3,12 +3,15 @@
 #include "base/clock.h"
 #include "base/numbers.h"
 #include "window/display.h"
+#include "window/notice.h"
 #include "window/painter.h"
 
 #include <GL/freeglut.h>
 #include <ctype.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const double double_click_seconds = 0.35;
 
@@ -18,6 +21,7 @@ struct window {
     int id; /* 0 once freeglut has destroyed it */
     int width, height;
     double last_click;
+    char notice[NOTICE_TEXT];
 };
 
 /* freeglut's callbacks take no context. */
@@ -29,10 +33,24 @@ static void on_display(void)
     glutSwapBuffers();
 }
 
+static void lay_out_notice(struct window *window)
+{
+    if (!*window->notice) {
+        painter_set_overlay(&window->painter, NULL, 0, 0);
+        return;
+    }
+    cairo_surface_t *panel = notice_draw(window->notice, window->width, window->height);
+    painter_set_overlay(&window->painter, cairo_image_surface_get_data(panel),
+                        cairo_image_surface_get_width(panel),
+                        cairo_image_surface_get_height(panel));
+    cairo_surface_destroy(panel);
+}
+
 static void on_reshape(int width, int height)
 {
     the_window->width = width;
     the_window->height = height;
+    lay_out_notice(the_window);
 }
 
 static void on_letter(unsigned char letter, int x, int y)
@@ -65,14 +83,13 @@ static void on_close(void)
     the_window->params.on_close(the_window->params.context);
 }
 
-static void choose_size(struct window *window)
+static void choose_size(struct window *window, int width, int height)
 {
-    const struct window_params *params = &window->params;
-    double room = fmin((double)glutGet(GLUT_SCREEN_WIDTH) / params->width,
-                       (double)glutGet(GLUT_SCREEN_HEIGHT) / params->height);
+    double room = fmin((double)glutGet(GLUT_SCREEN_WIDTH) / width,
+                       (double)glutGet(GLUT_SCREEN_HEIGHT) / height);
     double scale = room >= 1 ? 1 : 0.9 * room;
-    window->width = max_int((int)(params->width * scale), 1);
-    window->height = max_int((int)(params->height * scale), 1);
+    window->width = max_int((int)(width * scale), 1);
+    window->height = max_int((int)(height * scale), 1);
 }
 
 struct window *window_open(const struct window_params *params, struct error *error)
@@ -86,7 +103,8 @@ struct window *window_open(const struct window_params *params, struct error *err
     glutInit(&(int){1}, (char *[]){"camfilter", NULL});
     glutSetOption(GLUT_ACTION_ON_WINDOW_CLOSE, GLUT_ACTION_CONTINUE_EXECUTION);
     glutInitDisplayMode(GLUT_RGB | GLUT_DOUBLE);
-    choose_size(window);
+    choose_size(window, params->width ? params->width : FRAME_USUAL_WIDTH,
+                params->width ? params->height : FRAME_USUAL_HEIGHT);
     glutInitWindowSize(window->width, window->height);
     window->id = glutCreateWindow(params->title);
     glutDisplayFunc(on_display);
@@ -126,10 +144,23 @@ bool window_show(struct window *window, const struct frame *frame, struct error 
 {
     if (!window->id)
         return true;
+    if (window->params.width == 0 && window->painter.width == 0 && !glutGet(GLUT_FULL_SCREEN)) {
+        choose_size(window, frame->shape.width, frame->shape.height);
+        glutReshapeWindow(window->width, window->height);
+    }
     if (!painter_upload(&window->painter, frame, error))
         return false;
     on_display();
     return true;
+}
+
+void window_set_notice(struct window *window, const char *text)
+{
+    if (!window->id || strncmp(window->notice, text, NOTICE_TEXT - 1) == 0)
+        return;
+    snprintf(window->notice, NOTICE_TEXT, "%s", text);
+    lay_out_notice(window);
+    glutPostRedisplay();
 }
 
 void window_set_title(struct window *window, const char *title)

@@ -8,7 +8,7 @@ enum { KEY_ESCAPE = 27, KEY_F11 = 256 };
 
 struct window_params {
     const char *title;
-    int width, height; /* made smaller where the screen is */
+    int width, height; /* made smaller where the screen is; 0 to follow the first frame */
     bool fullscreen;
     void (*on_key)(void *context, int key);
     void (*on_close)(void *context);
@@ -27,6 +27,9 @@ int window_handle_events(struct window *window);
 
 /* Puts a BGRA frame on the screen. */
 bool window_show(struct window *window, const struct frame *frame, struct error *error);
+
+/* Shows the text over the picture, until it is replaced by an empty one. */
+void window_set_notice(struct window *window, const char *text);
 
 void window_set_title(struct window *window, const char *title);
 void window_toggle_fullscreen(struct window *window);

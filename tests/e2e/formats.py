@@ -10,6 +10,7 @@ Levels = npt.NDArray[np.float64]
 # Pixels to a colour sample, across and down.
 YUV_STEPS = {
     "yuyv": (2, 1), "uyvy": (2, 1), "nv12": (2, 2), "i420": (2, 2), "i422": (2, 1), "i444": (1, 1),
+    "nv21": (2, 2), "yv12": (2, 2),
 }
 RAW_FORMATS = ("bgr", "rgb", "gray", *YUV_STEPS)
 WEIGHTS = {"601": (0.299, 0.114), "709": (0.2126, 0.0722), "2020": (0.2627, 0.0593)}
@@ -30,6 +31,8 @@ def encoding(matrix: str, full: bool) -> tuple[Levels, Levels]:
 
 
 def arrange(name: str, y: Picture, u: Picture, v: Picture) -> bytes:
+    if name in ("nv21", "yv12"):
+        return arrange("nv12" if name == "nv21" else "i420", y, v, u)
     colour = np.stack([u, v], axis=2).reshape(len(u), -1)
     if name in ("yuyv", "uyvy"):
         y = np.pad(y, ((0, 0), (0, y.shape[1] % 2)), mode="edge")

@@ -1,0 +1,22 @@
+/* Opening a camera's node in the best mode that it really delivers. */
+#pragma once
+
+#include "source/camera/feed.h"
+#include "v4l2/mode.h"
+#include "v4l2/node.h"
+
+struct connection_params {
+    const struct node *node;
+    int descriptor; /* on that node */
+    struct mode wish;
+    bool insist; /* or else a wish that cannot be met gives way to the default */
+};
+
+/* Says which mode it would be, and leaves the camera alone. */
+bool connection_plan(const struct connection_params *params, struct mode *mode,
+                     struct error *error);
+
+/* Opens the feed, whose `opencv` is set, and says which mode it got. The camera starts, and its
+ * light comes on, with the first read. */
+bool connection_open(const struct connection_params *params, struct feed *feed, struct mode *mode,
+                     struct error *error);

@@ -1,0 +1,22 @@
+/* Frames from one of OpenCV's captures, for cameras and for pipelines. */
+#pragma once
+
+#include "base/pool.h"
+#include "opencv/opencv.h"
+#include "source/source.h"
+
+struct feed {
+    const struct opencv_module *opencv;
+    struct opencv_capture *capture; /* NULL while it is closed */
+
+    bool raw;                 /* frames are the driver's bytes, or else OpenCV's BGR */
+    struct frame_shape shape; /* of raw frames; of others, the latest */
+    size_t largest;           /* the bytes of a compressed frame, at most */
+};
+
+/* SOURCE_END, with `error` untouched, where OpenCV gives no frame. */
+enum source_result feed_read(struct feed *feed, struct pool *pool, struct frame **frame,
+                             struct error *error);
+
+/* Accepts a closed one. */
+void feed_close(struct feed *feed);

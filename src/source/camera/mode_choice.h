@@ -1,0 +1,21 @@
+/* Which of a camera's modes to use. */
+#pragma once
+
+#include "v4l2/mode.h"
+
+/* The best mode with the format, size and rate of `wish`, where those are not zero; or NULL.
+ *
+ * The best is the largest up to 1080p that gives 30 frames a second, or else the fastest, and
+ * uncompressed on a tie. Gray modes come after those in colour, and formats that need OpenCV's
+ * conversion come last. */
+const struct mode *mode_choose(const struct mode_list *list, const struct mode *wish);
+
+/* Takes out the modes of this format and size. */
+void mode_list_remove(struct mode_list *list, struct mode mode);
+
+/* How many modes from this one on differ only in their rate. */
+int mode_list_run(const struct mode_list *list, int first);
+
+/* Fills `error` with the modes that come near a wish that none meets. */
+void mode_explain_refusal(const struct mode_list *list, const struct mode *wish, const char *camera,
+                          struct error *error);

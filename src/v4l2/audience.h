@@ -1,0 +1,20 @@
+/* Tells whether other programs are reading a loopback node. v4l2loopback 0.12 has no event for
+ * that, so this counts how often the node is opened and closed. One thread at a time. */
+#pragma once
+
+#include "base/error.h"
+
+struct audience {
+    char path[32];
+    int events, watch;
+    int readers;
+    double changed; /* when the first reader came, or the last one left */
+    bool present;
+};
+
+/* Open it after this process has opened the node. */
+bool audience_open(struct audience *audience, const char *path, struct error *error);
+void audience_close(struct audience *audience);
+
+/* Never waits. Programs that only glance at the node, or leave it for a moment, change nothing. */
+bool audience_is_present(struct audience *audience);

@@ -1,0 +1,43 @@
+/* The formats, sizes and rates of a video node. */
+#pragma once
+
+#include "base/pixel_format.h"
+
+#include <stdint.h>
+
+struct mode {
+    uint32_t fourcc;
+    struct frame_shape shape; /* PIXEL_NONE for a format that we do not know */
+    double rate;              /* 0 if the driver does not say */
+};
+
+/* In the driver's order: by format, then by size. */
+struct mode_list {
+    struct mode *modes;
+    int count, capacity;
+};
+
+/* Where the driver takes a range of sizes or rates, the list has the usual ones within it, and
+ * those of `wish`. The caller frees `modes`, also after a failure. */
+bool mode_list_read(struct mode_list *list, int descriptor, const struct mode *wish,
+                    struct error *error);
+
+/* A mode as the driver has set it, with its matrix and range. */
+struct mode_setting {
+    struct mode mode;
+    size_t row_bytes, frame_bytes;
+};
+
+/* Tries for the rate, which may be 0, and reads everything back. */
+struct mode_setting mode_settle(int descriptor, double rate);
+
+struct v4l2_pix_format;
+struct frame_shape mode_shape_of(const struct v4l2_pix_format *format);
+
+struct mode_text {
+    char text[64];
+};
+/* As --input-format takes it, or else the driver's four letters. */
+struct mode_text mode_format_name(const struct mode *mode);
+/* "1280x720 mjpeg at 30 fps". */
+struct mode_text mode_describe(const struct mode *mode);
