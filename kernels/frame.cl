@@ -45,9 +45,7 @@ INLINE void store_run(TARGET target, int2 size, int x, int y, run value)
 
 #define SOURCE read_only image2d_t
 #define TARGET write_only image2d_t
-#define RUNS_FIT(size) false
-#define load_run(source, size, x, y) (run)(0)
-#define store_run(target, size, x, y, value) (void)0
+#define RUNS_FIT(size) true
 
 constant sampler_t nearest =
     CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
@@ -63,6 +61,14 @@ INLINE void store_pixel(TARGET target, int2 size, int x, int y, uint pixel)
 {
     uint4 levels = convert_uint4(as_uchar4(pixel).zyxw) | as_uint(0x1p23f);
     write_imagef(target, (int2)(x, y), (as_float4(levels) - 0x1p23f) * (1.0f / 255));
+}
+
+#define load_run read_broken_run
+
+INLINE void store_run(TARGET target, int2 size, int x, int y, run value)
+{
+    for_unrolled (int i = 0; i < RUN; i++)
+        store_pixel(target, size, x + i, y, WORD(value, i));
 }
 
 #else

@@ -22,18 +22,18 @@
     samples name = *(local const kept_samples *)(corner + (y)*pitch + DEALT(MARGIN - RADIUS + (x)));
 #define LOWER(name, a, b) samples name = samples_min(a, b);
 #define HIGHER(name, a, b) samples name = samples_max(a, b);
-#define EXCHANGE(low, high, a, b, turn)                                                            \
-    samples low, high;                                                                             \
-    samples_exchange(a, b, &low, &high, turn);
+#define EXCHANGE samples_exchange
 #define MEDIAN(name, x, y)                                                                         \
     medians[y][x] = pixels_of(name, part) | (PARTS > 1 ? medians[y][x] : (pixels)(0));
 
-#if TILE_WIDTH > 1 && !defined INL
-LARGE
+#if TILE_WIDTH > 1
+#define NETWORK_FUNCTION LARGE
 #else
-INLINE
+#define NETWORK_FUNCTION INLINE
 #endif
-void find_medians(local const kept *corner, long pitch, pixels medians[TILE_HEIGHT][TILE_WIDTH])
+
+NETWORK_FUNCTION void find_medians(local const kept *corner, long pitch,
+                                   pixels medians[TILE_HEIGHT][TILE_WIDTH])
 {
     for_rolled (int part = 0; part < PARTS; part++, corner += PLANE) {
         NETWORK
@@ -119,7 +119,8 @@ INLINE void write_tile(TARGET target, int2 size, int x, int y, bool whole,
     for_unrolled (int j = 0; j < TILE_HEIGHT; j++) {
 #if STRIDE < RUN
         for_unrolled (int k = 0; k < STRIDE; k++)
-            write_pixel(target, size, x + k, y + j, medians[j][k]);
+            if (whole || (x + k < size.x && y + j < size.y))
+                store_pixel(target, size, x + k, y + j, medians[j][k]);
 #else
         run runs[STRIDE_RUNS];
         for_unrolled (int k = 0; k < TILE_WIDTH; k++)
@@ -161,7 +162,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, int 
             continue;
         pixels medians[TILE_HEIGHT][TILE_WIDTH] = {0};
         find_medians(origin + row * TILE_HEIGHT * pitch + column * LANES, pitch, medians);
-        if (run_is_whole(size, x + STRIDE - RUN) && y + TILE_HEIGHT <= height)
+        if (RUNS_FIT(size) && x + STRIDE <= width && y + TILE_HEIGHT <= height)
             write_tile(target, size, x, y, true, medians);
         else
             write_tile(target, size, x, y, false, medians);

@@ -19,6 +19,11 @@ target_sources(test_slot PRIVATE ${base_sources})
 target_compile_options(test_slot PRIVATE -fsanitize=thread -g)
 target_link_options(test_slot PRIVATE -fsanitize=thread)
 
+add_c_test(unit network filter)
+target_sources(test_network PRIVATE unit/decision_diagram.c)
+
+add_subdirectory(kernel)
+
 file(GLOB scripts CONFIGURE_DEPENDS e2e/test_*.py)
 foreach(script IN LISTS scripts)
   get_filename_component(module "${script}" NAME_WE)

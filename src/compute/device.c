@@ -53,6 +53,8 @@ static const char *read_rejection(const struct device *device)
         return "it is big-endian";
     if (strcmp(language, "OpenCL C 1.2") < 0)
         return "its driver is older than OpenCL 1.2";
+    if (device->group_items < 128 || device->local_bytes < 32 << 10)
+        return "it lacks work-groups of 128 items with 32 KiB of local memory";
     return NULL;
 }
 
@@ -73,7 +75,6 @@ static void describe(struct device *device)
     read_text(device, CL_DEVICE_VENDOR, device->vendor);
     read_text(device, CL_DRIVER_VERSION, device->driver);
     device->kind = read_kind(device);
-    device->rejection = read_rejection(device);
     device->svm = read_svm(device);
 
     cl_bool images = CL_FALSE;
@@ -91,6 +92,7 @@ static void describe(struct device *device)
     /* Other drivers for NVIDIA cards answer this query too, but take no PTX. */
     if (strcmp(device->platform, "NVIDIA CUDA") == 0)
         READ(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, device->nvidia_generation);
+    device->rejection = read_rejection(device);
 }
 
 static void add_devices(struct device_list *list, cl_platform_id platform)

@@ -74,7 +74,7 @@ static bool write_source(struct filter *filter, const struct compute *compute, F
     for (int offset = -weights.radius - padding; offset <= weights.radius + padding; offset++)
         fprintf(source, " F(%d, %d),", weight_at(&weights, offset),
                 weight_at(&weights, offset + 1));
-    fprintf(source, "\n%s", embedded_gaussian_cl);
+    fprintf(source, "\n%s%s", embedded_lanes_weigh_cl, embedded_gaussian_cl);
     return true;
 }
 

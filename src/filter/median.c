@@ -12,7 +12,7 @@ enum { COLUMN_BYTES = 4 * 17 * 16 };
 static void write_network(const struct network *network, FILE *source)
 {
     fputs("#define NETWORK", source);
-    int turn = 0;
+    int exchanges = 0; /* two in five take the second turn, which was fastest */
     for (int i = 0; i < network->count; i++) {
         const struct node *node = &network->nodes[i];
         if (!node->used)
@@ -21,7 +21,7 @@ static void write_network(const struct network *network, FILE *source)
             fprintf(source, " TAP(v%d, %d, %d)", i, node->a, node->b);
         } else if (node->kind == NODE_MIN && node[1].used) {
             fprintf(source, " EXCHANGE(v%d, v%d, v%d, v%d, %d)", i, i + 1, node->a, node->b,
-                    turn++);
+                    exchanges++ % 5 % 2);
             i++;
         } else {
             fprintf(source, " %s(v%d, v%d, v%d)", node->kind == NODE_MIN ? "LOWER" : "HIGHER", i,
@@ -43,7 +43,8 @@ static bool write_network_source(const struct tiling *tiling, int size, FILE *so
         return false;
     write_network(&network, source);
     network_free(&network);
-    fprintf(source, "#define RADIUS %d\n%s", size / 2, embedded_median_network_cl);
+    fprintf(source, "#define RADIUS %d\n%s%s", size / 2, embedded_lanes_order_cl,
+            embedded_median_network_cl);
     return true;
 }
 
@@ -66,8 +67,8 @@ static bool write_source(struct filter *filter, const struct compute *compute, F
     if (filter->tiling.method == METHOD_MEDIAN_SLIDING)
         fputs(embedded_median_sliding_cl, source);
     else
-        fprintf(source, "#define COLUMNS %d\n%s", columns_of(&filter->tiling),
-                embedded_median_columns_cl);
+        fprintf(source, "#define COLUMNS %d\n%s%s", columns_of(&filter->tiling),
+                embedded_lanes_count_cl, embedded_median_columns_cl);
     return true;
 }
 

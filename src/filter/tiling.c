@@ -15,18 +15,20 @@ struct row {
 static const struct row vector_medians[] = {
     {3, {METHOD_MEDIAN_NETWORK, 1, 4, 128, 4, 1, 0}},
     {5, {METHOD_MEDIAN_NETWORK, 1, 8, 64, 8, 1, 0}},
-    {13, {METHOD_MEDIAN_NETWORK, 2, 4, 256, 16, 1, 0}},
+    {11, {METHOD_MEDIAN_NETWORK, 2, 4, 256, 16, 1, 0}},
+    {15, {METHOD_MEDIAN_NETWORK, 4, 4, 256, 16, 1, 0}},
     {INT_MAX, {METHOD_MEDIAN_COLUMNS, 1, 1, 1024, 1, 1, 1}},
 };
 
 static const struct row packed_medians[] = {
+    {3, {METHOD_MEDIAN_NETWORK, 4, 4, 120, 16, 128, 0}},
     {7, {METHOD_MEDIAN_NETWORK, 4, 4, 128, 16, 128, 0}},
-    {11, {METHOD_MEDIAN_NETWORK, 2, 4, 64, 16, 128, 0}},
+    {11, {METHOD_MEDIAN_NETWORK, 2, 4, 64, 32, 256, 0}},
     {INT_MAX, {METHOD_MEDIAN_SLIDING, 1, 1, 16, 1, 128, 6}},
 };
 
 static const struct row standard_medians[] = {
-    {5, {METHOD_MEDIAN_NETWORK, 4, 4, 128, 16, 128, 0}},
+    {7, {METHOD_MEDIAN_NETWORK, 2, 8, 64, 32, 128, 0}},
     {9, {METHOD_MEDIAN_NETWORK, 2, 4, 64, 16, 128, 0}},
     {INT_MAX, {METHOD_MEDIAN_SLIDING, 1, 1, 16, 1, 128, 6}},
 };
@@ -37,8 +39,12 @@ static const struct row vector_gaussians[] = {
     {INT_MAX, {METHOD_GAUSSIAN, 1, 6, 2048, 6, 1, 0}},
 };
 
+/* These widths include the margins, so that every item has as many columns to sum. */
 static const struct row scalar_gaussians[] = {
-    {INT_MAX, {METHOD_GAUSSIAN, 1, 4, 128, 8, 128, 0}},
+    {9, {METHOD_GAUSSIAN, 1, 4, 128, 16, 128, 0}},
+    {17, {METHOD_GAUSSIAN, 1, 8, 256, 16, 128, 0}},
+    {49, {METHOD_GAUSSIAN, 1, 4, 256, 8, 128, 0}},
+    {INT_MAX, {METHOD_GAUSSIAN, 1, 8, 512, 8, 128, 0}},
 };
 
 static struct tiling look_up(const struct row *row, int size)
@@ -57,7 +63,11 @@ struct tiling tiling_for_copy(const struct compute *compute)
 
 struct tiling tiling_for_gaussian(const struct compute *compute, int size)
 {
-    return look_up(compute->lanes == LANES_VECTOR ? vector_gaussians : scalar_gaussians, size);
+    if (compute->lanes == LANES_VECTOR)
+        return look_up(vector_gaussians, size);
+    struct tiling tiling = look_up(scalar_gaussians, size);
+    tiling.block_width -= 2 * round_up(size / 2, 4);
+    return tiling;
 }
 
 struct tiling tiling_for_median(const struct compute *compute, int size)
@@ -65,7 +75,14 @@ struct tiling tiling_for_median(const struct compute *compute, int size)
     static const struct row *const tables[] = {[LANES_STANDARD] = standard_medians,
                                                [LANES_VECTOR] = vector_medians,
                                                [LANES_PACKED] = packed_medians};
-    return look_up(tables[compute->lanes], size);
+    /* Intel's compiler takes 5 s and more over the largest networks. */
+    bool slow_build =
+        compute->lanes == LANES_VECTOR && !device_is_pocl(&compute->device) && size > 11;
+    struct tiling tiling = look_up(tables[compute->lanes], slow_build ? INT_MAX : size);
+    /* The histograms of 16 columns take 34 KiB. */
+    if (tiling.method == METHOD_MEDIAN_SLIDING && compute->device.local_bytes < 40 << 10)
+        tiling.block_width /= 2;
+    return tiling;
 }
 
 int tiling_band(const struct tiling *tiling, const struct compute *compute, int strips, int height,

@@ -1,0 +1,159 @@
+/* Weighted sums, for the Gaussian: two steps whose weights each total 256, none above 255, taken
+ * two taps at a time.
+ *
+ * Down: rows_of() prepares the runs of two rows, and rows_weigh() adds them to 16-bit sums. Of
+ * each quad, sums[0] gets the first two pixels and sums[1] the others, one word to a channel.
+ * Across: neighbours_weigh() adds such words to the 32-bit totals of one pixel of each quad,
+ * which start at TOTAL_START. run_of_totals() rounds the totals of a quad's four pixels. */
+
+#if VECTOR_LANES
+
+typedef char bytes __attribute__((vector_size(4 * LANES)));
+typedef short shorts __attribute__((vector_size(4 * LANES)));
+typedef int ints __attribute__((vector_size(4 * LANES)));
+#define AS(type, value) __builtin_astype(value, type)
+
+#if LANES == 16
+#define EACH_QUAD(indices) indices(0), indices(16), indices(32), indices(48)
+#elif LANES == 8
+#define EACH_QUAD(indices) indices(0), indices(16)
+#else
+#define EACH_QUAD(indices) indices(0)
+#endif
+
+/* The compiler does not find x86's multiply-adds by itself. */
+#if LANES == 16 && defined(__AVX512BW__)
+#define X86(name) __builtin_ia32_##name##512
+#elif LANES == 8 && defined(__AVX2__)
+#define X86(name) __builtin_ia32_##name##256
+#elif LANES == 4 && defined(__SSSE3__)
+#define X86(name) __builtin_ia32_##name##128
+#endif
+
+typedef struct {
+    bytes pairs[2];
+} two_rows;
+
+/* One factor of each product has to be signed, so samples are lowered by 128 throughout. */
+#define TOTAL_START ((128 << 16) + 32768)
+#define ROW_WEIGHTS(a, b) (((a) | (b) << 8) * 0x10001U)
+#define NEIGHBOUR_WEIGHTS(a, b) ((a) | (b) << 16)
+
+#define BOTH_ROWS(i) i, i + 4 * LANES
+#define CHANNEL(i) BOTH_ROWS(i), BOTH_ROWS(i + 4)
+#define FIRST_PAIR(i) CHANNEL(i), CHANNEL(i + 1), CHANNEL(i + 2), CHANNEL(i + 3)
+#define SECOND_PAIR(i) FIRST_PAIR(i + 8)
+
+INLINE two_rows rows_of(run upper, run lower)
+{
+    bytes a = AS(bytes, upper ^ 0x80808080), b = AS(bytes, lower ^ 0x80808080);
+    return (two_rows){{__builtin_shufflevector(a, b, EACH_QUAD(FIRST_PAIR)),
+                       __builtin_shufflevector(a, b, EACH_QUAD(SECOND_PAIR))}};
+}
+
+INLINE void rows_weigh(run sums[2], two_rows rows, uint weights)
+{
+    for_unrolled (int i = 0; i < 2; i++) {
+#ifdef X86
+        shorts products = X86(pmaddubsw)(AS(bytes, (run)(weights)), rows.pairs[i]);
+#else
+        shorts both = AS(shorts, rows.pairs[i]);
+        shorts products =
+            (both << 8 >> 8) * (short)(weights & 0xff) + (both >> 8) * (short)(weights >> 24);
+#endif
+        sums[i] = AS(run, AS(shorts, sums[i]) + products);
+    }
+}
+
+INLINE run neighbours_weigh(run totals, run sums, uint weights)
+{
+#ifdef X86
+    ints products = X86(pmaddwd)(AS(shorts, sums), AS(shorts, (run)(weights)));
+#else
+    ints both = AS(ints, sums);
+    ints products = (both << 16 >> 16) * (short)weights + (both >> 16) * (short)(weights >> 16);
+#endif
+    return totals + AS(run, products);
+}
+
+#define THIRD_BYTES(i) i + 2, i + 6, i + 10, i + 14
+#define TWO_PIXELS(i) THIRD_BYTES(i), THIRD_BYTES(i + 4 * LANES)
+#define TWICE(i) TWO_PIXELS(i), TWO_PIXELS(i)
+
+INLINE run run_of_totals(const run totals[4])
+{
+#ifdef X86
+    shorts first = X86(packssdw)(AS(ints, totals[0] >> 16), AS(ints, totals[1] >> 16));
+    shorts second = X86(packssdw)(AS(ints, totals[2] >> 16), AS(ints, totals[3] >> 16));
+    return AS(run, X86(packuswb)(first, second));
+#else
+    run first = AS(
+        run, __builtin_shufflevector(AS(bytes, totals[0]), AS(bytes, totals[1]), EACH_QUAD(TWICE)));
+    run second = AS(
+        run, __builtin_shufflevector(AS(bytes, totals[2]), AS(bytes, totals[3]), EACH_QUAD(TWICE)));
+    for_unrolled (int i = 0; i < LANES; i++)
+        first[i] = i & 2 ? second[i] : first[i];
+    return first;
+#endif
+}
+
+#else
+
+typedef struct {
+    run upper[2], lower[2];
+} two_rows;
+
+#define TOTAL_START 32768
+#define ROW_WEIGHTS(a, b) ((a) | (b) << 8)
+#define NEIGHBOUR_WEIGHTS ROW_WEIGHTS
+
+/* The low halves of two words as one, and their high halves. */
+#if PACKED_LANES
+PTX_BINARY(low_halves, "prmt.b32 %0, %1, %2, 0x5410;")
+PTX_BINARY(high_halves, "prmt.b32 %0, %1, %2, 0x7632;")
+#else
+#define low_halves(a, b) (((a)&0xffff) | (b) << 16)
+#define high_halves(a, b) ((a) >> 16 | ((b)&0xffff0000))
+#endif
+
+INLINE run widen_pair(uint2 pair)
+{
+    uint blue_green = low_halves(pair.x, pair.y), red_alpha = high_halves(pair.x, pair.y);
+    return (run)(blue_green, blue_green >> 8, red_alpha, red_alpha >> 8) & 0x00ff00ff;
+}
+
+INLINE two_rows rows_of(run upper, run lower)
+{
+    return (two_rows){{widen_pair(upper.lo), widen_pair(upper.hi)},
+                      {widen_pair(lower.lo), widen_pair(lower.hi)}};
+}
+
+INLINE void rows_weigh(run sums[2], two_rows rows, uint weights)
+{
+    for_unrolled (int i = 0; i < 2; i++)
+        sums[i] += rows.upper[i] * (weights & 0xff) + rows.lower[i] * (weights >> 8);
+}
+
+INLINE run neighbours_weigh(run totals, run sums, uint weights)
+{
+#if PACKED_LANES
+    for_unrolled (int i = 0; i < RUN; i++)
+        __asm__("dp2a.lo.u32.u32 %0, %1, %2, %0;"
+                : "+r"(WORD(totals, i))
+                : "r"(WORD(sums, i)), "r"(weights));
+    return totals;
+#else
+    return totals + (sums & 0xffff) * (weights & 0xff) + (sums >> 16) * (weights >> 8);
+#endif
+}
+
+INLINE run run_of_totals(const run totals[4])
+{
+    run result;
+    for_unrolled (int i = 0; i < 4; i++)
+        WORD(result, i) =
+            high_halves(totals[i].x, totals[i].z) | high_halves(totals[i].y, totals[i].w) << 8;
+    return result;
+}
+
+#endif

@@ -1,0 +1,179 @@
+/* Each kernel against the plain C reference and against OpenCV, on seeded random frames.
+ *
+ *     test_kernels SCOPE LAYOUT LANES PYTHON
+ *
+ * SCOPE   tiny (for a simulator), few, usual, or all (every size)
+ * LAYOUT  buffer or image
+ * LANES   native or standard; or those of other hardware: older (SSE, Ampere), wider (AVX-512)
+ */
+#include "base/numbers.h"
+#include "base/random.h"
+#include "bench/contender.h"
+#include "check.h"
+#include "contents.h"
+#include "filter/chain.h"
+#include "rig.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum scope { TINY, FEW, USUAL, ALL };
+
+struct trial {
+    enum scope scope;
+    struct compute compute;
+    struct queue queue;
+    struct contender *opencv;
+    uint64_t random;
+};
+
+static void check_frame(struct trial *trial, const struct filter *filter, int width, int height,
+                        int contents)
+{
+    struct error error;
+    struct job job = {filter->spec, {NULL, width, height}};
+    size_t bytes = picture_bytes(job.picture);
+    uint8_t *memory = error_allocate(3 * bytes, &error);
+    uint8_t *ours = memory + bytes, *theirs = memory + 2 * bytes;
+    job.picture.pixels = memory;
+    contents_fill(job.picture, contents, &trial->random);
+
+    rig_filter(&trial->queue, filter, job.picture, ours);
+    assert_works(reference_check(&job.spec, job.picture, ours, 4e6, &error));
+    assert_works(trial->opencv->prepare(trial->opencv, &job, theirs, &error) == READY);
+    if (memcmp(ours, theirs, bytes) != 0)
+        fail_msg("%s %g (sigma %g) differs from OpenCV at %dx%d on contents %d",
+                 job.spec.type->name, job.spec.values[0], job.spec.values[1], width, height,
+                 contents);
+    free(memory);
+}
+
+static void check_frames(struct trial *trial, const struct filter *filter)
+{
+    /* The wide ones span several blocks of every kernel, on and off the grid of runs. */
+    static const int shapes[][2] = {{1, 1},   {2, 2},     {1, 37},    {41, 1},  {3, 5},
+                                    {16, 16}, {2200, 19}, {2071, 11}, {9, 300}, {384, 70}};
+    for (int i = 0; i < COUNT_OF(shapes); i++)
+        check_frame(trial, filter, shapes[i][0], shapes[i][1], i % 3);
+    for (int contents = 0; contents < CONTENT_KINDS; contents++) {
+        int width = 1 + random_below(&trial->random, 330);
+        check_frame(trial, filter, width, 1 + random_below(&trial->random, 80), contents);
+    }
+}
+
+static void check_filter(struct trial *trial, const char *name, int size, double sigma)
+{
+    char text[FILTER_TEXT];
+    snprintf(text, sizeof text, sigma > 0 ? "%s=%d:sigma=%.17g" : "%s=%d", name, size, sigma);
+    struct chain chain;
+    struct filter filter;
+    struct error error;
+    assert_works(chain_parse(&chain, text, &error));
+    assert_works(filter_open(&filter, chain.specs, &trial->compute, &error));
+    if (trial->scope == TINY) {
+        check_frame(trial, &filter, 1, 1, 0);
+        check_frame(trial, &filter, 21, 10, 0);
+        check_frame(trial, &filter, size > 9 ? 12 : 132, 3, 0);
+    } else {
+        check_frames(trial, &filter);
+    }
+    filter_close(&filter);
+}
+
+static bool in_scope(enum scope scope, int size)
+{
+    switch (scope) {
+    case ALL:
+        return true;
+    case USUAL:
+        return size <= 33 || size == 51 || size == 63 || size == 127 || size == 255;
+    default:
+        return size <= 7 || size == 17 || size == 35;
+    }
+}
+
+static void check_sizes(struct trial *trial, const char *name)
+{
+    for (int size = 3; size <= FILTER_MAX_SIZE; size += 2)
+        if (in_scope(trial->scope, size))
+            check_filter(trial, name, size, 0);
+}
+
+static void medians(void **state)
+{
+    check_sizes(*state, "median");
+}
+
+static void gaussians(void **state)
+{
+    check_sizes(*state, "gaussian");
+}
+
+static void gaussians_with_a_sigma(void **state)
+{
+    struct trial *trial = *state;
+    check_filter(trial, "gaussian", 5, 0.1);  /* all weight on the centre */
+    check_filter(trial, "gaussian", 3, 0.29); /* nearly all */
+    check_filter(trial, "gaussian", 13, 1e6); /* a box */
+    int random_ones = trial->scope == ALL ? 100 : trial->scope == USUAL ? 3 : 0;
+    for (int i = 0; i < random_ones; i++) {
+        int size = 3 + 2 * (int)(127 * pow(random_unit(&trial->random), 3));
+        check_filter(trial, "gaussian", size, size * random_unit(&trial->random) / 3);
+    }
+}
+
+static int word_index(const char *word, const char *const *words)
+{
+    for (int i = 0; words[i]; i++)
+        if (strcmp(word, words[i]) == 0)
+            return i;
+    fprintf(stderr, "test_kernels: unknown word '%s'\n", word);
+    exit(EXIT_USAGE);
+}
+
+static bool open_trial(struct trial *trial, char **words, struct error *error)
+{
+    enum { NATIVE, STANDARD, OLDER, WIDER };
+    int lanes =
+        word_index(words[2], (const char *[]){"native", "standard", "older", "wider", NULL});
+    trial->scope =
+        (enum scope)word_index(words[0], (const char *[]){"tiny", "few", "usual", "all", NULL});
+    struct compute_params params = {
+        .device = "auto",
+        .memory = (enum memory_layout)word_index(words[1],
+                                                 (const char *[]){"auto", "image", "buffer", NULL}),
+        .standard_lanes = lanes == STANDARD,
+    };
+    struct compute *compute = &trial->compute;
+    if (!compute_open(compute, &params, error) || !queue_open(&trial->queue, compute, error))
+        return false;
+    if (lanes >= OLDER && compute->lanes == LANES_VECTOR)
+        compute->lane_pixels = lanes == OLDER ? 4 : 16;
+    if (lanes == OLDER && compute->lanes == LANES_PACKED)
+        compute->device.nvidia_generation = 8;
+    printf("%s, %s frames, %d %s lanes\n", compute->device.name,
+           memory_layout_name(compute->memory), compute->lane_pixels,
+           lane_kind_name(compute->lanes));
+    trial->opencv = opencv_open(words[3], OPENCV_CPU, "", error);
+    return trial->opencv != NULL;
+}
+
+int main(int count, char **arguments)
+{
+    struct trial trial = {.random = 1};
+    struct error error = {EXIT_USAGE, "give SCOPE LAYOUT LANES PYTHON"};
+    if (count != 5 || !open_trial(&trial, arguments + 1, &error)) {
+        fprintf(stderr, "test_kernels: %s\n", error.text);
+        return (int)error.status;
+    }
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_prestate(medians, &trial),
+        cmocka_unit_test_prestate(gaussians, &trial),
+        cmocka_unit_test_prestate(gaussians_with_a_sigma, &trial),
+    };
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    trial.opencv->close(trial.opencv);
+    queue_close(&trial.queue);
+    compute_close(&trial.compute);
+    return failures;
+}

@@ -1,0 +1,106 @@
+/* Proves every median network in the tiling table. A network of minima and maxima that is right on
+ * all zeros and ones is right on all numbers, and there it is a Boolean function, which a decision
+ * diagram compares with the majority for all inputs at once. */
+#include "check.h"
+#include "decision_diagram.h"
+#include "filter/filter.h"
+#include "filter/network.h"
+
+#include <stdlib.h>
+
+struct proof {
+    const struct network *network;
+    struct diagram *diagram;
+    int *functions; /* by node; 0 until known, since none is constant */
+    int left, top;  /* of the window */
+    int variables;
+    bool strays; /* a tap lies outside the window */
+};
+
+/* Taps are numbered as they are met, which keeps the diagrams of merged runs small. */
+static int function_of(struct proof *proof, int number)
+{
+    const struct node *node = &proof->network->nodes[number];
+    int *function = &proof->functions[number];
+    if (*function)
+        return *function;
+    if (node->kind == NODE_TAP) {
+        unsigned size = (unsigned)proof->network->shape.size;
+        proof->strays |=
+            (unsigned)(node->a - proof->left) >= size || (unsigned)(node->b - proof->top) >= size;
+        return *function =
+                   diagram_choice(proof->diagram, proof->variables++, DIAGRAM_FALSE, DIAGRAM_TRUE);
+    }
+    int a = function_of(proof, node->a), b = function_of(proof, node->b);
+    return *function = diagram_combine(proof->diagram, node->kind == NODE_MAX, a, b);
+}
+
+static int majority(struct diagram *diagram, int variables)
+{
+    int at_least[NETWORK_MAX_SIZE * NETWORK_MAX_SIZE] = {DIAGRAM_TRUE};
+    for (int variable = variables - 1; variable >= 0; variable--)
+        for (int ones = variables / 2 + 1; ones > 0; ones--)
+            at_least[ones] = diagram_choice(diagram, variable, at_least[ones], at_least[ones - 1]);
+    return at_least[variables / 2 + 1];
+}
+
+static bool finds_median(const struct network *network, int x, int y)
+{
+    struct error error;
+    struct proof proof = {.network = network,
+                          .diagram = diagram_create(),
+                          .functions = error_allocate((size_t)network->count * sizeof(int), &error),
+                          .left = x,
+                          .top = y};
+    int function = function_of(&proof, network->medians[y][x]);
+    bool proved = !proof.strays && proof.variables == network->shape.size * network->shape.size &&
+                  function == majority(proof.diagram, proof.variables);
+    diagram_free(proof.diagram);
+    free(proof.functions);
+    return proved;
+}
+
+static void prove(struct network_shape shape)
+{
+    struct network network;
+    struct error error;
+    assert_works(network_generate(&network, shape, &error));
+    for (int y = 0; y < shape.tile_height; y++)
+        for (int x = 0; x < shape.tile_width; x++)
+            if (!finds_median(&network, x, y))
+                fail_msg("size %d is wrong at %d, %d of a %dx%d tile", shape.size, x, y,
+                         shape.tile_width, shape.tile_height);
+    network_free(&network);
+}
+
+TEST(every_network_in_use_finds_the_median)
+{
+    for (enum lane_kind lanes = LANES_STANDARD; lanes <= LANES_PACKED; lanes++) {
+        struct compute compute = {.lanes = lanes, .device.platform = "Portable Computing Language"};
+        for (int size = 3; size <= FILTER_MAX_SIZE; size += 2) {
+            struct tiling tiling = tiling_for_median(&compute, size);
+            if (tiling.method == METHOD_MEDIAN_NETWORK)
+                prove((struct network_shape){size, tiling.tile_width, tiling.tile_height});
+        }
+    }
+}
+
+TEST(the_proof_rejects_a_wrong_network)
+{
+    struct network network;
+    struct error error;
+    assert_works(network_generate(&network, (struct network_shape){5, 2, 2}, &error));
+    struct node *last = &network.nodes[network.medians[0][0]];
+    last->kind = last->kind == NODE_MIN ? NODE_MAX : NODE_MIN;
+    assert_false(finds_median(&network, 0, 0));
+    network_free(&network);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_network_in_use_finds_the_median),
+        cmocka_unit_test(the_proof_rejects_a_wrong_network),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
