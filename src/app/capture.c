@@ -20,18 +20,73 @@ static bool await_demand(struct capture *capture)
     return !slot_await_close(&capture->slot, 0);
 }
 
-/* Waits for a source that is away. */
+static void fall_short(struct capture *capture, const struct error *error)
+{
+    atomic_store(&capture->fell_short, true);
+    outcome_note_failure(capture->params.outcome, error);
+}
+
+static void verify(struct capture *capture)
+{
+    struct source *source = capture->params.source;
+    struct error error;
+    if (source->verify && !source->verify(source, &error))
+        fall_short(capture, &error);
+}
+
+/* Waits for a source that is away, and in a live run starts one again that has ended. */
 static enum source_result read_next(struct capture *capture, struct frame **frame,
                                     struct error *error)
 {
+    struct source *source = capture->params.source;
+    bool may_rewind = source->live && source->rewind;
     while (await_demand(capture)) {
         enum source_result result =
-            presence_read(&capture->presence, capture->params.source, &capture->pool, frame, error);
-        if (result != SOURCE_AWAY)
+            presence_read(&capture->presence, source, &capture->pool, frame, error);
+        if (result == SOURCE_END && may_rewind) {
+            verify(capture);
+            may_rewind = false; /* until it has given a frame */
+            if (!source->rewind(source, error))
+                return SOURCE_FAILED;
+        } else if (result == SOURCE_AWAY) {
+            slot_await_close(&capture->slot, clock_now() + retry_seconds);
+        } else {
             return result;
-        slot_await_close(&capture->slot, clock_now() + retry_seconds);
+        }
     }
     return SOURCE_END;
+}
+
+/* Waits until a frame that was there at once is due. Lost time is not made up with a burst. */
+static void pace(struct capture *capture, struct frame *frame, double gap)
+{
+    capture->due = fmax(capture->due + gap, clock_now() - gap / 2);
+    slot_await_close(&capture->slot, capture->due);
+    frame->captured = clock_now() - frame->decode_ms * 1e-3;
+}
+
+/* Gives the frame its times. False if it lies past the limit. */
+static bool place(struct capture *capture, struct frame *frame)
+{
+    const struct capture_params *params = &capture->params;
+    const struct source *source = params->source;
+    if (frame->duration == 0)
+        frame->duration = 1 / source->rate;
+    if (!source->origin.tick.numerator)
+        frame->time = capture->time + capture->duration;
+    if (!capture->started)
+        capture->first_time = capture->time = frame->time;
+    double gap = frame->time > capture->time ? frame->time - capture->time : capture->duration;
+    bool within = !capture->started || params->seconds == 0 ||
+                  frame->time + frame->duration / 2 <= capture->first_time + params->seconds;
+    capture->started = true;
+    capture->time = frame->time;
+    capture->duration = frame->duration;
+    if (params->live && source->stored)
+        pace(capture, frame, gap);
+    if (params->live)
+        frame->time = frame->captured;
+    return within;
 }
 
 static enum slot_result hand_on(struct capture *capture, struct frame *frame)
@@ -46,32 +101,28 @@ static void *capture_frames(void *argument)
 {
     struct capture *capture = argument;
     const struct capture_params *params = &capture->params;
-    struct source *source = params->source;
-    double due = clock_now();
+    params->source->live = params->live;
     for (long sequence = 0; params->limit == 0 || sequence < params->limit; sequence++) {
         struct frame *frame;
         struct error error;
         enum source_result result = read_next(capture, &frame, &error);
         if (result == SOURCE_DAMAGED) {
             damage_note(&capture->damage, sequence, &error);
+            capture->time += capture->duration;
             continue;
         }
         if (result == SOURCE_FAILED)
-            outcome_note_failure(params->outcome, &error);
+            fall_short(capture, &error);
         if (result != SOURCE_FRAME)
             break;
         frame->sequence = sequence;
-        double captured = frame->captured;
-        enum slot_result handed = hand_on(capture, frame);
+        bool handed = place(capture, frame) && hand_on(capture, frame) != SLOT_CLOSED;
         frame_release(&frame);
-        if (handed == SLOT_CLOSED)
+        if (!handed)
             break;
-        if (params->live && source->stored) {
-            /* Time that was lost is not made up with a burst. */
-            due = fmax(due, captured - 0.5 / source->rate) + 1 / source->rate;
-            clock_sleep_until(due);
-        }
     }
+    if (!slot_await_close(&capture->slot, 0))
+        verify(capture);
     decoder_finish(&capture->decoder);
     slot_close(&capture->slot);
     return NULL;

@@ -10,6 +10,7 @@ struct capture_params {
     struct frame_allocator allocator;
     bool live;             /* the newest frame wins; otherwise every frame is handed on */
     long limit;            /* frames to read; 0 for all */
+    double seconds;        /* of the source's own time, likewise */
     struct demand *demand; /* the source rests while there is none */
     struct outcome *outcome;
 };
@@ -22,6 +23,12 @@ struct capture {
     struct damage damage;
     struct decoder decoder;
     struct thread thread;
+    atomic_bool fell_short; /* the source was damaged, or failed */
+
+    /* The thread's own. */
+    bool started;
+    double first_time, time, duration; /* the first frame's and the last one's, by the source */
+    double due;                        /* when that was to be handed on */
 };
 
 void capture_init(struct capture *capture, const struct capture_params *params);

@@ -52,6 +52,17 @@ static void next_camera(struct run *run)
                                                    : "the source is not a camera");
 }
 
+static void snapshot(struct run *run)
+{
+    album_snapshot(&run->album, &run->chain);
+}
+
+static void toggle_recording(struct run *run)
+{
+    album_toggle_recording(&run->album);
+    waiter_wake(&run->outcome.waiter);
+}
+
 static const struct key keys[] = {
     {{'g'}, "g", "Gaussian 3x3, on and off", .chain = "gaussian=3"},
     {{'3'}, "3", "median 3x3, on and off", .chain = "median=3"},
@@ -63,6 +74,8 @@ static const struct key keys[] = {
     {{'-'}, "-", "next smaller size", .act = smaller},
     {{'f'}, "f", "print the latency", .act = print_latency},
     {{'t'}, "t", "print it for every frame, on and off", .act = toggle_latency},
+    {{'s'}, "s", "save a snapshot in the pictures folder", .act = snapshot},
+    {{'r'}, "r", "record into the videos folder, on and off", .act = toggle_recording},
     {{'\t'}, "Tab", "next camera", .act = next_camera},
     {{KEY_F11}, "F11", "full screen, also by double click", .act = toggle_fullscreen},
     {{'q', KEY_ESCAPE}, "q Esc", "quit", .act = run_quit},

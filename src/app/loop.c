@@ -31,7 +31,7 @@ static void serve(struct run *run)
 {
     struct progress progress = {0};
     if (!run->live && !run->window)
-        progress = progress_begin(run->options, run->frame_limit);
+        progress = progress_begin(run->options, run_expected_frames(run));
     bool anticipated = false;
     while (!atomic_load(&run->outcome.ending)) {
         /* The keys' filters are built once the first frame is up, so as not to delay it. */

@@ -31,7 +31,7 @@ static bool set_rate(struct options *options, const char *text, struct error *er
 
 static bool set_input_format(struct options *options, const char *text, struct error *error)
 {
-    return pixel_format_parse(text, &options->input_shape, error);
+    return strcasecmp(text, "y4m") == 0 || pixel_format_parse(text, &options->input_shape, error);
 }
 
 static bool set_matrix(struct options *options, const char *text, struct error *error)
@@ -95,6 +95,10 @@ static bool add_output(struct options *options, const char *text, struct error *
 
 static bool set_output_format(struct options *options, const char *text, struct error *error)
 {
+    options->output_format_given = true;
+    options->output_shape = (struct frame_shape){0};
+    if (strcasecmp(text, "y4m") == 0)
+        return true;
     if (!pixel_format_parse(text, &options->output_shape, error))
         return false;
     return options->output_shape.format != PIXEL_MJPEG ||
@@ -121,7 +125,7 @@ static bool set_duration(struct options *options, const char *text, struct error
 #define DO(what) .command = (what)
 
 const struct option_row option_table[] = {
-    {"input", 'i', "SOURCE", "a camera's number, path or name, gst:PIPELINE, demo, or - for a pipe",
+    {"input", 'i', "SOURCE", "a camera, picture, folder, video, URL, gst:PIPELINE, demo, or -",
      FIELD(input)},
     {"size", 0, "WxH", "frame size of the source", SET(set_size)},
     {"fps", 0, "N", "frames a second of the source", SET(set_rate)},
@@ -137,9 +141,9 @@ const struct option_row option_table[] = {
     {"device", 0, "DEVICE", "auto, gpu, dgpu, igpu, cpu, an index or part of a name",
      FIELD(device)},
     {"memory", 0, "LAYOUT", "frames on the device: auto, image or buffer", SET(set_memory)},
-    {"output", 'o', "OUTPUT", "virtual, a v4l2loopback node, or - for standard output",
+    {"output", 'o', "OUTPUT", "a picture, folder/, video, virtual, v4l2loopback node, or -",
      SET(add_output)},
-    {"output-format", 0, "FORMAT", "pixel format for -o -, as for the input",
+    {"output-format", 0, "FORMAT", "for -o -: y4m, or a raw format as for the input",
      SET(set_output_format)},
     {"overwrite", 'y', NULL, "replace existing files", FIELD(overwrite)},
     {"window", 0, NULL, "show a preview while converting", FIELD(window)},

@@ -58,7 +58,7 @@ static bool check_together(const struct options *options, struct error *error)
                            options->window ? "window" : "fullscreen");
     if (options->json && options->command == COMMAND_RUN)
         return error_usage(error, "--json is for lists; add --list-devices or another of them");
-    if (options->output_shape.format != PIXEL_NONE && !options->video_on_stdout)
+    if (options->output_format_given && !options->video_on_stdout)
         return error_usage(error, "--output-format is for standard output; add -o -");
     return true;
 }

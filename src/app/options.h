@@ -39,6 +39,7 @@ struct options {
     const char *outputs[OPTIONS_MAX_OUTPUTS];
     int output_count;
     struct frame_shape output_shape;
+    bool output_format_given;
     bool video_on_stdout;
     bool overwrite;
 

@@ -11,12 +11,20 @@ struct outcome {
     struct waiter waiter;
     atomic_int status;  /* an exit_status */
     atomic_bool ending; /* stop now */
+    atomic_int holders;
 };
 
 /* Prints the error if it is the run's first. Frames on their way are still delivered. */
 void outcome_note_failure(struct outcome *outcome, const struct error *error);
 
+/* The same, but printed in any case: the loss of an output matters whatever came before. */
+void outcome_note_loss(struct outcome *outcome, const struct error *error);
+
+/* The run ends when all threads that hold it have let go. */
+void outcome_hold(struct outcome *outcome);
+void outcome_let_go(struct outcome *outcome);
+
 void outcome_end(struct outcome *outcome);
 
-/* Both of the above. */
+/* Notes the failure and ends the run. */
 void outcome_fail(struct outcome *outcome, const struct error *error);

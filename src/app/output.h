@@ -13,7 +13,8 @@ struct output {
     struct thread thread;
 };
 
-/* `live` lets a slow sink skip frames instead of holding up the rest. */
+/* Holds the outcome until the thread ends. `live` lets a slow sink skip frames instead of holding
+ * up the rest. */
 bool output_start(struct output *output, struct sink *sink, bool live, struct outcome *outcome,
                   struct error *error);
 /* The thread must have ended. The sink stays open. */

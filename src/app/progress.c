@@ -18,7 +18,7 @@ void progress_update(const struct progress *progress, long frames)
     double rate = (double)frames / (clock_now() - progress->started);
     int width = sizeof full - 1;
     /* The cursor goes back to the start, so that a message replaces the bar. */
-    if (progress->total > 0)
+    if (progress->total >= frames)
         fprintf(stderr, "[%-*.*s] %ld of %ld frames, %.0f a second\033[K\r", width,
                 (int)(width * frames / progress->total), full, frames, progress->total, rate);
     else

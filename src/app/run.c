@@ -20,8 +20,8 @@ struct title {
 static struct title title_of(const struct run *run)
 {
     struct title title;
-    snprintf(title.text, sizeof title.text, "camfilter - %s - %s", run->source_name,
-             chain_title(&run->chain).text);
+    snprintf(title.text, sizeof title.text, "camfilter - %s%s - %s",
+             run->recording ? "recording - " : "", run->source_name, chain_title(&run->chain).text);
     return title;
 }
 
@@ -36,19 +36,34 @@ static bool open_source(struct run *run, struct error *error)
     return true;
 }
 
+static void on_album_news(void *context, enum log_level level, const char *text)
+{
+    notices_tell(context, level, text);
+}
+
 static bool open_sinks(struct run *run, struct error *error)
 {
     const struct options *options = run->options;
+    const struct source *source = run->source;
+    if (!file_set_make(&run->inputs, source->origin.files, source->origin.file_count, error) ||
+        (options->stats && !sink_check_not_input(options->stats, &run->inputs, error)))
+        return false;
+    struct sink_params params = {
+        .shape = options->output_shape,
+        .source = source->shape,
+        .rate = source->rate,
+        .source_node = source->node,
+        .origin = source->origin,
+        .inputs = &run->inputs,
+        .warming_up = source->real_time,
+        .limited = options->frames > 0 || options->duration > 0,
+        .overwrite = options->overwrite,
+        .log = &options->log,
+    };
+    album_init(&run->album,
+               &(struct album_params){.sink = params, .tell = on_album_news, .context = run});
     for (int i = 0; i < options->output_count; i++) {
-        struct sink_params params = {
-            .name = options->outputs[i],
-            .shape = options->output_shape,
-            .source = run->source->shape,
-            .rate = run->source->rate,
-            .source_node = run->source->node,
-            .overwrite = options->overwrite,
-            .log = &options->log,
-        };
+        params.name = options->outputs[i];
         run->sinks[i] = sink_open(&params, error);
         if (!run->sinks[i])
             return false;
@@ -61,16 +76,14 @@ static bool choose_way_of_running(struct run *run, struct error *error)
 {
     const struct options *options = run->options;
     run->live = run->source->real_time || (options->output_count == 0 && !options->no_window);
-    for (int i = 0; i < options->output_count; i++)
+    bool single = options->output_count > 0;
+    for (int i = 0; i < options->output_count; i++) {
         run->live |= run->sinks[i]->node != NULL;
-    run->previewing = run->live ? !options->no_window : options->window || options->fullscreen;
-    run->frame_limit = options->frames;
-    if (!run->live && options->duration > 0) {
-        long frames = lround(fmax(options->duration * run->source->rate, 1));
-        if (run->frame_limit == 0 || frames < run->frame_limit)
-            run->frame_limit = frames;
+        single &= run->sinks[i]->single;
     }
-    if (!run->live && run->source->endless && run->frame_limit == 0)
+    run->previewing = run->live ? !options->no_window : options->window || options->fullscreen;
+    run->frame_limit = single && !run->live ? 1 : options->frames;
+    if (!run->live && run->source->endless && run->frame_limit == 0 && options->duration == 0)
         return error_usage(error, "the %s never ends; add --frames N or --duration SECONDS",
                            run->source->name);
     return true;
@@ -141,7 +154,8 @@ static bool start_stream(struct run *run, struct error *error)
         .live = run->live,
         .preview = run->previewing,
         .frames = run->frame_limit,
-        .seconds = run->live ? run->options->duration : 0,
+        .seconds = run->options->duration,
+        .album = &run->album,
         .demand = &run->demand,
         .report = &run->report,
         .outcome = &run->outcome,
@@ -167,7 +181,7 @@ static bool open_window(struct run *run, struct error *error)
     struct title title = title_of(run);
     struct window_params params = {
         .title = title.text,
-        .width = run->source->shape.width,
+        .width = frame_shape_width_for(run->source->shape, 0),
         .height = run->source->shape.height,
         .fullscreen = run->options->fullscreen,
         .on_key = on_key,
@@ -182,7 +196,10 @@ static bool open_window(struct run *run, struct error *error)
 
 bool run_open(struct run *run, const struct options *options, struct error *error)
 {
-    *run = (struct run){.options = options, .outcome.log = &options->log, .chain = options->chain};
+    *run = (struct run){.options = options,
+                        .outcome.log = &options->log,
+                        .chain = options->chain,
+                        .announcing = PTHREAD_MUTEX_INITIALIZER};
     if (!waiter_open(&run->outcome.waiter, error) || !open_source(run, error) ||
         !open_sinks(run, error) || !choose_way_of_running(run, error) || !open_device(run, error))
         return false;
@@ -192,13 +209,40 @@ bool run_open(struct run *run, const struct options *options, struct error *erro
            start_builder(run, error) && open_window(run, error) && start_stream(run, error);
 }
 
+static enum sink_ending ending_of(struct run *run)
+{
+    if (!run->stream_started)
+        return SINK_ABANDONED;
+    if (run->live || atomic_load(&run->outcome.status) == EXIT_DONE)
+        return SINK_COMPLETE;
+    const struct capture *capture = &run->stream.capture;
+    bool damaged = atomic_load(&capture->fell_short) || atomic_load(&capture->damage.told);
+    return run->source->origin.fleeting || (damaged && !run->interrupted) ? SINK_PARTIAL
+                                                                          : SINK_ABANDONED;
+}
+
+static void note_empty_files(struct run *run)
+{
+    if (atomic_load(&run->stream.delivered) > 0 || atomic_load(&run->outcome.status) != EXIT_DONE)
+        return;
+    for (int i = 0; i < run->options->output_count; i++) {
+        struct error error;
+        error_set(&error, run->live ? EXIT_DONE : EXIT_FAILED,
+                  "no frame came from %s, so '%s' is not written", run->source_name,
+                  run->options->outputs[i]);
+        if (run->sinks[i]->on_disk)
+            outcome_note_loss(&run->outcome, &error);
+    }
+}
+
+/* But for one whose thread is stuck. */
 static void close_sinks(struct run *run)
 {
-    bool complete = atomic_load(&run->outcome.status) == EXIT_DONE;
+    enum sink_ending ending = ending_of(run);
     struct error error;
     for (int i = 0; i < run->options->output_count; i++)
-        if (!sink_close(&run->sinks[i], complete, &error))
-            outcome_note_failure(&run->outcome, &error);
+        if (!run->stream.outputs[i].thread.running && !sink_close(&run->sinks[i], ending, &error))
+            outcome_note_loss(&run->outcome, &error);
 }
 
 bool run_close(struct run *run)
@@ -207,19 +251,23 @@ bool run_close(struct run *run)
     double deadline = clock_now() + stop_seconds;
     bool builder_stopped = !run->builder_started || builder_stop(&run->builder, 0);
     bool stream_stopped = !run->stream_started || stream_stop(&run->stream, deadline);
+    note_empty_files(run);
+    close_sinks(run);
+    album_finish(&run->album);
     if (run->stream.thread.running)
         return false;
     report_close(&run->report);
-    close_sinks(run);
     if (!stream_stopped || !(builder_stopped || builder_stop(&run->builder, clock_now() + 0.02)))
         return false;
 
     window_close(&run->window);
+    album_destroy(&run->album);
     if (run->stream_started)
         stream_destroy(&run->stream);
     if (run->builder_started)
         builder_destroy(&run->builder);
     demand_close(&run->demand);
+    file_set_free(&run->inputs);
     source_close(&run->source);
     compute_close(&run->compute);
     waiter_close(&run->outcome.waiter);
@@ -240,9 +288,21 @@ void run_update_title(struct run *run)
         window_set_title(run->window, title_of(run).text);
 }
 
+long run_expected_frames(const struct run *run)
+{
+    const long limits[] = {run->frame_limit, run->source->origin.frames,
+                           lround(run->options->duration * run->source->rate)};
+    long least = 0;
+    for (int i = 0; i < COUNT_OF(limits); i++)
+        if (limits[i] > 0 && (least == 0 || limits[i] < least))
+            least = limits[i];
+    return least;
+}
+
 void run_quit(struct run *run)
 {
     if (!run->live && !atomic_load(&run->outcome.ending)) {
+        run->interrupted = true;
         struct error error;
         error_set(&error, EXIT_FAILED, "interrupted after %ld frames; the output is incomplete",
                   atomic_load(&run->stream.delivered));

@@ -9,6 +9,8 @@ struct run {
     struct outcome outcome;
     struct source *source;
     struct sink *sinks[OPTIONS_MAX_OUTPUTS];
+    struct file_set inputs;
+    struct album album;
     struct demand demand;
     struct compute compute;
     struct report report;
@@ -16,15 +18,19 @@ struct run {
     struct stream stream;
     struct window *window; /* NULL if there is none */
 
-    bool live;          /* or else converting */
-    bool previewing;    /* there is to be a window */
-    bool touring;       /* there is nothing to show or write, so filters are timed in turn */
-    int tour_stops;     /* how many have been */
-    long frame_limit;   /* 0 for none */
+    bool live;        /* or else converting */
+    bool previewing;  /* there is to be a window */
+    bool touring;     /* there is nothing to show or write, so filters are timed in turn */
+    int tour_stops;   /* how many have been */
+    long frame_limit; /* 0 for none */
+    bool interrupted;
     struct chain chain; /* the one last asked for */
     bool builder_started, stream_started;
 
     char source_name[SOURCE_NAME]; /* as the title has it */
+    bool recording;                /* likewise */
+
+    pthread_mutex_t announcing; /* guards these two */
     char announcement[256];
     double announced_until;
 };
@@ -38,6 +44,9 @@ bool run_close(struct run *run);
 void run_set_chain(struct run *run, const struct chain *chain);
 
 void run_update_title(struct run *run);
+
+/* About how many frames a conversion has; 0 if that is not known. */
+long run_expected_frames(const struct run *run);
 
 /* Ends the run at the user's wish, which leaves a conversion unfinished. */
 void run_quit(struct run *run);

@@ -1,5 +1,7 @@
 #include "app/stats.h"
 
+#include "base/io.h"
+
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -21,8 +23,7 @@ bool stats_open(struct stats *stats, const char *path, bool overwrite, FILE *tex
     stats->file = strcmp(path, "-") == 0 ? text_stream
                                          : fopen(path, overwrite || holds_no_data ? "we" : "wxe");
     if (!stats->file && errno == EEXIST)
-        return error_fail(error, "'%s' exists; add -y to overwrite it, or choose another name",
-                          path);
+        return io_fail_exists(path, error);
     if (!stats->file)
         return error_fail(error, "cannot create '%s': %s; give --stats another place", path,
                           strerror(errno));

@@ -35,10 +35,20 @@ static void deliver(struct stream *stream, struct frame *const *results, bool as
     if (stream->params.preview) {
         slot_put(&stream->preview, results[stream->output_count]);
         waiter_wake(&stream->params.outcome->waiter);
+        if (as_requested)
+            album_offer(stream->params.album, results[stream->output_count], &stream->chain->chain);
     }
-    bool lost = false;
-    for (int i = 0; i < stream->output_count; i++)
-        lost |= !as_requested || slot_put(&stream->outputs[i].slot, results[i]) != SLOT_OK;
+    bool lost = !as_requested && stream->output_count > 0;
+    int closed = 0;
+    for (int i = 0; as_requested && i < stream->output_count; i++) {
+        enum slot_result result = slot_put(&stream->outputs[i].slot, results[i]);
+        lost |= result == SLOT_DISPLACED;
+        closed += result == SLOT_CLOSED;
+    }
+    /* The window outlasts outputs that have failed, but not those that have all they wanted. */
+    bool failed = atomic_load(&stream->params.outcome->status) != EXIT_DONE;
+    stream->unwanted =
+        closed > 0 && closed == stream->output_count && !(failed && stream->params.preview);
     if (lost)
         stream->undelivered++;
     else
@@ -61,7 +71,7 @@ static bool filter_frame(struct stream *stream, struct frame **input, struct err
         return false;
     deliver(stream, results, as_requested);
     for (int i = 0; i < stream->shape_count; i++) {
-        if (i < stream->output_count && params->sinks[i]->keeps_size)
+        if (stream->keeps_size[i])
             stream->shapes[i] = results[i]->shape;
         frame_release(&results[i]);
     }
@@ -77,12 +87,12 @@ static bool filter_frames(struct stream *stream, struct error *error)
         return false;
 
     double end = INFINITY;
-    while (!atomic_load(&params->outcome->ending) && clock_now() < end &&
+    while (!atomic_load(&params->outcome->ending) && !stream->unwanted && clock_now() < end &&
            (params->frames == 0 || atomic_load(&stream->delivered) < params->frames)) {
         struct frame *input;
         if (slot_take(&stream->capture.slot, end, &input) != SLOT_OK)
             break;
-        if (params->seconds > 0 && isinf(end))
+        if (params->live && params->seconds > 0 && isinf(end))
             end = input->captured + params->seconds;
         if (!filter_frame(stream, &input, error))
             return false;
@@ -102,7 +112,8 @@ static bool join_outputs(struct stream *stream, double deadline)
 {
     bool joined = true;
     for (int i = 0; i < stream->output_count; i++)
-        joined &= thread_join(&stream->outputs[i].thread, deadline);
+        joined &= thread_join(&stream->outputs[i].thread,
+                              stream->outputs[i].sink->on_disk ? INFINITY : deadline);
     return joined;
 }
 
@@ -113,8 +124,7 @@ static void *run_stream(void *argument)
     if (!filter_frames(stream, &error))
         outcome_note_failure(stream->params.outcome, &error);
     close_slots(stream);
-    join_outputs(stream, INFINITY);
-    outcome_end(stream->params.outcome);
+    outcome_let_go(stream->params.outcome);
     return NULL;
 }
 
@@ -122,8 +132,10 @@ static void *run_stream(void *argument)
 static void choose_shapes(struct stream *stream)
 {
     const struct stream_params *params = &stream->params;
-    for (int i = 0; i < params->sink_count; i++)
+    for (int i = 0; i < params->sink_count; i++) {
+        stream->keeps_size[i] = params->sinks[i]->keeps_size;
         stream->shapes[stream->shape_count++] = params->sinks[i]->shape;
+    }
     if (params->preview || params->sink_count == 0)
         stream->shapes[stream->shape_count++] = (struct frame_shape){.format = PIXEL_BGRA};
 }
@@ -131,6 +143,7 @@ static void choose_shapes(struct stream *stream)
 bool stream_start(struct stream *stream, const struct stream_params *params, struct error *error)
 {
     *stream = (struct stream){.params = *params};
+    outcome_hold(params->outcome);
     choose_shapes(stream);
     slot_init(&stream->preview, SLOT_NEWEST);
     capture_init(&stream->capture, &(struct capture_params){
@@ -138,6 +151,7 @@ bool stream_start(struct stream *stream, const struct stream_params *params, str
                                        .allocator = pinned_allocator(params->compute),
                                        .live = params->live,
                                        .limit = params->live ? 0 : params->frames,
+                                       .seconds = params->live ? 0 : params->seconds,
                                        .demand = params->demand,
                                        .outcome = params->outcome,
                                    });
@@ -152,7 +166,8 @@ bool stream_start(struct stream *stream, const struct stream_params *params, str
 bool stream_stop(struct stream *stream, double deadline)
 {
     close_slots(stream);
-    return thread_join(&stream->thread, deadline) && join_outputs(stream, deadline) &&
+    bool outputs_ended = join_outputs(stream, deadline);
+    return thread_join(&stream->thread, deadline) && outputs_ended &&
            thread_join(&stream->capture.thread,
                        fmin(deadline, clock_now() + capture_grace_seconds));
 }

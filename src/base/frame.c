@@ -14,6 +14,10 @@ void frame_inherit(struct frame *frame, const struct frame *origin)
     frame->sequence = origin->sequence;
     frame->captured = origin->captured;
     frame->decode_ms = origin->decode_ms;
+    frame->time = origin->time;
+    frame->duration = origin->duration;
+    frame->name = origin->name;
+    frame->gray = origin->gray;
 }
 
 struct frame *frame_retain(struct frame *frame)

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <string.h>
 #include <unistd.h>
 
 static void wait_for(int descriptor, short events)
@@ -54,4 +55,18 @@ bool io_write_all(int descriptor, const void *data, size_t bytes)
             return false;
     }
     return true;
+}
+
+bool io_fail_write(const char *path, int code, struct error *error)
+{
+    bool full = code == ENOSPC || code == EDQUOT || code == EFBIG;
+    return error_fail(error, "cannot write '%s': %s; %s", path, strerror(code),
+                      full             ? "free some space, or choose another disk"
+                      : code == ENOENT ? "create its folder first"
+                                       : "choose another place");
+}
+
+bool io_fail_exists(const char *path, struct error *error)
+{
+    return error_fail(error, "'%s' exists; add -y to overwrite it, or choose another name", path);
 }

@@ -1,7 +1,8 @@
 /* Whole reads and writes, also on descriptors that a parent process left non-blocking. */
 #pragma once
 
-#include <stdbool.h>
+#include "base/error.h"
+
 #include <sys/types.h>
 
 void io_wait_readable(int descriptor);
@@ -14,3 +15,7 @@ ssize_t io_read_all(int descriptor, void *data, size_t bytes);
 
 /* Sets errno on failure. */
 bool io_write_all(int descriptor, const void *data, size_t bytes);
+
+/* These word why an output file cannot be written, and are false. `code` is an errno. */
+bool io_fail_write(const char *path, int code, struct error *error);
+bool io_fail_exists(const char *path, struct error *error);

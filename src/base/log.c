@@ -1,5 +1,7 @@
 #include "base/log.h"
 
+#include "base/secret.h"
+
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -18,5 +20,6 @@ void log_write(const struct log *log, enum log_level level, const char *format, 
     for (char *letter = line; *letter; letter++)
         if (iscntrl((unsigned char)*letter))
             *letter = ' ';
+    secret_hide(line, " ");
     fprintf(stderr, "camfilter: %s\n", line);
 }

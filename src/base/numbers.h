@@ -35,3 +35,10 @@ double numbers_percentile(double *values, int count, double fraction);
 
 /* Scales a size to the largest with its aspect that fits the room. */
 void numbers_fit(int *width, int *height, int room_width, int room_height);
+
+struct fraction {
+    int numerator, denominator;
+};
+
+/* The simplest fraction that is as good as a positive `value`, such as 30000/1001. */
+struct fraction numbers_fraction(double value);

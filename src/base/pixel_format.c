@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 
+#include <math.h>
 #include <strings.h>
 
 enum model { MODEL_RGB, MODEL_GRAY, MODEL_YUV };
@@ -110,10 +111,22 @@ struct frame_shape frame_shape_retagged(struct frame_shape shape, struct frame_s
     return shape;
 }
 
+double frame_shape_pixel_aspect(struct frame_shape shape)
+{
+    return shape.pixel_aspect > 0 ? shape.pixel_aspect : 1;
+}
+
+int frame_shape_width_for(struct frame_shape shape, double pixel_aspect)
+{
+    double stretch = frame_shape_pixel_aspect(shape) / (pixel_aspect > 0 ? pixel_aspect : 1);
+    return max_int((int)lround(shape.width * stretch), min_int(shape.width, 1));
+}
+
 bool frame_shape_equal(struct frame_shape a, struct frame_shape b)
 {
     a = frame_shape_tagged(a);
     b = frame_shape_tagged(b);
     return a.format == b.format && a.width == b.width && a.height == b.height &&
-           a.matrix == b.matrix && a.range == b.range;
+           a.matrix == b.matrix && a.range == b.range &&
+           frame_shape_pixel_aspect(a) == frame_shape_pixel_aspect(b);
 }

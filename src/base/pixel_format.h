@@ -31,6 +31,7 @@ struct frame_shape {
     int width, height;
     enum colour_matrix matrix;
     enum colour_range range;
+    double pixel_aspect; /* a pixel's width over its height; 0 for square */
 };
 
 enum { FRAME_MAX_PLANES = 3 };
@@ -59,4 +60,7 @@ size_t frame_shape_bytes(struct frame_shape shape);
 struct frame_shape frame_shape_tagged(struct frame_shape shape);
 /* With the tags of `wish`, where it has any. */
 struct frame_shape frame_shape_retagged(struct frame_shape shape, struct frame_shape wish);
+double frame_shape_pixel_aspect(struct frame_shape shape);
+/* The width at which the picture looks the same in pixels of another aspect; 0 for square. */
+int frame_shape_width_for(struct frame_shape shape, double pixel_aspect);
 bool frame_shape_equal(struct frame_shape a, struct frame_shape b);

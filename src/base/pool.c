@@ -25,6 +25,7 @@ static struct frame *acquire(struct pool *pool, struct frame_shape shape, size_t
             continue;
         if (!reserve(pool, frame, room, error))
             return NULL;
+        frame_inherit(frame, &(struct frame){0});
         frame->shape = shape;
         frame->bytes = bytes;
         return frame_retain(frame);

@@ -11,7 +11,7 @@ struct frame_allocator {
 };
 
 /* A producer and each consumer hold three frames at most, so this is never reached. */
-enum { POOL_CAPACITY = 32 };
+enum { POOL_CAPACITY = 48 };
 
 /* Starts as zeros but for the allocator. One thread acquires; any thread releases. */
 struct pool {

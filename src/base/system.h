@@ -10,6 +10,9 @@ void *system_allocate_pages(size_t bytes);
 /* Lets a pipe hold more, so that a frame crosses in few steps. Other files stay as they are. */
 void system_widen_pipe(int descriptor);
 
+/* Gives the calling thread, and those that it starts, a low priority. */
+void system_yield_to_others(void);
+
 /* Runs this program again, silent and at low priority, and waits for it. The child ends when
  * the calling thread does. `arguments` ends with NULL. */
 bool system_run_self(char *const arguments[]);

@@ -25,6 +25,11 @@ void system_widen_pipe(int descriptor)
     fcntl(descriptor, F_SETPIPE_SZ, WIDE_PIPE_BYTES);
 }
 
+void system_yield_to_others(void)
+{
+    setpriority(PRIO_PROCESS, (id_t)gettid(), 10);
+}
+
 static _Noreturn void become_self(char *const arguments[])
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);

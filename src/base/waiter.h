@@ -7,8 +7,8 @@ struct waiter {
     int calls, signals;
 };
 
-/* Takes over SIGINT, SIGTERM and SIGPIPE. Open it before any thread starts, since threads,
- * the drivers' too, inherit the signal mask. */
+/* Takes over SIGINT, SIGTERM, SIGPIPE and SIGXFSZ. Open it before any thread starts, since
+ * threads, the drivers' too, inherit the signal mask. */
 bool waiter_open(struct waiter *waiter, struct error *error);
 void waiter_close(struct waiter *waiter);
 

@@ -24,6 +24,7 @@ bool waiter_open(struct waiter *waiter, struct error *error)
 
     /* Blocked rather than ignored: LLVM, inside the drivers, installs handlers of its own. */
     sigaddset(&signals, SIGPIPE);
+    sigaddset(&signals, SIGXFSZ);
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
     return true;
 }

@@ -114,9 +114,9 @@ bool converter_pack(struct converter *converter, struct queue *queue, const stru
 }
 
 bool converter_fit(struct converter *converter, struct queue *queue, const struct surface *from,
-                   const struct surface *to, struct error *error)
+                   int shown_width, const struct surface *to, struct error *error)
 {
-    int width = from->width, height = from->height;
+    int width = shown_width, height = from->height;
     numbers_fit(&width, &height, to->width, to->height);
     struct launch launch = {
         .memory = {from->memory, to->memory},

@@ -19,6 +19,7 @@ bool converter_unpack(struct converter *converter, struct queue *queue, cl_mem r
 bool converter_pack(struct converter *converter, struct queue *queue, const struct surface *from,
                     cl_mem raw, struct frame_shape shape, struct error *error);
 
-/* As large as fits, with the aspect kept and black beside it. */
+/* As large as fits, with black beside it. The picture's aspect is that of `shown_width` pixels of
+ * `to` by its own height. */
 bool converter_fit(struct converter *converter, struct queue *queue, const struct surface *from,
-                   const struct surface *to, struct error *error);
+                   int shown_width, const struct surface *to, struct error *error);

@@ -45,6 +45,16 @@ static bool has_size_of(const struct frame *frame, const struct surface *surface
     return frame->shape.width == surface->width && frame->shape.height == surface->height;
 }
 
+static int shown_width(const struct pass *pass, const struct frame *output)
+{
+    return frame_shape_width_for(pass->input->shape, output->shape.pixel_aspect);
+}
+
+static bool needs_fitting(const struct pass *pass, const struct frame *output)
+{
+    return !has_size_of(output, &pass->current) || shown_width(pass, output) != output->shape.width;
+}
+
 /* Where the next step writes: if it is the last, straight into a result that can take it, or else
  * into whichever working surface is not the current one. */
 static bool next_surface(struct pass *pass, bool last, struct surface *next, struct error *error)
@@ -52,7 +62,7 @@ static bool next_surface(struct pass *pass, bool last, struct surface *next, str
     const struct surface *current = &pass->current;
     for (int i = 0; last && pass->in_place && i < pass->output_count; i++) {
         *next = surface_over(pass->outputs[i]);
-        if (pass->outputs[i]->shape.format == PIXEL_BGRA && has_size_of(pass->outputs[i], current))
+        if (pass->outputs[i]->shape.format == PIXEL_BGRA && !needs_fitting(pass, pass->outputs[i]))
             return true;
     }
     struct surface *spare = pass->processor->surfaces;
@@ -109,7 +119,7 @@ static bool enqueue_output(struct pass *pass, int index, struct error *error)
     struct frame *output = pass->outputs[index];
     bool bgra = output->shape.format == PIXEL_BGRA;
     struct surface picture = pass->current;
-    if (!has_size_of(output, &picture)) {
+    if (needs_fitting(pass, output)) {
         picture = surface_over(output);
         if (!bgra || !pass->in_place) {
             struct surface *fitted = &pass->processor->fitted[index];
@@ -118,7 +128,8 @@ static bool enqueue_output(struct pass *pass, int index, struct error *error)
                 return false;
             picture = *fitted;
         }
-        if (!converter_fit(converter, pass->queue, &pass->current, &picture, error))
+        if (!converter_fit(converter, pass->queue, &pass->current, shown_width(pass, output),
+                           &picture, error))
             return false;
     }
     if (bgra)
@@ -157,7 +168,7 @@ static bool enqueue_pass(struct pass *pass, struct error *error)
 static struct frame *result_in(struct pass *pass, struct frame_shape shape, struct error *error)
 {
     if (shape.width == 0) {
-        shape.width = pass->input->shape.width;
+        shape.width = frame_shape_width_for(pass->input->shape, shape.pixel_aspect);
         shape.height = pass->input->shape.height;
     }
     if (pass->built->chain.count == 0 && frame_shape_equal(shape, pass->input->shape))

@@ -30,8 +30,8 @@ bool processor_open(struct processor *processor, struct compute *compute, struct
 /* Accepts a zeroed or half-open one. All results must have been released. */
 void processor_close(struct processor *processor);
 
-/* Gives the filtered picture in each of `count` shapes. One with no width has the picture's size;
- * to any other size the picture is fitted.
+/* Gives the filtered picture in each of `count` shapes. One with no width has the picture's size,
+ * stretched to its own pixel aspect; to any other size the picture is fitted.
  *
  * `input` is a pinned frame that no other thread reads. The caller releases each result. They may
  * be one and the same, or the input itself where there is nothing to do. */

@@ -1,42 +1,9 @@
-/* TurboJPEG's interface tells only a frame's first warning, so a camera's harmless stray bytes
- * would hide lost data after them. libjpeg's own tells each. */
-#include "jpeg/jpeg.h"
+#include "jpeg/guard.h"
+#include "jpeg/picture.h"
 
-#include <setjmp.h>
-#include <stdio.h>
 #include <string.h>
 
-#include <jerror.h>
-#include <jpeglib.h>
-
 enum { MAX_BAND_ROWS = MAX_SAMP_FACTOR * DCTSIZE };
-
-struct decoding {
-    struct jpeg_decompress_struct jpeg;
-    struct jpeg_error_mgr messages;
-    jmp_buf escape;
-    struct error *error;
-};
-
-static void give_up(j_common_ptr jpeg)
-{
-    struct decoding *decoding = (struct decoding *)jpeg;
-    char text[JMSG_LENGTH_MAX];
-    jpeg->err->format_message(jpeg, text);
-    bool cut = jpeg->err->msg_code == JWRN_HIT_MARKER;
-    error_set(decoding->error, EXIT_FAILED, "%s", cut ? "it is cut short" : text);
-    longjmp(decoding->escape, 1);
-}
-
-/* Some cameras leave out the end marker. Data that ends before the last pixel hits the marker that
- * libjpeg supplies, and is damage. */
-static void on_message(j_common_ptr jpeg, int level)
-{
-    int code = jpeg->err->msg_code;
-    if (level < 0 && code != JWRN_EXTRANEOUS_DATA && code != JWRN_JPEG_EOF &&
-        code != JWRN_JFIF_MAJOR && code != JWRN_NOT_SEQUENTIAL)
-        give_up(jpeg);
-}
 
 static bool is_sampled(const struct jpeg_decompress_struct *jpeg, int across, int down)
 {
@@ -112,35 +79,33 @@ static void read_planes(struct jpeg_decompress_struct *jpeg, struct frame *frame
     }
 }
 
-static void read_pixels(struct jpeg_decompress_struct *jpeg, struct frame *frame)
+static enum jpeg_result read_picture(struct jpeg_decompress_struct *jpeg, struct guard *guard,
+                                     const uint8_t *data, size_t bytes, struct pool *pool,
+                                     struct frame **frame)
 {
-    while (jpeg->output_scanline < jpeg->output_height) {
-        JSAMPROW row = frame->data + (size_t)jpeg->output_scanline * jpeg->output_width * 4;
-        jpeg_read_scanlines(jpeg, &row, 1);
-    }
-}
-
-static enum jpeg_result read_picture(struct decoding *decoding, const uint8_t *data, size_t bytes,
-                                     struct pool *pool, struct frame **frame)
-{
-    struct jpeg_decompress_struct *jpeg = &decoding->jpeg;
-    if (setjmp(decoding->escape))
+    if (setjmp(guard->escape))
         return JPEG_DAMAGED;
     jpeg_create_decompress(jpeg);
     jpeg_mem_src(jpeg, data, bytes);
     jpeg_read_header(jpeg, TRUE);
-    struct frame_shape shape = {format_of(jpeg), (int)jpeg->image_width, (int)jpeg->image_height,
-                                MATRIX_601, RANGE_FULL};
-    if (!frame_size_check(shape.width, shape.height, decoding->error))
+    struct frame_shape shape = {.format = format_of(jpeg),
+                                .width = (int)jpeg->image_width,
+                                .height = (int)jpeg->image_height,
+                                .matrix = MATRIX_601,
+                                .range = RANGE_FULL};
+    if (!frame_size_check(shape.width, shape.height, guard->error))
         return JPEG_DAMAGED;
-    *frame = pool_acquire(pool, shape, decoding->error);
+    *frame = pool_acquire(pool, shape, guard->error);
     if (!*frame)
         return JPEG_FAILED;
 
     jpeg->raw_data_out = shape.format != PIXEL_BGRA;
     jpeg->out_color_space = jpeg->raw_data_out ? jpeg->jpeg_color_space : JCS_EXT_BGRA;
     jpeg_start_decompress(jpeg);
-    (jpeg->raw_data_out ? read_planes : read_pixels)(jpeg, *frame);
+    if (jpeg->raw_data_out)
+        read_planes(jpeg, *frame);
+    else
+        picture_read_rows(jpeg, (*frame)->data);
     return JPEG_DECODED;
 }
 
@@ -148,16 +113,15 @@ static enum jpeg_result decode(const uint8_t *data, size_t bytes, struct pool *p
                                struct frame **frame, struct error *error)
 {
     /* A decoder that was kept would use one frame's Huffman tables for a next that has none. */
-    struct decoding decoding = {.error = error};
-    decoding.jpeg.err = jpeg_std_error(&decoding.messages);
-    decoding.messages.error_exit = give_up;
-    decoding.messages.emit_message = on_message;
+    struct guard guard;
+    struct jpeg_decompress_struct jpeg = {.err = guard_init(&guard, error)};
     *frame = NULL;
-    enum jpeg_result result = read_picture(&decoding, data, bytes, pool, frame);
-    jpeg_destroy_decompress(&decoding.jpeg);
+    enum jpeg_result result = read_picture(&jpeg, &guard, data, bytes, pool, frame);
+    jpeg_destroy_decompress(&jpeg);
     if (result != JPEG_DECODED)
         frame_release(frame);
     return result;
 }
 
-const struct jpeg_module camfilter_jpeg = {.decode = decode};
+const struct jpeg_module camfilter_jpeg = {
+    .decode = decode, .decompress = picture_decompress, .compress = picture_compress};

@@ -1,7 +1,7 @@
-/* Raw frames on standard output. */
+/* Y4M or raw frames on standard output. */
 #include "base/io.h"
 #include "base/system.h"
-#include "sink/sink.h"
+#include "sink/y4m.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -10,14 +10,17 @@
 
 struct pipe_sink {
     struct sink sink;
+    bool raw;
+    struct y4m y4m;
     long frames;
 };
 
-static bool write_frame(struct sink *sink, const struct frame *frame, struct error *error)
+static bool write_frame(struct sink *sink, struct frame *frame, struct error *error)
 {
     struct pipe_sink *pipe = (struct pipe_sink *)sink;
     pipe->frames++;
-    if (io_write_all(STDOUT_FILENO, frame->data, frame_shape_bytes(frame->shape)))
+    if (pipe->raw ? io_write_all(STDOUT_FILENO, frame->data, frame_shape_bytes(frame->shape))
+                  : y4m_write(&pipe->y4m, STDOUT_FILENO, frame))
         return true;
     if (errno == EPIPE)
         return error_fail(error,
@@ -28,20 +31,18 @@ static bool write_frame(struct sink *sink, const struct frame *frame, struct err
                       pipe->frames, strerror(errno));
 }
 
-static bool close_sink(struct sink *sink, bool complete, struct error *error)
+static bool close_sink(struct sink *sink, enum sink_ending ending, struct error *error)
 {
-    (void)complete, (void)error;
+    (void)ending, (void)error;
     free(sink);
     return true;
 }
 
 static bool check(const struct sink_params *params, struct error *error)
 {
-    if (params->shape.format == PIXEL_NONE)
-        return error_usage(error, "-o - writes raw frames; add --output-format, as in bgra");
     if (isatty(STDOUT_FILENO))
         return error_usage(error, "standard output is a terminal; send it to a pipe or a file");
-    return true;
+    return sink_check_not_input("/dev/stdout", params->inputs, error);
 }
 
 struct sink *pipe_sink_open(const struct sink_params *params, struct error *error)
@@ -49,8 +50,13 @@ struct sink *pipe_sink_open(const struct sink_params *params, struct error *erro
     struct pipe_sink *pipe = check(params, error) ? error_allocate(sizeof *pipe, error) : NULL;
     if (!pipe)
         return NULL;
-    pipe->sink = (struct sink){
-        .write = write_frame, .close = close_sink, .shape = params->shape, .keeps_size = true};
+    pipe->raw = params->shape.format != PIXEL_NONE;
+    pipe->y4m = y4m_begin(params);
+    pipe->sink = (struct sink){.write = write_frame,
+                               .close = close_sink,
+                               .shape = pipe->raw ? params->shape : y4m_shape(params),
+                               .keeps_size = true};
+    pipe->sink.shape.pixel_aspect = params->source.pixel_aspect;
     system_widen_pipe(STDOUT_FILENO);
     return &pipe->sink;
 }

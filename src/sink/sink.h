@@ -1,8 +1,10 @@
 /* Where filtered frames go. A sink is opened on the main thread and fed on a thread of its own. */
 #pragma once
 
-#include "base/frame.h"
+#include "base/file_set.h"
 #include "base/log.h"
+#include "base/origin.h"
+#include "base/slot.h"
 
 struct sink_params {
     const char *name;          /* the text of --output */
@@ -10,16 +12,26 @@ struct sink_params {
     struct frame_shape source; /* as far as it is known before the first frame */
     double rate;               /* the source's frames a second */
     const char *source_node;   /* the video node that it reads; empty if none */
+    struct origin origin;
+    const struct file_set *inputs;
+    bool warming_up; /* the source's first frames may be badly exposed */
+    bool limited;    /* the run may stop before the source ends */
     bool overwrite;
     const struct log *log;
 };
 
+enum sink_ending {
+    SINK_COMPLETE,
+    SINK_PARTIAL,   /* the run fell short, but what it gave is all there will be */
+    SINK_ABANDONED, /* it failed or was interrupted, and can be run again */
+};
+
 /* The first member of each kind of sink. */
 struct sink {
-    bool (*write)(struct sink *sink, const struct frame *frame, struct error *error);
-    /* Frees the sink, also when it fails. `complete` is false if the run failed or was cut short.
-     */
-    bool (*close)(struct sink *sink, bool complete, struct error *error);
+    /* May retain the frame, but not change it. */
+    bool (*write)(struct sink *sink, struct frame *frame, struct error *error);
+    /* Frees the sink, also when it fails. */
+    bool (*close)(struct sink *sink, enum sink_ending ending, struct error *error);
     /* Optional. Called in place of write(), several times a second, while no frames come. */
     bool (*write_placeholder)(struct sink *sink, struct error *error);
 
@@ -29,12 +41,28 @@ struct sink {
      * Without, they keep their own, or with `keeps_size` are fitted to the first one's. */
     struct frame_shape shape;
     bool keeps_size;
+
+    bool on_disk; /* its writes end by themselves, so they are waited for */
+    bool single;  /* it wants one frame */
+
+    /* The writing thread's. */
+    bool live;   /* set before the first frame: files are recordings, timed by the clock */
+    bool full;   /* set by write(): it wants no more */
+    bool broken; /* a write has failed, so whatever the run's ending, this one is abandoned */
 };
 
 struct sink *sink_open(const struct sink_params *params, struct error *error);
+/* Writes the slot's frames until that is closed, the sink is full or it fails. Closes the slot. */
+bool sink_drain(struct sink *sink, struct slot *slot, struct error *error);
 /* Clears the caller's pointer, which may be NULL already. */
-bool sink_close(struct sink **sink, bool complete, struct error *error);
+bool sink_close(struct sink **sink, enum sink_ending ending, struct error *error);
 
+bool sink_check_not_input(const char *path, const struct file_set *inputs, struct error *error);
+
+struct sink *picture_sink_open(const struct sink_params *params, struct error *error);
+struct sink *folder_sink_open(const struct sink_params *params, struct error *error);
+struct sink *video_sink_open(const struct sink_params *params, struct error *error);
+struct sink *y4m_file_open(const struct sink_params *params, struct error *error);
 struct sink *pipe_sink_open(const struct sink_params *params, struct error *error);
 bool virtual_is_meant(const char *name);
 struct sink *virtual_open(const struct sink_params *params, struct error *error);

@@ -27,7 +27,7 @@ static bool put(struct virtual_camera *camera, const uint8_t *data, struct error
                       strerror(errno));
 }
 
-static bool write_frame(struct sink *sink, const struct frame *frame, struct error *error)
+static bool write_frame(struct sink *sink, struct frame *frame, struct error *error)
 {
     return put((struct virtual_camera *)sink, frame->data, error);
 }
@@ -38,9 +38,9 @@ static bool write_placeholder(struct sink *sink, struct error *error)
     return put(camera, camera->placeholder, error);
 }
 
-static bool close_sink(struct sink *sink, bool complete, struct error *error)
+static bool close_sink(struct sink *sink, enum sink_ending ending, struct error *error)
 {
-    (void)complete;
+    (void)ending;
     struct virtual_camera *camera = (struct virtual_camera *)sink;
     /* Readers go on showing the last frame, which should not be the user's face. */
     bool written = !camera->placeholder || write_placeholder(sink, error);
@@ -110,7 +110,7 @@ struct sink *virtual_open(const struct sink_params *params, struct error *error)
     if (!find_and_claim(camera, params, error) ||
         !(camera->placeholder = placeholder_draw(sink->shape, error)) ||
         !write_placeholder(sink, error)) {
-        sink_close(&sink, false, &(struct error){0});
+        sink_close(&sink, SINK_ABANDONED, &(struct error){0});
         return NULL;
     }
     log_write(params->log, LOG_NOTICE, "virtual camera %s (%s): %dx%d %s", camera->node.name,

@@ -1,13 +1,13 @@
 /* Raw frames on standard input. */
 #include "base/clock.h"
 #include "base/io.h"
+#include "base/path.h"
 #include "base/system.h"
 #include "source/source.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 struct pipe_source {
@@ -59,22 +59,26 @@ static void close_source(struct source *source)
     free(source);
 }
 
+static bool check_not_terminal(struct error *error)
+{
+    return !isatty(STDIN_FILENO) ||
+           error_usage(error, "standard input is a terminal; pipe frames into it");
+}
+
 struct source *pipe_source_create(const struct source_params *params, size_t bytes,
                                   struct error *error)
 {
-    if (isatty(STDIN_FILENO)) {
-        error_set(error, EXIT_USAGE, "standard input is a terminal; pipe frames into it");
-        return NULL;
-    }
-    struct source *source = error_allocate(bytes, error);
+    struct source *source = check_not_terminal(error) ? error_allocate(bytes, error) : NULL;
     if (!source)
         return NULL;
-    struct stat status;
+    static const char *const file = SOURCE_STANDARD_INPUT;
+    bool stored = path_is_file(file);
     *source = (struct source){
         .name = "standard input",
         .shape = params->shape,
         .rate = params->rate > 0 ? params->rate : SOURCE_DEFAULT_RATE,
-        .stored = fstat(STDIN_FILENO, &status) == 0 && S_ISREG(status.st_mode),
+        .stored = stored,
+        .origin = {.files = &file, .file_count = 1, .fleeting = !stored},
     };
     system_widen_pipe(STDIN_FILENO);
     return source;
@@ -84,6 +88,8 @@ struct source *pipe_source_open(const struct source_params *params, struct error
 {
     if (params->shape.format == PIXEL_MJPEG)
         return mjpeg_pipe_open(params, error);
+    if (params->shape.format == PIXEL_NONE && params->shape.width == 0)
+        return check_not_terminal(error) ? video_source_open(params, error) : NULL;
     if (params->shape.format == PIXEL_NONE || params->shape.width == 0) {
         error_set(error, EXIT_USAGE,
                   "raw frames do not say what they are; describe standard input as in "

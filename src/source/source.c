@@ -1,8 +1,13 @@
 #include "source/source.h"
 
+#include "base/path.h"
+#include "base/text.h"
+#include "picture/picture.h"
 #include "source/camera/choice.h"
 
+#include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static struct source *open_default(const struct source_params *params, struct error *error)
 {
@@ -14,6 +19,19 @@ static struct source *open_default(const struct source_params *params, struct er
     return source;
 }
 
+/* A camera's name may have a slash or a dot as well, but then it is connected or waited for. */
+static struct source *explain_absence(const char *name, int code, struct error *error)
+{
+    if (strpbrk(name, "/."))
+        error_set(error, EXIT_FAILED, "cannot read '%s': %s; check the name", name, strerror(code));
+    else
+        error_set(error, EXIT_FAILED,
+                  "no file is called '%s', and no camera has that in its name; plug it in, or see "
+                  "--list-cameras and --help",
+                  name);
+    return NULL;
+}
+
 static struct source *open_named(const struct source_params *params, struct error *error)
 {
     if (strcmp(params->name, "demo") == 0)
@@ -22,12 +40,20 @@ static struct source *open_named(const struct source_params *params, struct erro
         return pipe_source_open(params, error);
     if (strncmp(params->name, PIPELINE_PREFIX, strlen(PIPELINE_PREFIX)) == 0)
         return pipeline_open(params, error);
-    if (params->wait || camera_is_meant(params->name))
+    if (path_is_url(params->name))
+        return video_source_open(params, error);
+
+    /* A number is a camera's, even where a file has that name. */
+    struct stat status;
+    int absence = stat(params->name, &status) == 0 ? 0 : errno;
+    long number;
+    if (!absence && !S_ISCHR(status.st_mode) && !text_to_integer(params->name, &number))
+        return S_ISDIR(status.st_mode) || path_has_extension(params->name, PICTURE_EXTENSIONS)
+                   ? pictures_open(params, error)
+                   : video_source_open(params, error);
+    if (params->wait || !absence || camera_is_meant(params->name))
         return camera_open(params, error);
-    error_set(error, EXIT_FAILED,
-              "no camera has '%s' in its name; plug it in, or see --list-cameras and --help",
-              params->name);
-    return NULL;
+    return explain_absence(params->name, absence, error);
 }
 
 struct source *source_open(const struct source_params *params, struct error *error)
@@ -40,7 +66,17 @@ struct source *source_open(const struct source_params *params, struct error *err
                   source->name);
         source_close(&source);
     }
+    if (source && params->shape.width && params->shape.width != source->shape.width &&
+        (source->origin.pictures || source->origin.tick.numerator))
+        log_write(params->log, LOG_NOTICE, "%s has a size of its own, so --size does nothing",
+                  source->name);
     return source;
+}
+
+void source_say_depth(const struct log *log, const char *name)
+{
+    log_write(log, LOG_NOTICE, "'%s' has more than 8 bits a sample; filters and outputs keep 8",
+              name);
 }
 
 void source_explain_stall(const char *name, struct error *error)

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "base/log.h"
+#include "base/origin.h"
 #include "base/pool.h"
 
 enum { SOURCE_DEFAULT_RATE = 30, SOURCE_NAME = 256 };
 
 #define PIPELINE_PREFIX "gst:"
+#define SOURCE_STANDARD_INPUT "/dev/stdin"
 
 /* Zeros are what the user left open. */
 struct source_params {
@@ -34,6 +36,10 @@ struct source {
     enum source_result (*read)(struct source *source, struct pool *pool, struct frame **frame,
                                struct error *error);
     void (*close)(struct source *source);
+    /* Optional. Fails if some of what has been read was damaged. */
+    bool (*verify)(struct source *source, struct error *error);
+    /* Optional. Goes back to the first frame, so that a live run can loop. */
+    bool (*rewind)(struct source *source, struct error *error);
     /* Optional. Lets go of the device until the next read. */
     void (*rest)(struct source *source);
     /* Optional. Has the next read use the next camera; false if there is none. Main thread. */
@@ -49,6 +55,8 @@ struct source {
     bool real_time;           /* it does not wait for its reader, so a run is always live */
     bool stored;              /* its frames are there at once, so a live run must pace them */
     bool endless;
+    struct origin origin;
+    bool live; /* set before the first read */
 };
 
 struct source *source_open(const struct source_params *params, struct error *error);
@@ -58,6 +66,11 @@ void source_close(struct source **source);
 /* The message for a source that should be sending frames and is not. */
 void source_explain_stall(const char *name, struct error *error);
 
+/* Says that the source has more than 8 bits a sample. */
+void source_say_depth(const struct log *log, const char *name);
+
+struct source *pictures_open(const struct source_params *params, struct error *error);
+struct source *video_source_open(const struct source_params *params, struct error *error);
 struct source *camera_open(const struct source_params *params, struct error *error);
 struct source *pipeline_open(const struct source_params *params, struct error *error);
 struct source *demo_open(const struct source_params *params, struct error *error);

@@ -51,7 +51,7 @@ class Refusals(Case):
             "--window --no-window": "keep one",
             "--no-window": "--frames",
             "--output-format bgra": "-o -",
-            "-i -": "--input-format",
+            "-i - --size 8x8": "--input-format",
             "clip": "-i",
         }
         for arguments, remedy in cases.items():

@@ -1,0 +1,20 @@
+#include "libav/input.h"
+#include "libav/reader.h"
+#include "libav/writer.h"
+
+/* libav's own messages are never shown: they repeat themselves, and quote URLs with passwords. */
+__attribute__((constructor)) static void silence(void)
+{
+    av_log_set_callback(input_hear);
+}
+
+const struct libav_module camfilter_libav = {
+    .reader_open = reader_open,
+    .reader_read = reader_read,
+    .reader_verify = reader_verify,
+    .reader_close = reader_close,
+    .writer_open = writer_open,
+    .writer_write = writer_write,
+    .writer_finish = writer_finish,
+    .writer_close = writer_close,
+};

@@ -1,0 +1,31 @@
+/* Between libav's frames and ours. What the device can take or give is only copied. */
+#pragma once
+
+#include "base/orientation.h"
+#include "base/pool.h"
+
+#include <libavutil/frame.h>
+
+/* Starts as zeros. */
+struct pixels {
+    struct SwsContext *scaler;
+    struct scaling {
+        int width, height, format, to_width, to_height, to_format;
+        int space, full;
+    } scaling;      /* what the scaler is set up for */
+    AVFrame *spare; /* what it writes */
+};
+
+void pixels_close(struct pixels *pixels);
+
+/* The shape in which pixels_import() gives a decoded frame. */
+struct frame_shape pixels_shape_of(const AVFrame *decoded, struct orientation orientation);
+bool pixels_import(struct pixels *pixels, const AVFrame *decoded, struct orientation orientation,
+                   struct frame *frame, struct error *error);
+
+/* Fills a planar YUV frame, with black beside a picture of another aspect. */
+bool pixels_export(struct pixels *pixels, const struct frame *frame, AVFrame *target,
+                   struct error *error);
+
+enum AVColorSpace pixels_space(enum colour_matrix matrix);
+bool pixels_are_deep(enum AVPixelFormat format);

@@ -1,0 +1,26 @@
+/* Encodes a sound track anew, for a container that does not take it as it is. Gaps become
+ * silence, so that it stays in step. Functions return libav's codes. */
+#pragma once
+
+#include "libav/encoder.h"
+#include "libav/input.h"
+
+/* Starts as zeros. */
+struct sound {
+    AVCodecContext *decoder;
+    AVFrame *decoded, *resampled;
+    struct SwrContext *resampler;
+    struct sound_format {
+        int samples, rate, channels;
+    } format; /* what that takes */
+    struct AVAudioFifo *waiting;
+    struct encoder encoder;
+    int64_t written; /* samples */
+};
+
+int sound_open(struct sound *sound, struct input *input, const AVStream *stream,
+               AVFormatContext *output, const char *encoder);
+/* The packet's times count from the start of the output. NULL writes all that is left. */
+int sound_write(struct sound *sound, const AVPacket *packet);
+/* Accepts a zeroed or half-open one. */
+void sound_close(struct sound *sound);

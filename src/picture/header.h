@@ -1,0 +1,23 @@
+/* What a picture file says of itself. OpenCV tells none of it before it has allocated the pixels,
+ * and little of it afterwards. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/orientation.h"
+
+enum picture_kind { PICTURE_PNG, PICTURE_JPEG, PICTURE_WEBP, PICTURE_TIFF, PICTURE_BMP };
+
+struct picture_header {
+    enum picture_kind kind;
+    int width, height;              /* 0 if the file ends before them */
+    struct orientation orientation; /* what is left to do after decoding */
+    bool cut_short;
+    bool keyed; /* a gray PNG has one transparent level, which OpenCV ignores: */
+    uint8_t key;
+    bool more;          /* there are further pages or frames */
+    bool premultiplied; /* decoding 8 bits gives colours that are multiplied by their alpha */
+};
+
+/* False if it is none of the kinds. Removes the parts of a PNG that do not shape its pixels,
+ * since libpng prints warnings about many a good file's. */
+bool picture_header_read(struct buffer *file, struct picture_header *header);

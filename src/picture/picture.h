@@ -1,0 +1,37 @@
+/* Picture files to BGRA and back. JPEG goes through libjpeg, which decodes to the same pixels as
+ * OpenCV but reports damage. The other kinds go through OpenCV. */
+#pragma once
+
+#include "base/frame.h"
+#include "picture/header.h"
+
+#define PICTURE_JPEG_EXTENSIONS ".jpg .jpeg .jpe .jfif"
+#define PICTURE_EXTENSIONS ".png " PICTURE_JPEG_EXTENSIONS " .webp .tif .tiff .bmp"
+
+/* Starts as zeros. One thread at a time. */
+struct picture_codec {
+    const struct jpeg_module *jpeg;
+    const struct codecs_module *module;
+    struct opencv_codec *opencv;
+    struct buffer file, pixels;
+};
+
+/* BGRA rows without padding, which last until the codec's next use. */
+struct picture {
+    struct picture_header header;
+    struct frame_shape shape;
+    const uint8_t *data;
+    bool gray, deep; /* the file has one channel; more than 8 bits in each */
+};
+
+/* A picture that is over the size limit is refused before it is allocated. */
+bool picture_read(struct picture_codec *codec, const char *path, struct picture *picture,
+                  struct error *error);
+
+/* Encodes a BGRA frame into the codec's `file`, in the kind that `path` is named like. */
+bool picture_encode(struct picture_codec *codec, const struct frame *frame, const char *path,
+                    struct error *error);
+/* Whether that kind has no place for transparency that the frame has. */
+bool picture_loses_alpha(const struct frame *frame, const char *path);
+
+void picture_codec_close(struct picture_codec *codec);

@@ -1,0 +1,79 @@
+/* A compressed video file: a conversion's with its sound, or a recording. */
+#include "base/system.h"
+#include "libav/libav.h"
+#include "sink/draft.h"
+
+#include <stdlib.h>
+
+struct video_sink {
+    struct sink sink;
+    struct sink_params params;
+    const struct libav_module *libav;
+    struct draft draft;
+    struct video_writer *writer;
+};
+
+static bool begin(struct video_sink *video, const struct frame *first, struct error *error)
+{
+    if (!draft_begin(&video->draft, error))
+        return false;
+    /* The encoder's own threads inherit this, so none of them holds up the preview or a call. */
+    if (video->sink.live)
+        system_yield_to_others();
+    struct video_writer_params params = {.path = video->draft.written.text,
+                                         .name = video->draft.name.text,
+                                         .rate = video->params.rate,
+                                         .origin = &video->params.origin,
+                                         .recording = video->sink.live,
+                                         .log = video->params.log};
+    video->writer = video->libav->writer_open(&params, first, error);
+    return video->writer != NULL;
+}
+
+static bool write_frame(struct sink *sink, struct frame *frame, struct error *error)
+{
+    struct video_sink *video = (struct video_sink *)sink;
+    return (video->writer || begin(video, frame, error)) &&
+           video->libav->writer_write(video->writer, frame, error) &&
+           (!sink->live || draft_keep(&video->draft, error));
+}
+
+static bool close_sink(struct sink *sink, enum sink_ending ending, struct error *error)
+{
+    struct video_sink *video = (struct video_sink *)sink;
+    bool finished = !video->writer || ending == SINK_ABANDONED ||
+                    video->libav->writer_finish(video->writer, !video->params.limited, error);
+    if (video->writer)
+        video->libav->writer_close(video->writer);
+    struct error second;
+    bool ended = finished ? draft_end(&video->draft, ending, error)
+                          : draft_end(&video->draft, SINK_ABANDONED, &second);
+    free(video);
+    return finished && ended;
+}
+
+/* A YUV source keeps its matrix, which spares its colours a change. */
+static struct frame_shape shape_for(struct frame_shape source)
+{
+    enum colour_matrix matrix = frame_shape_tagged(source).matrix;
+    return (struct frame_shape){.format = PIXEL_I420,
+                                .matrix = matrix == MATRIX_UNTAGGED ? MATRIX_709 : matrix,
+                                .pixel_aspect = source.pixel_aspect};
+}
+
+struct sink *video_sink_open(const struct sink_params *params, struct error *error)
+{
+    struct video_sink *video = error_allocate(sizeof *video, error);
+    if (!video || !draft_plan(&video->draft, params->name, params, error) ||
+        !(video->libav = module_load("libav", "video files", error))) {
+        free(video);
+        return NULL;
+    }
+    video->params = *params;
+    video->sink = (struct sink){.write = write_frame,
+                                .close = close_sink,
+                                .shape = shape_for(params->source),
+                                .keeps_size = true,
+                                .on_disk = !video->draft.special};
+    return &video->sink;
+}

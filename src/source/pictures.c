@@ -1,0 +1,217 @@
+/* A picture, or a folder of them in natural order. */
+#include "base/clock.h"
+#include "base/path.h"
+#include "picture/picture.h"
+#include "source/source.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Unless it has a rate, a live run shows each picture for a second, in this many frames, so that
+ * keys act on the one that is up. */
+enum { SHOWINGS = 10 };
+
+struct pictures {
+    struct source source;
+    const struct log *log;
+    bool folder, rate_given;
+    char **paths;
+    int count, next, showings;
+
+    struct picture_codec codec;
+    struct picture picture;
+    int decoded; /* which of the paths that is; -1 for none */
+    int bad;     /* how many could not be read */
+    bool looped; /* all have been tried, and spoken of */
+    bool deep_said;
+};
+
+static void remark(struct pictures *pictures, const char *path)
+{
+    if (pictures->picture.deep && !pictures->deep_said)
+        source_say_depth(pictures->log, path);
+    pictures->deep_said |= pictures->picture.deep;
+    if (pictures->picture.header.more && !pictures->looped)
+        log_write(pictures->log, LOG_NOTICE, "'%s' holds several pictures; only its first is read",
+                  path);
+}
+
+/* Decodes the next picture that can be read, if it is not there already. */
+static enum source_result prepare(struct pictures *pictures, struct error *error)
+{
+    for (; pictures->next < pictures->count; pictures->next++) {
+        if (pictures->decoded == pictures->next)
+            return SOURCE_FRAME;
+        const char *path = pictures->paths[pictures->next];
+        pictures->decoded = -1;
+        if (picture_read(&pictures->codec, path, &pictures->picture, error)) {
+            pictures->decoded = pictures->next;
+            remark(pictures, path);
+            return SOURCE_FRAME;
+        }
+        if (!pictures->folder)
+            return SOURCE_FAILED;
+        if (!pictures->looped) {
+            log_write(pictures->log, LOG_ERROR, "%s", error->text);
+            pictures->bad++;
+        }
+    }
+    return SOURCE_END;
+}
+
+static struct frame_shape upright_shape(const struct picture *picture)
+{
+    return orientation_apply(picture->header.orientation, picture->shape);
+}
+
+static enum source_result read_frame(struct source *source, struct pool *pool,
+                                     struct frame **result, struct error *error)
+{
+    struct pictures *pictures = (struct pictures *)source;
+    const struct picture *picture = &pictures->picture;
+    double start = clock_now();
+    enum source_result prepared = prepare(pictures, error);
+    if (prepared != SOURCE_FRAME)
+        return prepared;
+    struct frame *frame = pool_acquire(pool, upright_shape(picture), error);
+    if (!frame)
+        return SOURCE_FAILED;
+    orientation_copy(picture->header.orientation, picture->data, picture->shape.width * 4, 4,
+                     frame->data, frame_shape_layout(frame->shape).planes[0]);
+    frame->name = path_name(pictures->paths[pictures->next]);
+    bool showing = source->live && !pictures->rate_given;
+    frame->duration = showing ? 1.0 / SHOWINGS : 0;
+    pictures->next += !showing || ++pictures->showings % SHOWINGS == 0;
+    frame->gray = picture->gray;
+    frame->captured = start;
+    frame->decode_ms = clock_ms_since(start);
+    *result = frame;
+    return SOURCE_FRAME;
+}
+
+static bool verify(struct source *source, struct error *error)
+{
+    const struct pictures *pictures = (struct pictures *)source;
+    return pictures->bad == 0 ||
+           error_fail(error, "%d of the %d pictures in '%s' could not be read, and %s left out",
+                      pictures->bad, pictures->count, source->name,
+                      pictures->bad == 1 ? "is" : "are");
+}
+
+static bool rewind_source(struct source *source, struct error *error)
+{
+    (void)error;
+    struct pictures *pictures = (struct pictures *)source;
+    pictures->next = 0;
+    pictures->looped = true;
+    return true;
+}
+
+static void close_source(struct source *source)
+{
+    struct pictures *pictures = (struct pictures *)source;
+    picture_codec_close(&pictures->codec);
+    for (int i = 0; i < pictures->count; i++)
+        free(pictures->paths[i]);
+    free(pictures->paths);
+    free(pictures);
+}
+
+static bool add(struct pictures *pictures, const char *path, struct error *error)
+{
+    pictures->paths[pictures->count] = strdup(path);
+    return pictures->paths[pictures->count++] || error_memory(error);
+}
+
+static int is_visible(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.';
+}
+
+static int compare_entries(const struct dirent **a, const struct dirent **b)
+{
+    return path_compare_naturally((*a)->d_name, (*b)->d_name);
+}
+
+static bool add_entries(struct pictures *pictures, const char *folder,
+                        struct dirent *const *entries, int count, struct error *error)
+{
+    pictures->paths = error_allocate((size_t)(count + 1) * sizeof(char *), error);
+    if (!pictures->paths)
+        return false;
+    const char *stray = NULL;
+    for (int i = 0; i < count; i++) {
+        struct path path;
+        if (!path_join(&path, folder, entries[i]->d_name, error))
+            return false;
+        if (!path_has_extension(path.text, PICTURE_EXTENSIONS) || path_is_folder(path.text))
+            stray = entries[i]->d_name;
+        else if (!add(pictures, path.text, error))
+            return false;
+    }
+    if (pictures->count == 0)
+        return error_fail(error, "'%s' holds no pictures; give a folder with files named %s",
+                          folder, PICTURE_EXTENSIONS);
+    if (stray)
+        log_write(pictures->log, LOG_NOTICE, "skipping what is no picture in '%s': '%s'%s", folder,
+                  stray, count - pictures->count > 1 ? " and more" : "");
+    return true;
+}
+
+static bool list(struct pictures *pictures, const char *name, struct error *error)
+{
+    if (!pictures->folder) {
+        pictures->paths = error_allocate(sizeof(char *), error);
+        return pictures->paths && add(pictures, name, error);
+    }
+    struct dirent **entries;
+    int count = scandir(name, &entries, is_visible, compare_entries);
+    if (count < 0)
+        return error_fail(error, "cannot list '%s': %s; check its permissions", name,
+                          strerror(errno));
+    bool added = add_entries(pictures, name, entries, count, error);
+    for (int i = 0; i < count; i++)
+        free(entries[i]);
+    free(entries);
+    return added;
+}
+
+static bool read_first(struct pictures *pictures, struct error *error)
+{
+    enum source_result result = prepare(pictures, error);
+    return result == SOURCE_FRAME || (result == SOURCE_END && verify(&pictures->source, error));
+}
+
+struct source *pictures_open(const struct source_params *params, struct error *error)
+{
+    struct pictures *pictures = error_allocate(sizeof *pictures, error);
+    if (!pictures)
+        return NULL;
+    struct source *source = &pictures->source;
+    *pictures = (struct pictures){
+        .source = {.read = read_frame,
+                   .verify = verify,
+                   .rewind = rewind_source,
+                   .close = close_source,
+                   .rate = params->rate > 0 ? params->rate : SOURCE_DEFAULT_RATE,
+                   .stored = true},
+        .log = params->log,
+        .folder = path_is_folder(params->name),
+        .rate_given = params->rate > 0,
+        .decoded = -1,
+    };
+    snprintf(source->name, sizeof source->name, "%s", params->name);
+    if (!list(pictures, params->name, error) || !read_first(pictures, error)) {
+        close_source(source);
+        return NULL;
+    }
+    source->shape = upright_shape(&pictures->picture);
+    source->origin = (struct origin){.files = (const char *const *)pictures->paths,
+                                     .file_count = pictures->count,
+                                     .pictures = true,
+                                     .frames = pictures->count};
+    return source;
+}

@@ -1,0 +1,157 @@
+/* A video file, Y4M on standard input, or a stream. */
+#include "base/path.h"
+#include "base/secret.h"
+#include "base/system.h"
+#include "libav/libav.h"
+#include "source/source.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct video_source {
+    struct source source;
+    const struct libav_module *libav;
+    struct video_reader_params params;
+    struct video_reader *reader; /* NULL after a failure to open it again */
+    struct video_facts facts;
+    const char *file;
+    struct path location;
+    char title[300];
+};
+
+static void close_reader(struct video_source *video)
+{
+    if (video->reader)
+        video->libav->reader_close(video->reader);
+    video->reader = NULL;
+}
+
+static bool open_reader(struct source *source, struct error *error)
+{
+    struct video_source *video = (struct video_source *)source;
+    close_reader(video);
+    video->reader = video->libav->reader_open(&video->params, &video->facts, error);
+    return video->reader != NULL;
+}
+
+static enum source_result read_frame(struct source *source, struct pool *pool, struct frame **frame,
+                                     struct error *error)
+{
+    struct video_source *video = (struct video_source *)source;
+    if (!video->libav->reader_read(video->reader, pool, frame, error))
+        return SOURCE_FAILED;
+    return *frame ? SOURCE_FRAME : SOURCE_END;
+}
+
+/* A stream has no end, so whatever stops it is an absence. */
+static enum source_result read_stream(struct source *source, struct pool *pool,
+                                      struct frame **frame, struct error *error)
+{
+    struct video_source *video = (struct video_source *)source;
+    if (!video->reader && !open_reader(source, error))
+        return SOURCE_AWAY;
+    enum source_result result = read_frame(source, pool, frame, error);
+    if (result != SOURCE_END)
+        return result;
+    close_reader(video);
+    error_set(error, EXIT_FAILED, "lost %s; connecting again", video->title);
+    return SOURCE_AWAY;
+}
+
+static void rest(struct source *source)
+{
+    close_reader((struct video_source *)source);
+}
+
+static bool verify(struct source *source, struct error *error)
+{
+    struct video_source *video = (struct video_source *)source;
+    return !video->reader || video->libav->reader_verify(video->reader, error);
+}
+
+static void close_source(struct source *source)
+{
+    close_reader((struct video_source *)source);
+    free(source);
+}
+
+/* The prefix keeps libav from reading a protocol into a name with a colon. */
+static bool locate(struct video_source *video, const char *name, struct error *error)
+{
+    struct source *source = &video->source;
+    bool piped = strcmp(name, "-") == 0, remote = path_is_url(name);
+    if (!path_print(&video->location, error, remote ? "%s" : "file:%s", name))
+        return false;
+    struct path shown = video->location;
+    secret_hide(shown.text, "");
+    snprintf(source->name, sizeof source->name, "%.255s",
+             piped    ? "standard input"
+             : remote ? shown.text
+                      : name);
+    snprintf(video->title, sizeof video->title, piped ? "%s" : "'%s'", source->name);
+    video->file = piped ? SOURCE_STANDARD_INPUT : name;
+    video->params.location = piped ? NULL : video->location.text;
+    video->params.name = video->title;
+    if (piped)
+        system_widen_pipe(STDIN_FILENO);
+    return true;
+}
+
+static void describe_file(struct video_source *video, const struct log *log)
+{
+    struct source *source = &video->source;
+    const struct video_facts *facts = &video->facts;
+    bool remote = path_is_url(video->file);
+    source->read = read_frame;
+    source->verify = verify;
+    source->stored = remote || path_is_file(video->file);
+    source->origin.files = &video->file;
+    source->origin.file_count = 1;
+    source->origin.fleeting = !source->stored;
+    if (source->stored && video->params.location) {
+        source->rewind = open_reader;
+        source->origin.tracks = facts->has_tracks ? video->params.location : NULL;
+    } else if (facts->has_tracks) {
+        log_write(log, LOG_NOTICE, "the sound of %s is left out; give a file to keep it",
+                  video->title);
+    }
+}
+
+static void describe(struct video_source *video, const struct log *log)
+{
+    struct source *source = &video->source;
+    const struct video_facts *facts = &video->facts;
+    source->shape = facts->shape;
+    source->rate = facts->rate > 0 ? facts->rate : SOURCE_DEFAULT_RATE;
+    source->origin = facts->origin;
+    if (facts->real_time) {
+        source->read = read_stream;
+        source->rest = rest;
+        source->real_time = source->endless = true;
+    } else {
+        describe_file(video, log);
+    }
+    if (facts->deep)
+        source_say_depth(log, source->name);
+}
+
+struct source *video_source_open(const struct source_params *params, struct error *error)
+{
+    struct video_source *video = error_allocate(sizeof *video, error);
+    if (!video)
+        return NULL;
+    video->source = (struct source){.close = close_source};
+    video->params.tags = params->shape;
+    video->libav = module_load("libav", "video files and streams", error);
+    video->facts.real_time = true; /* unless it opens and says otherwise */
+    bool patient = params->wait && path_is_url(params->name);
+    if (!video->libav || !locate(video, params->name, error) ||
+        !(open_reader(&video->source, error) || patient)) {
+        free(video);
+        return NULL;
+    }
+    describe(video, params->log);
+    return &video->source;
+}

@@ -1,0 +1,183 @@
+"""Pictures and folders, in and out."""
+
+import os
+import struct
+import zlib
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from harness import TO_PIPE, Picture, from_pipe, median, noise
+from media import MediaCase, colours, load, save
+
+PICTURE = noise(37, 23)
+OPAQUE = np.ascontiguousarray(PICTURE[..., :3])
+
+
+def image_of(picture: Picture) -> Image.Image:
+    return Image.fromarray(np.ascontiguousarray(picture[..., [2, 1, 0, 3][:picture.shape[2]]]))
+
+
+def chunk(name: bytes, data: bytes) -> bytes:
+    return struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))
+
+
+class Pictures(MediaCase):
+    def convert(self, name: str, *arguments: str) -> Picture:
+        result = self.finish("-i", name, "-y", "-o", "out.png", *arguments)
+        self.assertEqual((0, b""), (result.returncode, result.stderr))
+        return load(self.folder / "out.png")
+
+    def test_each_kind_is_read_and_written_as_opencv_does(self) -> None:
+        for kind in ("png", "jpg", "webp", "tif", "bmp"):
+            with self.subTest(kind):
+                save(self.folder / f"in.{kind}", OPAQUE)
+                expected = median(load(self.folder / f"in.{kind}"), 5)
+                self.assert_same(expected, self.convert(
+                    f"in.{kind}", "-f", "median=5", "-o", f"same.{kind}"))
+                save(self.folder / f"expected.{kind}", expected)
+                self.assert_same(load(self.folder / f"expected.{kind}"),
+                                 load(self.folder / f"same.{kind}"))
+
+    def test_alpha_is_kept(self) -> None:
+        save(self.folder / "in.png", PICTURE)
+        self.assert_same(median(PICTURE, 3), self.convert("in.png", "-f", "median"))
+        for kind in ("webp", "tiff"):
+            with self.subTest(kind):
+                picture = colours(37, 23)
+                picture[..., 3] = 128 + PICTURE[..., 3] // 2
+                image_of(picture).save(self.folder / f"in.{kind}", lossless=True)
+                self.assert_alike(picture, self.convert(f"in.{kind}", "-o", f"same.{kind}"), 0.5)
+                self.assert_alike(picture, self.convert(f"same.{kind}"), 0.5)
+                self.assert_alike(picture[..., [2, 1, 0, 3]], np.array(
+                    Image.open(self.folder / f"same.{kind}")), 0.5)
+
+    def test_losing_alpha_is_said(self) -> None:
+        save(self.folder / "in.png", PICTURE)
+        self.assert_refused(self.finish("-i", "in.png", "-o", "out.jpg"), 0, "transparency")
+
+    def test_gray_palette_and_ink(self) -> None:
+        for mode, kind in (("L", "png"), ("L", "jpg"), ("1", "png"), ("P", "png"), ("P", "bmp"),
+                           ("P", "tif"), ("LA", "png"), ("CMYK", "jpg"), ("CMYK", "tif")):
+            with self.subTest(mode, kind=kind):
+                source = PICTURE if mode == "LA" else colours(37, 23)[..., :3]
+                image_of(source).convert(mode).save(self.folder / f"in.{kind}")
+                shown = {"L": "L", "1": "L", "LA": "RGBA"}.get(mode, "RGB")
+                self.convert(f"in.{kind}")
+                self.assert_alike(np.array(Image.open(self.folder / f"in.{kind}").convert(shown)),
+                                  np.array(Image.open(self.folder / "out.png")), 0.5)
+
+    def test_a_transparent_colour_is_kept(self) -> None:
+        for mode in ("P", "L"):
+            with self.subTest(mode):
+                image = image_of(OPAQUE).convert(mode)
+                image.save(self.folder / "in.png", transparency=image.getpixel((0, 0)))
+                expected = np.array(Image.open(self.folder / "in.png").convert("RGBA"))
+                self.assert_same(expected[..., [2, 1, 0, 3]], self.convert("in.png"))
+
+    def test_losing_depth_is_said_once(self) -> None:
+        for name in ("a.png", "b.tif"):
+            save(self.folder / "in" / name, OPAQUE.astype(np.uint16) * 257)
+        self.assert_refused(self.finish("-i", "in", "-o", "out"), 0, "8 bits")
+        for name in ("a.png", "b.tif"):
+            self.assert_same(OPAQUE, load(self.folder / "out" / name))
+
+    def test_every_orientation(self) -> None:
+        upright = colours(70, 40)[..., :3]
+        turned = upright.transpose(1, 0, 2)
+        stored = [upright, upright[:, ::-1], upright[::-1, ::-1], upright[::-1],
+                  turned, turned[::-1], turned[::-1, ::-1], turned[:, ::-1]]
+        (self.folder / "in").mkdir()
+        for code, picture in enumerate(stored, 1):
+            exif = Image.Exif()
+            exif[274] = code
+            for kind in ("jpg", "png", "webp", "tif"):
+                extra = {} if kind == "tif" else {"quality": 98, "lossless": True}
+                image_of(picture).save(self.folder / "in" / f"{code}.{kind}", exif=exif, **extra)
+        self.output_of("-i", "in", "-o", "out")
+        self.assertEqual(self.names("in"), self.names("out"))
+        for name in self.names("out"):
+            with self.subTest(name):
+                self.assert_alike(upright, load(self.folder / "out" / name), 4)
+
+    def test_odd_names(self) -> None:
+        for name in ("mon été 100%d.PNG", "http:x%03d.JpEg", "-a: b.Tiff"):
+            save(self.folder / name, OPAQUE)
+            self.output_of("-i", name, "-o", f"%d {name}.PNG")
+            self.assert_same(load(self.folder / name), load(self.folder / f"%d {name}.PNG"))
+
+    def test_a_picture_named_like_another_kind_or_with_a_bad_profile(self) -> None:
+        file = cv2.imencode(".png", OPAQUE)[1].tobytes()
+        (self.folder / "in.jpg").write_bytes(file[:33] + chunk(b"iCCP", b"x\0\0bad") + file[33:])
+        self.assert_same(OPAQUE, self.convert("in.jpg"))
+
+    def test_folder_in_natural_order_with_strays(self) -> None:
+        names = ("a.png", "a (2).png", "a (10).png", "B1.PNG", "b02.png", "b3.png")
+        for number, name in enumerate(names):
+            save(self.folder / "in" / name, noise(8, 8, number))
+        (self.folder / "in" / "notes.txt").write_text("text")
+        (self.folder / "in" / "._a.png").write_text("a resource fork")
+        (self.folder / "in" / "folder.png").mkdir()
+        result = self.finish("-i", "in", *TO_PIPE)
+        self.assert_refused(result, 0, "skipping")
+        self.assertEqual(b"".join(noise(8, 8, n).tobytes() for n in range(6)), result.stdout)
+
+    def test_mixed_sizes_stay_in_a_folder_and_are_fitted_in_a_video(self) -> None:
+        pictures = {"1.png": colours(64, 32), "2.png": noise(301, 7), "3.png": colours(64, 64)}
+        for name, picture in pictures.items():
+            save(self.folder / "in" / name, picture)
+        self.output_of("-i", "in", "-f", "median", "-o", "new/out/", "-o", "out.y4m")
+        self.assert_same(median(pictures["2.png"], 3), load(self.folder / "new/out/2.png"))
+        last = self.play("out.y4m", 64, 32)[2]
+        self.assertEqual(0, last[:, :16, :3].max())
+        self.assert_alike(colours(32, 32), last[:, 16:48], 3)
+
+    def test_other_frames_are_numbered_and_a_picture_takes_the_first(self) -> None:
+        feed = PICTURE.tobytes() + noise(37, 23, 1).tobytes()
+        self.output_of(*from_pipe(37, 23), "-o", "out/", "-o", "first.png", feed=feed)
+        self.assertEqual(["000001.png", "000002.png"], self.names("out"))
+        self.assert_same(noise(37, 23, 1), load(self.folder / "out/000002.png"))
+        self.assert_same(PICTURE, load(self.folder / "first.png"))
+        self.output_of("-i", "demo", "--size", "40x30", "-o", "demo.png")
+        self.assertEqual((30, 40, 3), load(self.folder / "demo.png").shape)
+
+    def test_bad_pictures_do_not_stop_a_folder(self) -> None:
+        kinds = ("png", "jpg", "webp", "tif", "bmp")
+        for kind in kinds:
+            save(self.folder / "in" / f"cut.{kind}", noise(99, 99)[..., :3])
+            path = self.folder / "in" / f"cut.{kind}"
+            os.truncate(path, path.stat().st_size // 2)
+        (self.folder / "in" / "empty.png").touch()
+        os.mkfifo(self.folder / "in" / "fifo.png")
+        for name in ("a.png", "z.png"):
+            save(self.folder / "in" / name, PICTURE)
+        result = self.finish("-i", "in", "-o", "out")
+        self.assertEqual(1, result.returncode)
+        self.assertRegex(result.stderr.decode(), r"\A(camfilter: .*\n){8}\Z")
+        for words in (*(f"cut.{kind}" for kind in kinds), "empty.png", "7 of the 9"):
+            self.assertIn(words, result.stderr.decode())
+        self.assertEqual(["a.png", "z.png"], self.names("out"))
+
+    def test_a_picture_past_the_limit_is_refused_by_its_header(self) -> None:
+        jpeg = bytearray(cv2.imencode(".jpg", OPAQUE)[1].tobytes())
+        struct.pack_into(">HH", jpeg, jpeg.index(b"\xff\xc0") + 5, 30000, 20000)
+        entries = struct.pack("<HHIIHHII", 256, 4, 1, 20000, 257, 4, 1, 30000)
+        files = {
+            "png": b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">II5x", 20000, 30000)),
+            "jpg": bytes(jpeg),
+            "bmp": b"BM" + struct.pack("<12xIii28x", 40, 20000, -30000),
+            "tif": b"II*\0" + struct.pack("<IH", 8, 2) + entries,
+            "webp": b"RIFF\0\0\0\0WEBPVP8X" + bytes(8) + (19999 + (29999 << 24)).to_bytes(6, "little"),
+        }
+        for kind, file in files.items():
+            (self.folder / f"in.{kind}").write_bytes(file)
+            self.assert_refused(self.finish("-i", f"in.{kind}", "-o", "out.png"),
+                                1, f"in.{kind}", "20000x30000", "16384")
+
+    def test_what_is_missing_or_unknown(self) -> None:
+        (self.folder / "empty").mkdir()
+        self.assert_refused(self.finish("-i", "empty"), 1, "no pictures")
+        self.assert_refused(self.finish("-i", "gone.png"), 1, "gone.png", "No such file")
+        self.assert_refused(self.finish("-i", "demo", "-o", "a.xyz"), 2, "a.xyz", ".png")
+        self.assert_refused(self.finish("-i", "demo", "-o", "no/a.png"), 1, "create its folder")
