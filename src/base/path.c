@@ -100,7 +100,7 @@ static const char *take_number(const char **text, size_t *length)
 static int compare_next(const char **a, const char **b)
 {
     if (!isdigit((unsigned char)**a) || !isdigit((unsigned char)**b))
-        return tolower((unsigned char)*(*a)++) - tolower((unsigned char)*(*b)++);
+        return strncasecmp((*a)++, (*b)++, 1);
     size_t a_length, b_length;
     const char *a_digits = take_number(a, &a_length), *b_digits = take_number(b, &b_length);
     return a_length != b_length ? (int)a_length - (int)b_length

@@ -97,7 +97,9 @@ int input_open_decoder(struct input *input, const AVStream *stream, AVCodecConte
 void input_hear(void *speaker, int level, const char *format, va_list arguments)
 {
     (void)arguments;
-    const AVClass *class = speaker ? *(const AVClass **)speaker : NULL;
+    if (!speaker)
+        return;
+    const AVClass *class = *(const AVClass **)speaker;
     struct input *input = NULL;
     if (class == avformat_get_class() && level <= AV_LOG_ERROR)
         input = ((AVFormatContext *)speaker)->opaque;

@@ -16,7 +16,7 @@ EXACT = "accurate_rnd+full_chroma_int"
 
 def colours(width: int, height: int, phase: float = 0) -> Picture:
     """Opaque, smooth and strongly coloured, and unlike any turn or mirror image of itself."""
-    y, x = np.mgrid[0:1:height * 1j, 0:1:width * 1j]
+    x, y = np.meshgrid(np.linspace(0, 1, width), np.linspace(0, 1, height))
     waves = [np.sin(4 * x + phase), np.sin(5 * y - x + 2 * phase), np.cos(3 * x + 2 * y - phase)]
     return np.dstack([128 + 110 * wave for wave in waves] + [x * 0 + 255]).astype(np.uint8)
 

@@ -49,7 +49,8 @@ def serve_rtsp(port: int) -> None:
     Gst.init(None)
     factory = GstRtspServer.RTSPMediaFactory()
     factory.set_launch(
-        f"videotestsrc is-live=1 pattern=solid-color foreground-color=0xff{bytes(COLOUR[::-1]).hex()}"
+        "videotestsrc is-live=1 pattern=solid-color"
+        f" foreground-color=0xff{bytes(COLOUR[::-1]).hex()}"
         f" ! video/x-raw,format=I420,width={WIDTH},height={HEIGHT},framerate=25/1"
         " ! x264enc tune=zerolatency key-int-max=25 ! rtph264pay name=pay0")
     factory.add_role_from_structure(Gst.Structure.new_from_string(

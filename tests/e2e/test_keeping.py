@@ -104,7 +104,8 @@ class Keeping(MediaCase):
             with self.subTest(name):
                 self.make_video(f"-vf noise=alls=40:allf=t -pix_fmt yuv420p {words}", count=30)
                 os.truncate(self.folder / name, (self.folder / name).stat().st_size * 3 // 4)
-                self.assert_refused(self.finish("-i", name, "-o", f"{name}.mkv"), 1, name, "damaged")
+                result = self.finish("-i", name, "-o", f"{name}.mkv")
+                self.assert_refused(result, 1, name, "damaged")
                 self.assertGreaterEqual(len(self.times(f"{name}.mkv")), len(self.times(name)))
                 self.assertGreater(len(self.times(name)), 3)
 

@@ -168,7 +168,7 @@ class Pictures(MediaCase):
             "jpg": bytes(jpeg),
             "bmp": b"BM" + struct.pack("<12xIii28x", 40, 20000, -30000),
             "tif": b"II*\0" + struct.pack("<IH", 8, 2) + entries,
-            "webp": b"RIFF\0\0\0\0WEBPVP8X" + bytes(8) + (19999 + (29999 << 24)).to_bytes(6, "little"),
+            "webp": b"RIFF\0\0\0\0WEBPVP8X" + struct.pack("<8xHxHx", 19999, 29999),
         }
         for kind, file in files.items():
             (self.folder / f"in.{kind}").write_bytes(file)
