@@ -54,7 +54,12 @@ typedef uchar kept, kept_samples;
 
 /* A macro, since thousands of calls would take seconds to inline. */
 #define samples_exchange(low, high, a, b, turn) PASTE(EXCHANGE_, turn)(low, high, a, b)
+#if VECTOR_LANES && LANES == 16 && !defined NOXOR
+/* Intel's cores have one unit for minima this wide, and another for the three-way XOR. */
+#define EXCHANGE_0(low, high, a, b) samples low = samples_min(a, b), high = a ^ b ^ low;
+#else
 #define EXCHANGE_0(low, high, a, b) samples low = samples_min(a, b), high = samples_max(a, b);
+#endif
 #if PACKED_LANES
 /* The unit for minimum and maximum takes only every other issue slot, so the idle half-precision
  * unit does some exchanges, as three operations. */

@@ -69,6 +69,24 @@ INLINE void gather(run runs[STRIDE_RUNS])
     }
 }
 
+#if IMAGE_FRAMES && !VECTOR_LANES && !PACKED_LANES
+
+/* Samplers are fastest when neighbouring items read neighbouring pixels. */
+INLINE void fill_patch(SOURCE source, int2 size, int left, int top, local kept *patch)
+{
+    const uint columns = BLOCK_WIDTH + 2 * RADIUS, cells = columns * PATCH_HEIGHT;
+    for_unrolled (uint first = 0; first < cells; first += GROUP_ITEMS) {
+        uint cell = first + get_local_id(0), x = MARGIN - RADIUS + cell % columns,
+             y = cell / columns;
+        uint pixel = read_pixel(source, size, left + x, top + y);
+        for_unrolled (int part = 0; part < PARTS; part++)
+            if (cell < cells)
+                patch[part * PLANE + y * PATCH_WIDTH + DEALT(x)] = samples_of(pixel, part);
+    }
+}
+
+#else
+
 /* Each item fills several rows, so that a GPU has all the loads of a patch under way at once. */
 #if VECTOR_LANES
 #define FILL_ROWS 1
@@ -112,6 +130,8 @@ INLINE void fill_patch(SOURCE source, int2 size, int left, int top, local kept *
                          runs[j]);
     }
 }
+
+#endif
 
 INLINE void write_tile(TARGET target, int2 size, int x, int y, bool whole,
                        pixels medians[TILE_HEIGHT][TILE_WIDTH])

@@ -1,0 +1,39 @@
+"""What the benchmarks of the whole program share."""
+
+import contextlib
+import csv
+import os
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+PROGRAM = os.environ.get("CAMFILTER", str(Path(__file__).resolve().parents[2] / "build/camfilter"))
+
+
+@contextlib.contextmanager
+def scratch_folder() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield Path(folder)
+
+
+@contextlib.contextmanager
+def display() -> Iterator[None]:
+    """The user's display, or else a virtual one."""
+    if os.environ.get("DISPLAY"):
+        yield
+        return
+    command = ("Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1920x1080x24")
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        assert server.stdout
+        os.environ["DISPLAY"] = ":" + server.stdout.readline().decode().strip()
+        try:
+            yield
+        finally:
+            server.terminate()
+            del os.environ["DISPLAY"]
+
+
+def read_column(stats: Path, name: str) -> list[str]:
+    with stats.open() as file:
+        return [row[name] for row in csv.DictReader(file)]
