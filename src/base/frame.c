@@ -16,7 +16,7 @@ void frame_inherit(struct frame *frame, const struct frame *origin)
     frame->decode_ms = origin->decode_ms;
     frame->time = origin->time;
     frame->duration = origin->duration;
-    frame->name = origin->name;
+    frame->file = origin->file;
     frame->gray = origin->gray;
 }
 

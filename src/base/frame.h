@@ -24,7 +24,7 @@ struct frame {
     /* Seconds, in a conversion from the source's start and in a live run as `captured`. A source
      * may leave `duration` at 0, and sets `time` only if its origin has a tick. */
     double time, duration;
-    const char *name; /* of the picture file that it came from, or NULL; the source owns it */
+    const char *file; /* the picture that it came from, or NULL; the source owns it */
     bool gray;        /* it was stored with one channel */
 
     /* These belong to the pool. */
@@ -35,7 +35,7 @@ struct frame {
 
 bool frame_size_check(int width, int height, struct error *error);
 
-/* Gives a frame that is made from another that one's number, times and name. */
+/* Gives a frame that is made from another that one's number, times and file. */
 void frame_inherit(struct frame *frame, const struct frame *origin);
 
 struct frame *frame_retain(struct frame *frame);

@@ -11,6 +11,7 @@ struct origin {
     const char *const *files;
     int file_count;
     bool pictures; /* each file is a frame, and gives it its name */
+    bool folder;
 
     long frames;          /* about how many there are */
     struct fraction tick; /* frames have times of their own, in multiples of this many seconds */

@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+static const double usual_duration = 1.0 / 30;
+
 struct video_reader {
     struct video_reader_params params;
     struct input input;
@@ -98,7 +100,9 @@ static void set_times(struct video_reader *reader, struct frame *frame)
 {
     const AVFrame *decoded = reader->decoded;
     double duration = (double)decoded->pkt_duration * av_q2d(reader->stream->time_base);
-    frame->duration = duration > 0 ? duration : 1 / fmax(reader->rate, 1);
+    frame->duration = duration > 0       ? duration
+                      : reader->rate > 0 ? 1 / reader->rate
+                                         : usual_duration;
     frame->time = timeline_place(&reader->timeline, &reader->input, reader->stream,
                                  decoded->best_effort_timestamp, frame->duration);
     frame->captured = reader->arrived;
@@ -286,6 +290,8 @@ struct video_reader *reader_open(const struct video_reader_params *params,
     /* AVI counts the empty chunks between frames too. */
     reader->rate =
         peak_rate > 0 && (mean_rate == 0 || mean_rate > peak_rate) ? peak_rate : mean_rate;
+    if (reader->rate >= 1000 && !reader->input.y4m)
+        reader->rate = 0; /* only the unit of its times */
     reader->orientation = orientation_of(reader->stream);
     *facts = facts_of(reader);
     return reader;

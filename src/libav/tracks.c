@@ -81,8 +81,11 @@ static bool hold_next(struct tracks *tracks)
             continue;
         const AVStream *from = tracks->input.format->streams[packet->stream_index];
         double tick = av_q2d(from->time_base);
-        tracks->due = timeline_place(&tracks->tracks[from->index].timeline, &tracks->input, from,
-                                     packet->pts, (double)packet->duration * tick);
+        struct timeline *timeline = &tracks->tracks[from->index].timeline;
+        /* Subtitles have long pauses of their own, which are no breaks. */
+        timeline->started &= from->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
+        tracks->due = timeline_place(timeline, &tracks->input, from, packet->pts,
+                                     (double)packet->duration * tick);
         packet->pts = packet->dts = llround(tracks->due / tick);
         tracks->held = true;
     }

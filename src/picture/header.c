@@ -1,5 +1,7 @@
 #include "picture/header.h"
 
+#include "picture/profile.h"
+
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,13 +32,18 @@ static struct view part_of(struct view view, size_t at, size_t bytes)
     return inside ? (struct view){view.data + at, bytes, view.big_endian} : (struct view){0};
 }
 
+static void take(struct buffer *profile, struct view part)
+{
+    profile_append(profile, part.data, part.bytes);
+}
+
 static int side(uint64_t pixels)
 {
     return pixels > INT_MAX ? INT_MAX : (int)pixels;
 }
 
 enum { TAG_WIDTH = 256, TAG_HEIGHT = 257, TAG_ORIENTATION = 274, TAG_EXTRA_SAMPLES = 338 };
-enum { TAG_NEXT_PAGE = -1 };
+enum { TAG_PROFILE = 34675, TAG_NEXT_PAGE = -1 };
 
 /* The first value of a tag in the first directory of a TIFF or a BigTIFF; 0 if it has none. */
 static uint64_t tiff_value(struct view view, int tag)
@@ -67,15 +74,19 @@ static struct orientation exif_orientation(struct view exif)
 }
 
 /* OpenCV sets a TIFF upright by itself. */
-static void read_tiff(struct view view, struct picture_header *header)
+static void read_tiff(struct view view, struct buffer *profile, struct picture_header *header)
 {
     header->width = side(tiff_value(view, TAG_WIDTH));
     header->height = side(tiff_value(view, TAG_HEIGHT));
     header->more = tiff_value(view, TAG_NEXT_PAGE) != 0;
     header->premultiplied = tiff_value(view, TAG_EXTRA_SAMPLES) != 0;
+    uint64_t at = tiff_value(view, TAG_PROFILE);
+    view.big_endian = true; /* as a profile's own length is */
+    if (at > 0)
+        take(profile, part_of(view, at, number_at(view, at, 4)));
 }
 
-static void read_png(struct buffer *file, struct picture_header *header)
+static void read_png(struct buffer *file, struct buffer *profile, struct picture_header *header)
 {
     struct view view = {file->data, file->bytes, true};
     header->width = side(number_at(view, 16, 4));
@@ -91,6 +102,8 @@ static void read_png(struct buffer *file, struct picture_header *header)
         header->more |= says(chunk, 4, "acTL");
         if (says(chunk, 4, "eXIf"))
             header->orientation = exif_orientation(part_of(chunk, 8, bytes - 12));
+        if (says(chunk, 4, "iCCP"))
+            profile_inflate(profile, chunk.data + 8, bytes - 12);
         uint64_t bits = number_at(view, 24, 1), kind = number_at(view, 25, 1);
         if (says(chunk, 4, "tRNS") && kind == 0 && bits >= 1 && bits <= 8) {
             header->keyed = true;
@@ -104,7 +117,7 @@ static void read_png(struct buffer *file, struct picture_header *header)
     file->bytes = kept;
 }
 
-static void read_jpeg(struct view view, struct picture_header *header)
+static void read_jpeg(struct view view, struct buffer *profile, struct picture_header *header)
 {
     enum { START_OF_SCAN = 0xda, EXIF = 0xe1 };
     view.big_endian = true;
@@ -119,6 +132,8 @@ static void read_jpeg(struct view view, struct picture_header *header)
             return;
         if (marker == EXIF && says(segment, 0, "Exif"))
             header->orientation = exif_orientation(segment);
+        if (says(segment, 0, "ICC_PROFILE"))
+            take(profile, part_of(segment, 14, segment.bytes - 14));
         if (marker >> 4 == 0xc && (marker == 0xc0 || marker % 4 != 0)) {
             header->height = side(number_at(segment, 1, 2));
             header->width = side(number_at(segment, 3, 2));
@@ -127,7 +142,7 @@ static void read_jpeg(struct view view, struct picture_header *header)
     }
 }
 
-static void read_webp(struct view view, struct picture_header *header)
+static void read_webp(struct view view, struct buffer *profile, struct picture_header *header)
 {
     header->cut_short = number_at(view, 4, 4) + 8 > view.bytes;
     if (says(view, 12, "VP8X")) {
@@ -143,6 +158,8 @@ static void read_webp(struct view view, struct picture_header *header)
     for (size_t at = 12, bytes; at < view.bytes; at += 8 + bytes + bytes % 2) {
         bytes = number_at(view, at + 4, 4);
         header->more |= says(view, at, "ANIM");
+        if (says(view, at, "ICCP"))
+            take(profile, part_of(view, at + 8, bytes));
         if (says(view, at, "EXIF"))
             header->orientation = exif_orientation(part_of(view, at + 8, bytes));
     }
@@ -159,22 +176,22 @@ static void read_bmp(struct view view, struct picture_header *header)
         plain && number_at(view, 10, 4) + row * (uint64_t)header->height > view.bytes;
 }
 
-bool picture_header_read(struct buffer *file, struct picture_header *header)
+bool picture_header_read(struct buffer *file, struct buffer *profile, struct picture_header *header)
 {
     struct view view = {file->data, file->bytes, false};
     *header = (struct picture_header){0};
     if (says(view, 0, "\x89PNG\r\n\x1a\n")) {
         header->kind = PICTURE_PNG;
-        read_png(file, header);
+        read_png(file, profile, header);
     } else if (says(view, 0, "\xff\xd8")) {
         header->kind = PICTURE_JPEG;
-        read_jpeg(view, header);
+        read_jpeg(view, profile, header);
     } else if (says(view, 0, "RIFF") && says(view, 8, "WEBP")) {
         header->kind = PICTURE_WEBP;
-        read_webp(view, header);
+        read_webp(view, profile, header);
     } else if (says(view, 0, "II") || says(view, 0, "MM")) {
         header->kind = PICTURE_TIFF;
-        read_tiff(view, header);
+        read_tiff(view, profile, header);
     } else if (says(view, 0, "BM")) {
         header->kind = PICTURE_BMP;
         read_bmp(view, header);

@@ -19,5 +19,6 @@ struct picture_header {
 };
 
 /* False if it is none of the kinds. Removes the parts of a PNG that do not shape its pixels,
- * since libpng prints warnings about many a good file's. */
-bool picture_header_read(struct buffer *file, struct picture_header *header);
+ * since libpng prints warnings about many a good file's. `profile` is NULL, or as in profile.h. */
+bool picture_header_read(struct buffer *file, struct buffer *profile,
+                         struct picture_header *header);

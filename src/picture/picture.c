@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "jpeg/jpeg.h"
 #include "opencv/codecs/codecs.h"
+#include "picture/profile.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -30,7 +31,7 @@ static bool open_jpeg(struct picture_codec *codec, struct error *error)
 }
 
 static bool read_header(struct picture_codec *codec, int descriptor, size_t bytes,
-                        struct picture_header *header, struct error *error)
+                        struct buffer *profile, struct picture_header *header, struct error *error)
 {
     if (!buffer_resize(&codec->file, bytes, error))
         return false;
@@ -39,24 +40,26 @@ static bool read_header(struct picture_codec *codec, int descriptor, size_t byte
     if (got < 0)
         return error_fail(error, "%s; check the disk", strerror(errno));
     codec->file.bytes = (size_t)got;
-    if (!picture_header_read(&codec->file, header))
+    if (profile)
+        profile->bytes = 0;
+    if (!picture_header_read(&codec->file, profile, header))
         return error_fail(error, "it is %s; give a PNG, JPEG, WebP, TIFF or BMP picture",
                           got ? "no picture" : "empty");
     return frame_size_check(header->width, header->height, error);
 }
 
-static bool read_file(struct picture_codec *codec, const char *path, struct picture_header *header,
-                      struct error *error)
+static bool read_file(struct picture_codec *codec, const char *path, struct buffer *profile,
+                      struct picture_header *header, struct error *error)
 {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0)
         return error_fail(error, "%s; check its name and permissions", strerror(errno));
     struct stat status = {0};
     fstat(descriptor, &status);
-    bool done = read_header(codec, descriptor, HEAD_BYTES, header, error) &&
+    bool done = read_header(codec, descriptor, HEAD_BYTES, NULL, header, error) &&
                 (status.st_size <= MAX_FILE_BYTES ||
                  error_fail(error, "it is over the limit of 2 GiB; save it compressed")) &&
-                read_header(codec, descriptor, (size_t)status.st_size, header, error);
+                read_header(codec, descriptor, (size_t)status.st_size, profile, header, error);
     close(descriptor);
     return done;
 }
@@ -149,7 +152,8 @@ bool picture_read(struct picture_codec *codec, const char *path, struct picture 
 {
     *picture = (struct picture){0};
     struct error cause;
-    return (read_file(codec, path, &picture->header, &cause) && decode(codec, picture, &cause)) ||
+    return (read_file(codec, path, NULL, &picture->header, &cause) &&
+            decode(codec, picture, &cause)) ||
            error_fail(error, "cannot read '%s': %s", path, cause.text);
 }
 
@@ -167,27 +171,14 @@ static bool is_gray(const struct frame *frame)
     return pixel == end;
 }
 
-bool picture_loses_alpha(const struct frame *frame, const char *path)
+static bool opencv_encode(struct picture_codec *codec, const struct frame *frame, const char *path,
+                          int channels, struct error *error)
 {
-    return path_has_extension(path, PICTURE_JPEG_EXTENSIONS " .bmp") && !is_opaque(frame);
-}
-
-bool picture_encode(struct picture_codec *codec, const struct frame *frame, const char *path,
-                    struct error *error)
-{
-    if (path_has_extension(path, PICTURE_JPEG_EXTENSIONS))
-        return open_jpeg(codec, error) &&
-               codec->jpeg->compress(frame, is_gray(frame), &codec->file, error);
-    bool alpha = !path_has_extension(path, ".bmp") && !is_opaque(frame);
-    struct opencv_encoding encoding = {
-        .extension = path_extension(path),
-        .bgra = frame->data,
-        .width = frame->shape.width,
-        .height = frame->shape.height,
-        .channels = alpha            ? 4
-                    : is_gray(frame) ? 1
-                                     : 3,
-    };
+    struct opencv_encoding encoding = {.extension = path_extension(path),
+                                       .bgra = frame->data,
+                                       .width = frame->shape.width,
+                                       .height = frame->shape.height,
+                                       .channels = channels};
     if (!open_opencv(codec, error))
         return false;
     size_t bytes;
@@ -201,11 +192,46 @@ bool picture_encode(struct picture_codec *codec, const struct frame *frame, cons
     return true;
 }
 
+/* Read again here, so that frames need not carry it. */
+static bool find_profile(struct picture_codec *codec, const char *path, bool gray)
+{
+    struct picture_header header;
+    struct error none;
+    return path && buffer_resize(&codec->profile, PROFILE_MAX_BYTES, &none) &&
+           read_file(codec, path, &codec->profile, &header, &none) &&
+           profile_suits(&codec->profile, gray);
+}
+
+bool picture_encode(struct picture_codec *codec, const struct frame *frame, const char *path,
+                    struct picture_file *file, struct error *error)
+{
+    bool jpeg = path_has_extension(path, PICTURE_JPEG_EXTENSIONS);
+    bool transparent = !is_opaque(frame),
+         alpha = transparent && !jpeg && !path_has_extension(path, ".bmp");
+    bool gray = !alpha && is_gray(frame);
+    bool profile = find_profile(codec, frame->file, gray);
+    bool embedded = profile && (jpeg || path_has_extension(path, ".png"));
+    *file = (struct picture_file){.contents = embedded ? &codec->tagged : &codec->file};
+    if (profile && !embedded && !profile_is_srgb(&codec->profile))
+        file->lost = "colour profile";
+    if (transparent && !alpha)
+        file->lost = "transparency";
+
+    int channels = gray ? 1 : 3 + alpha;
+    bool encoded =
+        jpeg ? open_jpeg(codec, error) && codec->jpeg->compress(frame, gray, &codec->file, error)
+             : opencv_encode(codec, frame, path, channels, error);
+    return encoded &&
+           (!embedded || profile_embed(&codec->profile, &codec->file, &codec->tagged, error));
+}
+
 void picture_codec_close(struct picture_codec *codec)
 {
     if (codec->opencv)
         codec->module->destroy(codec->opencv);
     buffer_free(&codec->file);
     buffer_free(&codec->pixels);
+    buffer_free(&codec->profile);
+    buffer_free(&codec->tagged);
     *codec = (struct picture_codec){0};
 }

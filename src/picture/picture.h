@@ -13,7 +13,7 @@ struct picture_codec {
     const struct jpeg_module *jpeg;
     const struct codecs_module *module;
     struct opencv_codec *opencv;
-    struct buffer file, pixels;
+    struct buffer file, pixels, profile, tagged;
 };
 
 /* BGRA rows without padding, which last until the codec's next use. */
@@ -28,10 +28,15 @@ struct picture {
 bool picture_read(struct picture_codec *codec, const char *path, struct picture *picture,
                   struct error *error);
 
-/* Encodes a BGRA frame into the codec's `file`, in the kind that `path` is named like. */
+/* It lasts until the codec's next use. */
+struct picture_file {
+    const struct buffer *contents;
+    const char *lost; /* what its kind cannot hold, as in "transparency"; or NULL */
+};
+
+/* Encodes a BGRA frame in the kind that `path` is named like. A frame that came from a picture
+ * keeps that one's colour profile. */
 bool picture_encode(struct picture_codec *codec, const struct frame *frame, const char *path,
-                    struct error *error);
-/* Whether that kind has no place for transparency that the frame has. */
-bool picture_loses_alpha(const struct frame *frame, const char *path);
+                    struct picture_file *file, struct error *error);
 
 void picture_codec_close(struct picture_codec *codec);

@@ -27,7 +27,7 @@ bool draft_plan(struct draft *draft, const char *name, const struct sink_params 
         return io_fail_write(name, errno, error);
     if (exists && S_ISDIR(status.st_mode))
         return io_fail_write(name, EISDIR, error);
-    draft->special = exists && !S_ISREG(status.st_mode);
+    draft->special = exists && (S_ISFIFO(status.st_mode) || S_ISCHR(status.st_mode));
     if (exists && !draft->special && !draft->overwrite)
         return io_fail_exists(name, error);
     bool writable = (!exists || access(name, W_OK) == 0) &&

@@ -11,7 +11,7 @@ struct picture_sink {
     struct sink_params params;
     struct picture_codec codec;
     long frames;
-    bool alpha_said;
+    bool loss_said;
 
     struct exposure exposure;
     struct frame *unsettled; /* the best there is, should the run end early */
@@ -20,17 +20,16 @@ struct picture_sink {
 static bool save(struct picture_sink *pictures, const struct frame *frame, const char *path,
                  struct error *error)
 {
-    if (!pictures->alpha_said && picture_loses_alpha(frame, path)) {
-        log_write(pictures->params.log, LOG_NOTICE,
-                  "'%s' cannot hold the picture's transparency; a .png keeps it", path);
-        pictures->alpha_said = true;
-    }
-    const struct buffer *file = &pictures->codec.file;
+    struct picture_file file;
     struct draft draft;
     if (!draft_plan(&draft, path, &pictures->params, error) ||
-        !picture_encode(&pictures->codec, frame, path, error) || !draft_begin(&draft, error))
+        !picture_encode(&pictures->codec, frame, path, &file, error) || !draft_begin(&draft, error))
         return false;
-    bool written = draft_write(&draft, file->data, file->bytes, error);
+    if (file.lost && !pictures->loss_said)
+        log_write(pictures->params.log, LOG_NOTICE,
+                  "'%s' is written without the picture's %s; a .png keeps it", path, file.lost);
+    pictures->loss_said |= file.lost != NULL;
+    bool written = draft_write(&draft, file.contents->data, file.contents->bytes, error);
     return draft_end(&draft, written ? SINK_COMPLETE : SINK_ABANDONED, error) && written;
 }
 
@@ -47,12 +46,12 @@ static bool write_picture(struct sink *sink, struct frame *frame, struct error *
 }
 
 /* Pictures keep their names and kinds. Other frames are numbered. */
-static bool path_for(const struct sink_params *params, const char *name, long number,
+static bool path_for(const struct sink_params *params, const char *file, long number,
                      struct path *path, struct error *error)
 {
     char numbered[32];
     snprintf(numbered, sizeof numbered, "%06ld.png", number);
-    return path_join(path, params->name, name ? name : numbered, error);
+    return path_join(path, params->name, file ? path_name(file) : numbered, error);
 }
 
 static bool write_into_folder(struct sink *sink, struct frame *frame, struct error *error)
@@ -60,7 +59,7 @@ static bool write_into_folder(struct sink *sink, struct frame *frame, struct err
     struct picture_sink *pictures = (struct picture_sink *)sink;
     struct path path;
     return (pictures->frames++ > 0 || path_make_folder(pictures->params.name, error)) &&
-           path_for(&pictures->params, sink->live ? NULL : frame->name, pictures->frames, &path,
+           path_for(&pictures->params, sink->live ? NULL : frame->file, pictures->frames, &path,
                     error) &&
            save(pictures, frame, path.text, error);
 }
@@ -107,8 +106,7 @@ static bool check_folder(const struct sink_params *params, struct error *error)
     for (int i = 0; i < (origin->pictures ? origin->file_count : 1); i++) {
         struct path path;
         struct draft draft;
-        if (!path_for(params, origin->pictures ? path_name(origin->files[i]) : NULL, 1, &path,
-                      error) ||
+        if (!path_for(params, origin->pictures ? origin->files[i] : NULL, 1, &path, error) ||
             !draft_plan(&draft, path.text, params, error))
             return false;
     }

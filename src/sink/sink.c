@@ -7,6 +7,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* The placeholder comes after 2.5 times the wait for the last frame, within these limits. */
@@ -25,8 +26,15 @@ static bool folder_is_meant(const struct sink_params *params)
 {
     const char *name = params->name;
     bool new_beside_folder =
-        params->origin.file_count > 1 && !*path_extension(name) && access(name, F_OK) != 0;
+        params->origin.folder && !*path_extension(name) && access(name, F_OK) != 0;
     return !*path_name(name) || path_is_folder(name) || new_beside_folder;
+}
+
+/* As in -o >(ffplay -). */
+static bool pipe_is_meant(const char *name)
+{
+    struct stat status;
+    return strcmp(name, "/dev/null") == 0 || (stat(name, &status) == 0 && S_ISFIFO(status.st_mode));
 }
 
 struct sink *sink_open(const struct sink_params *params, struct error *error)
@@ -41,6 +49,8 @@ struct sink *sink_open(const struct sink_params *params, struct error *error)
     for (int i = 0; local && i < COUNT_OF(file_kinds); i++)
         if (path_has_extension(params->name, file_kinds[i].extensions))
             return file_kinds[i].open(params, error);
+    if (pipe_is_meant(params->name))
+        return y4m_file_open(params, error);
     error_set(error, EXIT_USAGE,
               "unknown output '%s'; use a file named " VIDEO_OUTPUT_EXTENSIONS
               " .y4m " PICTURE_EXTENSIONS

@@ -81,7 +81,7 @@ static enum source_result read_frame(struct source *source, struct pool *pool,
         return SOURCE_FAILED;
     orientation_copy(picture->header.orientation, picture->data, picture->shape.width * 4, 4,
                      frame->data, frame_shape_layout(frame->shape).planes[0]);
-    frame->name = path_name(pictures->paths[pictures->next]);
+    frame->file = pictures->paths[pictures->next];
     bool showing = source->live && !pictures->rate_given;
     frame->duration = showing ? 1.0 / SHOWINGS : 0;
     pictures->next += !showing || ++pictures->showings % SHOWINGS == 0;
@@ -212,6 +212,7 @@ struct source *pictures_open(const struct source_params *params, struct error *e
     source->origin = (struct origin){.files = (const char *const *)pictures->paths,
                                      .file_count = pictures->count,
                                      .pictures = true,
+                                     .folder = pictures->folder,
                                      .frames = pictures->count};
     return source;
 }

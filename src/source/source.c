@@ -40,6 +40,11 @@ static struct source *open_named(const struct source_params *params, struct erro
         return pipe_source_open(params, error);
     if (strncmp(params->name, PIPELINE_PREFIX, strlen(PIPELINE_PREFIX)) == 0)
         return pipeline_open(params, error);
+    if (strncmp(params->name, "file://", 7) == 0) {
+        struct source_params local = *params;
+        local.name += 7;
+        return open_named(&local, error);
+    }
     if (path_is_url(params->name))
         return video_source_open(params, error);
 
@@ -56,6 +61,17 @@ static struct source *open_named(const struct source_params *params, struct erro
     return explain_absence(params->name, absence, error);
 }
 
+static void say_ignored(const struct source *source, const struct source_params *params)
+{
+    bool timed = source->origin.tick.numerator != 0;
+    if (params->shape.width && (timed || source->origin.pictures))
+        log_write(params->log, LOG_NOTICE, "%s has a size of its own, so --size does nothing",
+                  source->name);
+    if (params->rate > 0 && timed)
+        log_write(params->log, LOG_NOTICE, "%s has a rate of its own, so --fps does nothing",
+                  source->name);
+}
+
 struct source *source_open(const struct source_params *params, struct error *error)
 {
     if (!frame_size_check(params->shape.width, params->shape.height, error))
@@ -66,10 +82,8 @@ struct source *source_open(const struct source_params *params, struct error *err
                   source->name);
         source_close(&source);
     }
-    if (source && params->shape.width && params->shape.width != source->shape.width &&
-        (source->origin.pictures || source->origin.tick.numerator))
-        log_write(params->log, LOG_NOTICE, "%s has a size of its own, so --size does nothing",
-                  source->name);
+    if (source)
+        say_ignored(source, params);
     return source;
 }
 

@@ -40,7 +40,8 @@ class Keeping(MediaCase):
         os.link(self.folder / "a.y4m", self.folder / "twin.y4m")
         video = (self.folder / "a.y4m").read_bytes()
         for words in ("a.y4m -o ./a.y4m", "a.y4m -o link.y4m", "a.y4m -o twin.y4m", "in -o in/",
-                      "a.y4m --no-window --stats a.y4m", "in -o in/a.png", "in/a.png -o in"):
+                      "a.y4m --no-window --stats a.y4m", "in -o in/a.png", "in/a.png -o in",
+                      "file://a.y4m -o a.y4m"):
             self.assert_refused(
                 self.finish("-y", "-f", "median", "-i", *words.split()), 1, "is the input")
         with (self.folder / "a.y4m").open("r+b") as file:

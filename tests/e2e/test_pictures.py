@@ -6,7 +6,7 @@ import zlib
 
 import cv2
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageCms
 
 from harness import TO_PIPE, Picture, from_pipe, median, noise
 from media import MediaCase, colours, load, save
@@ -100,6 +100,26 @@ class Pictures(MediaCase):
         for name in self.names("out"):
             with self.subTest(name):
                 self.assert_alike(upright, load(self.folder / "out" / name), 4)
+
+    def test_the_colour_profile_is_kept(self) -> None:
+        usual = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+        padded = usual.replace(b"s\0R\0G\0B", b"w\0i\0d\0e") + noise(150, 150).tobytes()
+        profile = struct.pack(">I", len(padded)) + padded[4:]
+        for kind in ("jpg", "png", "webp", "tif"):
+            with self.subTest(kind):
+                image_of(OPAQUE).save(self.folder / f"in.{kind}", icc_profile=profile)
+                self.convert(f"in.{kind}", "-o", "out.jpg")
+                for name in ("out.png", "out.jpg"):
+                    with Image.open(self.folder / name) as image:
+                        self.assertEqual(profile, image.info["icc_profile"])
+        self.assert_refused(self.finish("-i", "in.jpg", "-o", "a.bmp"), 0, "colour profile")
+        image_of(OPAQUE).save(self.folder / "in.jpg", icc_profile=usual)
+        self.convert("in.jpg", "-o", "a.bmp")
+
+    def test_a_folder_of_one(self) -> None:
+        save(self.folder / "in/a.png", PICTURE)
+        self.output_of("-i", "in", "-o", "out")
+        self.assertEqual(["a.png"], self.names("out"))
 
     def test_odd_names(self) -> None:
         for name in ("mon été 100%d.PNG", "http:x%03d.JpEg", "-a: b.Tiff"):

@@ -65,11 +65,16 @@ class Reading(MediaCase):
         self.assert_alike(colours(128, 64)[..., :3], load(self.folder / "b.png"), 3)
 
     def test_size_that_changes_midway(self) -> None:
-        self.make_video("-pix_fmt yuv420p -crf 4 a.ts", 96, 64)
-        second = self.make_video("-pix_fmt yuv420p -crf 4 b.ts", 192, 128)
+        for codec in ("-crf 4", "-c:v mpeg2video -q:v 1"):
+            with self.subTest(codec):
+                self.check_size_change(codec)
+
+    def check_size_change(self, codec: str) -> None:
+        self.make_video(f"-pix_fmt yuv420p {codec} a.ts", 96, 64)
+        second = self.make_video(f"-pix_fmt yuv420p {codec} b.ts", 192, 128)
         (self.folder / "c.ts").write_bytes(
             (self.folder / "a.ts").read_bytes() + (self.folder / "b.ts").read_bytes())
-        self.output_of("-i", "c.ts", "-o", "out.mp4", "-o", "out/")
+        self.output_of("-i", "c.ts", "-y", "-o", "out.mp4", "-o", "out/")
         self.assert_alike(second[-1, ..., :3], load(self.folder / "out/000010.png"))
         self.assert_alike(second[:, ::2, ::2], self.play("out.mp4", 96, 64)[5:], 4)
         np.testing.assert_allclose(self.times("out.mp4"), np.arange(10) / 25, atol=0.001)
@@ -120,6 +125,12 @@ class Y4m(MediaCase):
         video = self.output_of("-i", "a.mp4", "-o", "-", "--output-format", "y4m")
         self.assertIn(b" C444 ", video[:80])
         self.assert_alike(frames, self.ffmpeg("-i - -f rawvideo -pix_fmt bgra -", video))
+
+    def test_pipes_by_name(self) -> None:
+        self.make_video("-pix_fmt yuv420p a.y4m")
+        feed = (self.folder / "a.y4m").read_bytes()
+        video = self.output_of("-i", "/dev/stdin", "-o", "/dev/stdout", feed=feed)
+        self.assertEqual(feed.partition(b"\n")[2], video.partition(b"\n")[2])
 
     def test_each_frame_comes_back_before_the_next_is_sent(self) -> None:
         process = self.start("-i", "-", "-f", "median", "-o", "-")
