@@ -1,14 +1,6 @@
 #include "opencv/capture.hpp"
 
-#include <cstdlib>
-#include <opencv2/core/utils/logger.hpp>
-
-/* Failures are worded by the callers. OpenCV's own setting still brings its messages back. */
-__attribute__((constructor)) static void silence()
-{
-    if (!std::getenv("OPENCV_LOG_LEVEL"))
-        cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
-}
+#include "opencv/silence.hpp"
 
 const opencv_module camfilter_opencv = {
     .capture_open_camera = capture_open_camera,

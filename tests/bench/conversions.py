@@ -18,8 +18,9 @@ from pathlib import Path
 
 import cv2
 
+from stage import PROGRAM
+
 HERE = Path(__file__).resolve().parent
-PROGRAM = os.environ.get("CAMFILTER", str(HERE.parents[1] / "build" / "camfilter"))
 SAMPLES = Path("/usr/share/doc/opencv-doc/examples/data")
 PHOTOGRAPHS = ("aloeL", "leuvenA", "building", "baboon", "fruits", "home", "starry_night", "aero1")
 FFMPEG = ("ffmpeg", "-v", "error", "-nostdin")
@@ -121,7 +122,7 @@ def run_race(race: Race, runs: int) -> None:
             seconds.append(measure(command, race.output))
         if run == 0 and race.fingerprint(race.output) != expected:
             sys.exit(f"{race.name}, {race.chain}: camfilter and {race.peer} disagree")
-    own, peer = map(statistics.median, times)
+    own, peer = (statistics.median(seconds) for seconds in times)
     print(f"{race.name:20}{race.chain:18}{own:7.3f} s {peer:7.3f} s {peer / own:5.1f}x  "
           f"{race.peer}", flush=True)
 

@@ -139,7 +139,7 @@ class InWindow(LiveCase, ScreenCase):
         for number, key in ((1, "r"), (2, "q")):
             self.press("r")
             self.named_after("recording to ", number)
-            self.assertIn("recording", self.title())
+            wait_until("the title says so", lambda: "recording" in self.title())
             self.await_seconds(1)
             self.press(key)
             self.named_after("saved ", number)
@@ -160,6 +160,6 @@ class InWindow(LiveCase, ScreenCase):
         path = self.named_after("recording to ")[0]
         self.named_after("recording stopped: ")
         self.await_seconds(0.2)
-        self.assertNotIn("recording", self.title())
+        wait_until("the title says so", lambda: "recording" not in self.title())
         self.assertGreater(path.stat().st_size, 2 << 20)
         self.ffmpeg(f"-xerror -i {path} -f null -")

@@ -1,6 +1,7 @@
 #include "opencv/codecs/codecs.h"
 
 #include "opencv/guard.hpp"
+#include "opencv/silence.hpp"
 
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
