@@ -154,3 +154,17 @@ INLINE void write_run(TARGET target, int2 size, int x, int y, run value)
                 cell < (columns) * (rows);                                                         \
                 cell += GROUP_ITEMS)
 #endif
+
+/* For kernels that make each run by itself: all runs of the work-group's block of the target. */
+#define for_runs(across, down, size)                                                               \
+    for_cells (column, BLOCK_RUNS, row, TILE_HEIGHT * BLOCK_TILES)                                 \
+        for (int across = (get_group_id(0) * BLOCK_RUNS + column) * RUN,                           \
+                 down = get_group_id(1) * TILE_HEIGHT * BLOCK_TILES + row,                         \
+                 once = across < (size).x && down < (size).y;                                      \
+             once; once = 0)
+
+/* read_run() for any `x`, where nothing is gained by deciding beforehand. */
+INLINE run fetch_run(SOURCE source, int2 size, int x, int y)
+{
+    return read_run(source, size, x, y, run_is_whole(size, x) && (VECTOR_LANES || x % RUN == 0));
+}

@@ -55,7 +55,14 @@ INLINE run sum_across(local const uint *first, local const uint *second)
     return run_of_totals(totals);
 }
 
-kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, int width, int height)
+/* A filter that builds on the blur defines these. */
+#ifndef FINISH
+#define FINISH(blurred, x, y) (blurred)
+#define MORE_PARAMETERS
+#endif
+
+kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, int width,
+                                              int height MORE_PARAMETERS)
 {
     local run patch[BLOCK_HEIGHT][2][PATCH_RUNS];
     int2 size = (int2)(width, height);
@@ -80,9 +87,10 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, int 
 
     for_cells (column, BLOCK_RUNS, row, BLOCK_HEIGHT) {
         int x = left + column * RUN;
-        if (x < width)
-            write_run(target, size, x, top + row,
-                      sum_across((local const uint *)&patch[row][0][column],
-                                 (local const uint *)&patch[row][1][column]));
+        if (x >= width)
+            continue;
+        run blurred = sum_across((local const uint *)&patch[row][0][column],
+                                 (local const uint *)&patch[row][1][column]);
+        write_run(target, size, x, top + row, FINISH(blurred, x, top + row));
     }
 }

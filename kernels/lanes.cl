@@ -37,6 +37,23 @@ typedef run stored_run;
 #define LARGE INLINE
 #endif
 
+/* For x86's multiply-adds and byte shuffles, which the compiler does not find by itself. */
+#if LANES == 16 && defined(__AVX512BW__)
+#define X86(name) __builtin_ia32_##name##512
+#elif LANES == 8 && defined(__AVX2__)
+#define X86(name) __builtin_ia32_##name##256
+#elif LANES == 4 && defined(__SSSE3__)
+#define X86(name) __builtin_ia32_##name##128
+#endif
+
+#if RUN == 16
+#define REVERSED(value) (value).sfedcba9876543210
+#elif RUN == 8
+#define REVERSED(value) (value).s76543210
+#else
+#define REVERSED(value) (value).s3210
+#endif
+
 /* For PACKED_LANES: a function of two words that is one instruction. */
 #define PTX_BINARY(name, instruction)                                                              \
     INLINE uint name(uint a, uint b)                                                               \

@@ -21,15 +21,6 @@ typedef int ints __attribute__((vector_size(4 * LANES)));
 #define EACH_QUAD(indices) indices(0)
 #endif
 
-/* The compiler does not find x86's multiply-adds by itself. */
-#if LANES == 16 && defined(__AVX512BW__)
-#define X86(name) __builtin_ia32_##name##512
-#elif LANES == 8 && defined(__AVX2__)
-#define X86(name) __builtin_ia32_##name##256
-#elif LANES == 4 && defined(__SSSE3__)
-#define X86(name) __builtin_ia32_##name##128
-#endif
-
 typedef struct {
     bytes pairs[2];
 } two_rows;

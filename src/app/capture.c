@@ -3,6 +3,7 @@
 #include "base/clock.h"
 
 #include <math.h>
+#include <string.h>
 
 static const double retry_seconds = 0.25, demand_seconds = 0.1;
 
@@ -49,6 +50,7 @@ static enum source_result read_next(struct capture *capture, struct frame **fram
             if (!source->rewind(source, error))
                 return SOURCE_FAILED;
         } else if (result == SOURCE_AWAY) {
+            capture->take++;
             slot_await_close(&capture->slot, clock_now() + retry_seconds);
         } else {
             return result;
@@ -89,6 +91,15 @@ static bool place(struct capture *capture, struct frame *frame)
     return within;
 }
 
+/* Whether the frame just read is another picture of a folder, or from another camera. */
+static bool begins_take(struct capture *capture)
+{
+    const struct source *source = capture->params.source;
+    bool other_camera = strcmp(capture->node, source->node) != 0;
+    memcpy(capture->node, source->node, sizeof capture->node);
+    return other_camera || (source->origin.pictures && source->origin.file_count > 1);
+}
+
 static enum slot_result hand_on(struct capture *capture, struct frame *frame)
 {
     if (frame->shape.format == PIXEL_MJPEG)
@@ -116,6 +127,7 @@ static void *capture_frames(void *argument)
         if (result != SOURCE_FRAME)
             break;
         frame->sequence = sequence;
+        frame->take = capture->take += begins_take(capture);
         bool handed = place(capture, frame) && hand_on(capture, frame) != SLOT_CLOSED;
         frame_release(&frame);
         if (!handed)

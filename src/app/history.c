@@ -1,6 +1,7 @@
 #include "app/history.h"
 
 #include "base/numbers.h"
+#include "base/text.h"
 
 #include <string.h>
 
@@ -53,11 +54,14 @@ void history_print(const struct history *history, bool typical, bool on_screen, 
     double ms[STAGES];
     for (enum stage stage = 0; stage < STAGES; stage++)
         ms[stage] = typical ? percentile(history, stage, 0.5) : history->last.ms[stage];
+    char each[CHAIN_CAPACITY * 16] = "";
+    for (int i = 0; !typical && history->last.chain.count > 1 && i < history->last.chain.count; i++)
+        text_append(each, sizeof each, " %c %.3f", i ? '+' : '=', history->last.each_ms[i]);
     fprintf(stream,
-            "%.3f msec (upload %.3f, filter %.3f, download %.3f), decode %.3f, draw %.3f, "
+            "%.3f msec (upload %.3f, filter %.3f%s, download %.3f), decode %.3f, draw %.3f, "
             "capture to %s p50 %.2f p99 %.2f, %.1f fps of %.1f captured, %ld dropped, %s\n",
             ms[STAGE_UPLOAD] + ms[STAGE_FILTER] + ms[STAGE_DOWNLOAD], ms[STAGE_UPLOAD],
-            ms[STAGE_FILTER], ms[STAGE_DOWNLOAD], ms[STAGE_DECODE], ms[STAGE_DRAW],
+            ms[STAGE_FILTER], each, ms[STAGE_DOWNLOAD], ms[STAGE_DECODE], ms[STAGE_DRAW],
             on_screen ? "screen" : "output", percentile(history, STAGE_TOTAL, 0.5),
             percentile(history, STAGE_TOTAL, 0.99), rates.filtered, rates.captured,
             history->dropped, chain_title(&history->last.chain).text);

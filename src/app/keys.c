@@ -27,6 +27,24 @@ static void smaller(struct run *run)
     step(run, -1);
 }
 
+static void begin_adding(struct run *run)
+{
+    run->adding = true;
+    notices_announce(run, "press a filter's key to add it to the chain");
+}
+
+static void remove_last(struct run *run)
+{
+    struct chain chain = run->chain;
+    if (chain.count-- > 0)
+        run_set_chain(run, &chain);
+}
+
+static void restore(struct run *run)
+{
+    run_set_chain(run, &run->options->chain);
+}
+
 static void print_latency(struct run *run)
 {
     report_print_latency(&run->report);
@@ -69,9 +87,15 @@ static const struct key keys[] = {
     {{'5'}, "5", "median 5x5, on and off", .chain = "median=5"},
     {{'7'}, "7", "median 7x7, on and off", .chain = "median=7"},
     {{'9'}, "9", "median 9x9, on and off", .chain = "median=9"},
+    {{'d'}, "d", "denoise, on and off", .chain = "denoise"},
+    {{'b'}, "b", "bilateral, on and off", .chain = "bilateral"},
+    {{'y'}, "y", "gray, on and off", .chain = "gray"},
     {{'n'}, "n", "no filter", .chain = "none"},
-    {{'+', '='}, "+ =", "next larger size of the last filter", .act = larger},
-    {{'-'}, "-", "next smaller size", .act = smaller},
+    {{'a'}, "a", "add the next key's filter to the chain", .act = begin_adding},
+    {{'\b'}, "Backspace", "remove the chain's last filter", .act = remove_last},
+    {{'0'}, "0", "return to the starting chain", .act = restore},
+    {{'+', '='}, "+ =", "next larger size or strength of the last filter", .act = larger},
+    {{'-'}, "-", "next smaller one", .act = smaller},
     {{'f'}, "f", "print the latency", .act = print_latency},
     {{'t'}, "t", "print it for every frame, on and off", .act = toggle_latency},
     {{'s'}, "s", "save a snapshot in the pictures folder", .act = snapshot},
@@ -97,13 +121,29 @@ static void toggle_chain(struct run *run, struct chain chain)
     run_set_chain(run, &chain);
 }
 
+static void add_to_chain(struct run *run, struct chain added)
+{
+    struct chain chain = run->chain;
+    if (chain.count + added.count > CHAIN_CAPACITY) {
+        notices_announce(run, "the chain is full; Backspace removes a filter");
+        return;
+    }
+    for (int i = 0; i < added.count; i++)
+        chain.specs[chain.count++] = added.specs[i];
+    run_set_chain(run, &chain);
+}
+
 void keys_press(struct run *run, int key)
 {
+    bool adding = run->adding;
+    run->adding = false;
     for (const struct key *row = keys; key && row < keys + COUNT_OF(keys); row++) {
         if (key != row->codes[0] && key != row->codes[1])
             continue;
         if (row->act)
             row->act(run);
+        else if (adding)
+            add_to_chain(run, chain_of(row));
         else
             toggle_chain(run, chain_of(row));
     }
@@ -123,5 +163,5 @@ struct chain keys_filters(void)
 void keys_print(FILE *stream)
 {
     for (const struct key *row = keys; row < keys + COUNT_OF(keys); row++)
-        fprintf(stream, "  %-8s%s\n", row->label, row->help);
+        fprintf(stream, "  %-11s%s\n", row->label, row->help);
 }

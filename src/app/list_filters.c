@@ -5,12 +5,14 @@ static const struct filter_type none = {.name = "none", .help = "the input as it
 
 static void print_filter(const struct filter_type *type)
 {
-    printf("%-10s%s\n", type->name, type->help);
+    printf("%-11s%s\n", type->name, type->help);
     for (int i = 0; i < filter_parameter_count(type); i++) {
         const struct filter_parameter *parameter = &type->parameters[i];
-        printf("  %-8s%s (%s%.15g to %.15g, default %.15g)\n", parameter->name, parameter->help,
-               parameter->kind == PARAMETER_WINDOW ? "odd, " : "", parameter->minimum,
-               parameter->maximum, parameter->preset);
+        printf("  %-9s%s\n  %-9s(%s", parameter->name, parameter->help, "",
+               parameter_range(parameter).text);
+        if (parameter->kind != PARAMETER_SIZE)
+            printf("; default %s", parameter_format(parameter, parameter->preset).text);
+        puts(")");
     }
 }
 
@@ -24,10 +26,14 @@ static void add_filter(cJSON *item, const struct filter_type *type)
         cJSON *entry = listing_add(parameters);
         cJSON_AddStringToObject(entry, "name", parameter->name);
         cJSON_AddStringToObject(entry, "help", parameter->help);
-        cJSON_AddBoolToObject(entry, "odd", parameter->kind == PARAMETER_WINDOW);
-        cJSON_AddNumberToObject(entry, "minimum", parameter->minimum);
-        cJSON_AddNumberToObject(entry, "maximum", parameter->maximum);
-        cJSON_AddNumberToObject(entry, "default", parameter->preset);
+        cJSON_AddStringToObject(entry, "range", parameter_range(parameter).text);
+        if (parameter->kind != PARAMETER_CHOICE) {
+            cJSON_AddNumberToObject(entry, "minimum", parameter->minimum);
+            cJSON_AddNumberToObject(entry, "maximum", parameter->maximum);
+        }
+        if (parameter->kind != PARAMETER_SIZE)
+            cJSON_AddStringToObject(entry, "default",
+                                    parameter_format(parameter, parameter->preset).text);
     }
 }
 

@@ -45,12 +45,16 @@ static bool open_sinks(struct run *run, struct error *error)
 {
     const struct options *options = run->options;
     const struct source *source = run->source;
+    run->filtered = source->shape;
+    /* In a folder, the first picture does not speak for the others. */
+    if (!chain_reshape(&run->chain, &run->filtered, error) && source->origin.file_count < 2)
+        return false;
     if (!file_set_make(&run->inputs, source->origin.files, source->origin.file_count, error) ||
         (options->stats && !sink_check_not_input(options->stats, &run->inputs, error)))
         return false;
     struct sink_params params = {
         .shape = options->output_shape,
-        .source = source->shape,
+        .source = run->filtered,
         .rate = source->rate,
         .source_node = source->node,
         .origin = source->origin,
@@ -181,8 +185,8 @@ static bool open_window(struct run *run, struct error *error)
     struct title title = title_of(run);
     struct window_params params = {
         .title = title.text,
-        .width = frame_shape_width_for(run->source->shape, 0),
-        .height = run->source->shape.height,
+        .width = frame_shape_width_for(run->filtered, 0),
+        .height = run->filtered.height,
         .fullscreen = run->options->fullscreen,
         .on_key = on_key,
         .on_close = on_close,

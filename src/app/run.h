@@ -24,7 +24,9 @@ struct run {
     int tour_stops;   /* how many have been */
     long frame_limit; /* 0 for none */
     bool interrupted;
-    struct chain chain; /* the one last asked for */
+    struct chain chain;          /* the one last asked for */
+    bool adding;                 /* the next filter key adds to it */
+    struct frame_shape filtered; /* what the starting chain makes of the source */
     bool builder_started, stream_started;
 
     char source_name[SOURCE_NAME]; /* as the title has it */

@@ -5,6 +5,7 @@
 #include "compute/pinned.h"
 
 #include <math.h>
+#include <string.h>
 
 /* A reader that is blocked on its source is given this long before the run ends without it. */
 static const double capture_grace_seconds = 0.1;
@@ -24,6 +25,7 @@ static void record(struct stream *stream, const struct frame *frame, struct stag
                [STAGE_TOTAL] = clock_ms_since(frame->captured)},
         .dropped = frame->sequence - stream->next_sequence + stream->undelivered,
     };
+    memcpy(timing.each_ms, times.each_ms, sizeof times.each_ms);
     stream->next_sequence = frame->sequence + 1;
     stream->undelivered = 0;
     report_filtered(stream->params.report, &timing);
@@ -55,6 +57,19 @@ static void deliver(struct stream *stream, struct frame *const *results, bool as
         atomic_fetch_add(&stream->delivered, 1);
 }
 
+/* One picture that the chain cannot take does not stop a folder. */
+static bool skips_picture(const struct stream *stream, const struct frame *frame)
+{
+    struct frame_shape shape = frame->shape;
+    struct error reason, error;
+    if (!frame->file || stream->params.source->origin.file_count < 2 ||
+        chain_reshape(&stream->chain->chain, &shape, &reason))
+        return false;
+    error_set(&error, EXIT_FAILED, "skipping '%s': %.1024s", frame->file, reason.text);
+    outcome_note_failure(stream->params.outcome, &error);
+    return true;
+}
+
 static bool filter_frame(struct stream *stream, struct frame **input, struct error *error)
 {
     const struct stream_params *params = &stream->params;
@@ -62,6 +77,11 @@ static bool filter_frame(struct stream *stream, struct frame **input, struct err
     struct stage_times times;
     struct frame *results[COUNT_OF(stream->shapes)];
     (*input)->shape = frame_shape_retagged((*input)->shape, params->tags);
+    stream->processor.live = params->live;
+    if (skips_picture(stream, *input)) {
+        frame_release(input);
+        return true;
+    }
     bool done = processor_run_for(&stream->processor, stream->chain, *input, stream->shapes,
                                   stream->shape_count, results, &times, error);
     if (done)

@@ -18,6 +18,6 @@ struct timing {
     double captured;
     int width, height;
     struct chain chain;
-    double ms[STAGES];
+    double ms[STAGES], each_ms[CHAIN_CAPACITY];
     long dropped; /* since the frame before */
 };

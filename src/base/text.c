@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/numbers.h"
+
 #include <ctype.h>
 #include <limits.h>
 #include <math.h>
@@ -68,6 +70,31 @@ void text_mend(char *text)
             *text++ = '?';
         text += length;
     }
+}
+
+static bool same_letter(char a, char b)
+{
+    return tolower((unsigned char)a) == tolower((unsigned char)b);
+}
+
+int text_distance(const char *a, const char *b)
+{
+    enum { LONGEST = 31 };
+    int rows = (int)strnlen(a, LONGEST), columns = (int)strnlen(b, LONGEST);
+    int edits[LONGEST + 1][LONGEST + 1] = {0};
+    for (int i = 0; i <= rows; i++) {
+        for (int k = 0; k <= columns; k++) {
+            int least = i + k;
+            if (i > 0 && k > 0)
+                least = min_int(min_int(edits[i - 1][k], edits[i][k - 1]) + 1,
+                                edits[i - 1][k - 1] + !same_letter(a[i - 1], b[k - 1]));
+            if (i > 1 && k > 1 && same_letter(a[i - 1], b[k - 2]) &&
+                same_letter(a[i - 2], b[k - 1]))
+                least = min_int(least, edits[i - 2][k - 2] + 1);
+            edits[i][k] = least;
+        }
+    }
+    return edits[rows][columns];
 }
 
 void text_append(char *text, size_t capacity, const char *format, ...)

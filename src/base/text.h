@@ -18,6 +18,10 @@ bool text_to_size(const char *text, int *width, int *height);
  * driver has cut short. */
 void text_mend(char *text);
 
+/* How many letters have to be added, removed, changed or swapped to make one word the other,
+ * whatever their case. Looks at the first 31 of each. */
+int text_distance(const char *a, const char *b);
+
 /* Adds to the string in `text`, as much as fits in `capacity` bytes. */
 void text_append(char *text, size_t capacity, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

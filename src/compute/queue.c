@@ -2,6 +2,18 @@
 
 #include "base/numbers.h"
 
+#include <string.h>
+
+void launch_add(struct launch *launch, int value)
+{
+    launch->values[launch->value_count++] = value;
+}
+
+void launch_add_float(struct launch *launch, double value)
+{
+    memcpy(&launch->values[launch->value_count++], &(float){(float)value}, sizeof(float));
+}
+
 bool queue_open(struct queue *queue, const struct compute *compute, struct error *error)
 {
     *queue = (struct queue){.compute = compute, .handle = compute_create_queue(compute, error)};

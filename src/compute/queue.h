@@ -18,12 +18,15 @@ struct queue {
 
 struct launch {
     cl_kernel kernel;
-    /* The kernel's parameters: first its memory objects, then its ints. */
-    cl_mem memory[4];
-    int values[8];
+    /* The kernel's parameters: first its memory objects, then its ints and floats. */
+    cl_mem memory[8];
+    int values[12];
     int value_count;
     int groups[2]; /* across and down; the kernel declares the size of one */
 };
+
+void launch_add(struct launch *launch, int value);
+void launch_add_float(struct launch *launch, double value);
 
 bool queue_open(struct queue *queue, const struct compute *compute, struct error *error);
 /* Accepts a zeroed or half-open one. */

@@ -53,9 +53,9 @@ static void keep(struct builder *builder, struct filter *filter, cl_program prog
     forget(&oldest);
 }
 
-/* Some drivers finish compiling at the first launch, which should not be a frame's. */
-static bool rehearse(const struct compute *compute, const struct filter *filter,
-                     struct error *error)
+/* Some drivers finish compiling at the first launch, which should not be a frame's.
+ * Every filter takes one pixel to one pixel, whatever its parameters. */
+static bool rehearse(const struct compute *compute, struct filter *filter, struct error *error)
 {
     struct queue queue;
     struct surface from = {0}, to = {0};
@@ -65,6 +65,7 @@ static bool rehearse(const struct compute *compute, const struct filter *filter,
                 surface_reserve(&to, compute, 1, 1, error) &&
                 surface_upload(&from, &queue, &black, error) &&
                 filter_enqueue(filter, &queue, &from, &to, error) && queue_finish(&queue, error);
+    filter->remembered = (struct dimensions){0};
     queue_close(&queue);
     surface_release(&from);
     surface_release(&to);
@@ -101,7 +102,7 @@ static struct built_chain *assemble(struct builder *builder, const struct chain 
         struct filter *filter = &built->filters[i];
         bool done = filter_prepare(filter, &chain->specs[i], builder->params.compute, error) &&
                     attach_kept(builder, filter, error);
-        if (done && !filter->kernel)
+        if (done && !filter->kernels[0])
             done =
                 effort != ONLY_KEPT && build(builder, filter, effort == BUILD_BESIDE_FRAMES, error);
         if (!done)

@@ -24,5 +24,8 @@ struct chain_text chain_title(const struct chain *chain);
 
 bool chain_equal(const struct chain *a, const struct chain *b);
 
+/* Turns the shape of the input into that of the result, or says why the chain cannot take it. */
+bool chain_reshape(const struct chain *chain, struct frame_shape *shape, struct error *error);
+
 /* Makes the last filter larger (+1) or smaller (-1). False at its limit, or with no filter. */
 bool chain_step(struct chain *chain, int direction);

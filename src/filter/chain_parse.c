@@ -1,21 +1,60 @@
 #include "filter/chain.h"
 
+#include "base/numbers.h"
 #include "base/text.h"
+#include "filter/ffmpeg_names.h"
 
 #include <math.h>
 #include <string.h>
 #include <strings.h>
 
+/* The names that would have been right, and the one nearest to what was typed. */
+struct suggestion {
+    const char *typed, *nearest;
+    int distance;
+    char known[512];
+};
+
+static void consider(struct suggestion *suggestion, const char *spelling, const char *name)
+{
+    size_t typed = strlen(suggestion->typed);
+    bool begins_it = typed >= 3 && strncasecmp(suggestion->typed, spelling, typed) == 0;
+    int distance = begins_it ? 1 : text_distance(suggestion->typed, spelling);
+    if (distance <= min_int(2, (int)typed / 2) &&
+        (!suggestion->nearest || distance < suggestion->distance)) {
+        suggestion->nearest = name;
+        suggestion->distance = distance;
+    }
+    if (spelling == name)
+        text_append(suggestion->known, sizeof suggestion->known, "%s%s",
+                    *suggestion->known ? ", " : "", name);
+}
+
+static bool refuse(const struct suggestion *suggestion, const char *what, struct error *error)
+{
+    if (suggestion->nearest)
+        return error_usage(error, "%s '%s'; did you mean '%s'?", what, suggestion->typed,
+                           suggestion->nearest);
+    if (!*suggestion->known)
+        return error_usage(error, "%s '%s'; it takes none", what, suggestion->typed);
+    return error_usage(error, "%s '%s'; use one of: %s", what, suggestion->typed,
+                       suggestion->known);
+}
+
 static bool find_type(const char *name, const struct filter_type **found, struct error *error)
 {
-    char known[512] = "none";
+    struct suggestion suggestion = {.typed = name};
+    const char *none = "none";
+    consider(&suggestion, none, none);
     for (const struct filter_type *const *type = filter_types; *type; type++) {
         *found = *type;
         if (strcasecmp(name, (*type)->name) == 0)
             return true;
-        text_append(known, sizeof known, ", %s", (*type)->name);
+        consider(&suggestion, (*type)->name, (*type)->name);
+        for (int i = 0; i < COUNT_OF((*type)->aliases) && (*type)->aliases[i]; i++)
+            consider(&suggestion, (*type)->aliases[i], (*type)->name);
     }
-    return error_usage(error, "unknown filter '%s'; use one of: %s", name, known);
+    return refuse(&suggestion, "unknown filter", error);
 }
 
 static bool is_radius(const struct filter_parameter *parameter, const char *name)
@@ -27,45 +66,23 @@ static bool is_radius(const struct filter_parameter *parameter, const char *name
 static bool find_parameter(const struct filter_type *type, const char *name, int place, int *found,
                            struct error *error)
 {
-    char known[256] = "";
+    struct suggestion suggestion = {.typed = name ? name : ""};
+    const char *radius = "radius";
     for (*found = 0; *found < filter_parameter_count(type); ++*found) {
         const struct filter_parameter *parameter = &type->parameters[*found];
         if (name ? strcasecmp(name, parameter->name) == 0 || is_radius(parameter, name)
                  : *found == place)
             return true;
-        text_append(known, sizeof known, "%s%s%s", *known ? ", " : "", parameter->name,
-                    parameter->kind == PARAMETER_WINDOW ? " (or radius)" : "");
+        consider(&suggestion, parameter->name, parameter->name);
+        if (parameter->kind == PARAMETER_WINDOW)
+            consider(&suggestion, radius, radius);
     }
     if (!name)
-        return error_usage(error, "too many values for %s; it takes: %s", type->name, known);
-    return error_usage(error, "%s has no parameter '%s'; it takes: %s", type->name, name, known);
-}
-
-static bool parse_value(const struct filter_type *type, const struct filter_parameter *parameter,
-                        bool radius, const char *text, double *value, struct error *error)
-{
-    bool window = parameter->kind == PARAMETER_WINDOW;
-    double minimum = radius ? floor(parameter->minimum / 2) : parameter->minimum;
-    double maximum = radius ? floor(parameter->maximum / 2) : parameter->maximum;
-    bool whole = text_to_number(text, value) && *value == floor(*value);
-    if (window && !radius && whole && *value > 0 && *value < maximum && fmod(*value, 2) == 0) {
-        char hint[128] = "";
-        if (2 * *value < maximum)
-            text_append(hint, sizeof hint, ", or %s=radius=%g for a radius as in ffmpeg",
-                        type->name, *value);
-        return error_usage(error, "%s size %g is even, but a window needs a centre; use %s=%g%s",
-                           type->name, *value, type->name, *value + 1, hint);
-    }
-    if (!text_to_number(text, value) || (window && !whole) || *value < minimum || *value > maximum)
-        return error_usage(error, "%s %s '%s' is not valid; use %s number from %.15g to %.15g",
-                           type->name, radius ? "radius" : parameter->name, text,
-                           !window  ? "a"
-                           : radius ? "a whole"
-                                    : "an odd",
-                           minimum, maximum);
-    if (radius)
-        *value = 2 * *value + 1;
-    return true;
+        return error_usage(error, "too many values for %s; it takes %s", type->name,
+                           *suggestion.known ? suggestion.known : "none");
+    char what[FILTER_TEXT];
+    snprintf(what, sizeof what, "%s has no parameter", type->name);
+    return refuse(&suggestion, what, error);
 }
 
 static bool parse_argument(struct filter_spec *spec, char *text, int place, struct error *error)
@@ -78,8 +95,22 @@ static bool parse_argument(struct filter_spec *spec, char *text, int place, stru
     if (!isnan(spec->values[index]))
         return error_usage(error, "%s %s is given twice; keep one", spec->type->name,
                            parameter->name);
-    return parse_value(spec->type, parameter, is_radius(parameter, name), text_trim(text),
-                       &spec->values[index], error);
+    return parameter_parse(parameter, spec->type->name, is_radius(parameter, name), text_trim(text),
+                           &spec->values[index], error);
+}
+
+static bool complete(struct filter_spec *spec, struct error *error)
+{
+    const struct filter_type *type = spec->type;
+    if (type->derive)
+        type->derive(spec);
+    for (int i = 0; i < FILTER_MAX_PARAMETERS; i++) {
+        if (isnan(spec->values[i]) && type->parameters[i].kind == PARAMETER_SIZE)
+            return error_usage(error, "%s needs a size, as in %s=640x480", type->name, type->name);
+        if (isnan(spec->values[i]))
+            spec->values[i] = type->parameters[i].preset;
+    }
+    return true;
 }
 
 static bool parse_spec(struct filter_spec *spec, const char *name, char *arguments,
@@ -92,12 +123,20 @@ static bool parse_spec(struct filter_spec *spec, const char *name, char *argumen
     for (int place = 0; arguments; place++)
         if (!parse_argument(spec, strsep(&arguments, ":"), place, error))
             return false;
-    if (spec->type->derive)
-        spec->type->derive(spec);
-    for (int i = 0; i < FILTER_MAX_PARAMETERS; i++)
-        if (isnan(spec->values[i]))
-            spec->values[i] = spec->type->parameters[i].preset;
-    return true;
+    return complete(spec, error);
+}
+
+static bool parse_link(struct chain *chain, char *arguments, struct error *error)
+{
+    char ours[CHAIN_TEXT];
+    if (ffmpeg_names_translate(arguments, ours, sizeof ours))
+        arguments = ours;
+    const char *name = text_trim(strsep(&arguments, "="));
+    if (strcasecmp(name, "none") == 0)
+        return !arguments || error_usage(error, "none takes no parameter; remove '=%s'", arguments);
+    if (chain->count == CHAIN_CAPACITY)
+        return error_usage(error, "the chain has over %d filters; use fewer", CHAIN_CAPACITY);
+    return parse_spec(&chain->specs[chain->count++], name, arguments, error);
 }
 
 bool chain_parse(struct chain *chain, const char *text, struct error *error)
@@ -106,18 +145,8 @@ bool chain_parse(struct chain *chain, const char *text, struct error *error)
     if (snprintf(copy, sizeof copy, "%s", text) >= CHAIN_TEXT)
         return error_usage(error, "the chain is over %d characters; shorten it", CHAIN_TEXT - 1);
     chain->count = 0;
-    for (char *rest = copy; rest;) {
-        char *arguments = strsep(&rest, ",");
-        const char *name = text_trim(strsep(&arguments, "="));
-        if (strcasecmp(name, "none") == 0) {
-            if (arguments)
-                return error_usage(error, "none takes no parameter; remove '=%s'", arguments);
-            continue;
-        }
-        if (chain->count == CHAIN_CAPACITY)
-            return error_usage(error, "the chain has over %d filters; use fewer", CHAIN_CAPACITY);
-        if (!parse_spec(&chain->specs[chain->count++], name, arguments, error))
+    for (char *rest = copy; rest;)
+        if (!parse_link(chain, strsep(&rest, ","), error))
             return false;
-    }
     return true;
 }

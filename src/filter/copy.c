@@ -1,14 +1,9 @@
 #include "embedded.h"
 #include "filter/filter.h"
 
-static bool write_source(struct filter *filter, const struct compute *compute, FILE *source,
-                         struct error *error)
+static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
 {
-    (void)error;
-    filter->tiling = tiling_for_copy(compute);
-    tiling_write(&filter->tiling, source);
-    fputs(embedded_copy_cl, source);
-    return true;
+    return filter_write(filter, tiling_for_copy(compute), source, embedded_copy_cl);
 }
 
 const struct filter_type filter_copy = {

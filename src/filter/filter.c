@@ -5,7 +5,10 @@
 
 #include <stdlib.h>
 
-const struct filter_type *const filter_types[] = {&filter_gaussian, &filter_median, NULL};
+const struct filter_type *const filter_types[] = {
+    &filter_gaussian, &filter_median, &filter_denoise, &filter_bilateral,
+    &filter_sharpen,  &filter_gray,   &filter_gamma,   &filter_normalize,
+    &filter_resize,   &filter_crop,   &filter_flip,    NULL};
 
 int filter_parameter_count(const struct filter_type *type)
 {
@@ -23,17 +26,19 @@ bool filter_prepare(struct filter *filter, const struct filter_spec *spec,
     FILE *source = open_memstream(&filter->source, &length);
     if (!source)
         return error_memory(error);
-    bool written = spec->type->write_source(filter, compute, source, error);
-    bool complete = !ferror(source);
-    if (fclose(source) != 0 || !complete)
-        return error_memory(error);
-    return written;
+    bool complete = spec->type->write_source(filter, compute, source) && !ferror(source);
+    return (fclose(source) == 0 && complete) || error_memory(error);
 }
 
 bool filter_attach(struct filter *filter, cl_program program, struct error *error)
 {
-    filter->kernel = program_create_kernel(program, "filter", error);
-    return filter->kernel != NULL;
+    const char *const *names = filter->spec.type->kernel_names;
+    for (int i = 0; i == 0 || (i < FILTER_MAX_KERNELS && names[i]); i++) {
+        filter->kernels[i] = program_create_kernel(program, names[i] ? names[i] : "filter", error);
+        if (!filter->kernels[i])
+            return false;
+    }
+    return true;
 }
 
 bool filter_open(struct filter *filter, const struct filter_spec *spec,
@@ -49,31 +54,76 @@ bool filter_open(struct filter *filter, const struct filter_spec *spec,
     return attached;
 }
 
+static void forget(struct filter *filter)
+{
+    for (int i = 0; i < FILTER_MAX_MEMORIES; i++)
+        opencl_release_memory(&filter->memories[i]);
+    filter->age = 0;
+}
+
 void filter_close(struct filter *filter)
 {
-    if (filter->kernel)
-        clReleaseKernel(filter->kernel);
+    forget(filter);
+    for (int i = 0; i < FILTER_MAX_KERNELS && filter->kernels[i]; i++)
+        clReleaseKernel(filter->kernels[i]);
     free(filter->source);
     *filter = (struct filter){0};
 }
 
-bool filter_enqueue(const struct filter *filter, struct queue *queue, const struct surface *from,
-                    const struct surface *to, struct error *error)
+bool filter_reshape(const struct filter_spec *spec, struct frame_shape *shape, struct error *error)
 {
-    return filter->spec.type->enqueue(filter, queue, from, to, error);
+    return !spec->type->reshape || spec->type->reshape(spec, shape, error);
 }
 
-bool filter_enqueue_blocks(const struct filter *filter, struct queue *queue,
-                           const struct surface *from, const struct surface *to,
-                           struct error *error)
+bool filter_enqueue(struct filter *filter, struct queue *queue, const struct surface *from,
+                    const struct surface *to, struct error *error)
 {
-    struct launch launch = {
-        .kernel = filter->kernel,
+    if (from->width != filter->remembered.width || from->height != filter->remembered.height)
+        forget(filter);
+    filter->remembered = (struct dimensions){from->width, from->height};
+    bool enqueued = filter->spec.type->enqueue(filter, queue, from, to, error);
+    filter->age++;
+    if (!enqueued)
+        forget(filter);
+    return enqueued;
+}
+
+bool filter_write_texts(struct filter *filter, struct tiling tiling, FILE *source,
+                        const char *const *texts)
+{
+    filter->tiling = tiling;
+    tiling_write(&tiling, source);
+    for (; *texts; texts++)
+        fputs(*texts, source);
+    return true;
+}
+
+struct launch filter_launch(const struct filter *filter, const struct surface *from,
+                            const struct surface *to)
+{
+    return (struct launch){
+        .kernel = filter->kernels[0],
         .memory = {from->memory, to->memory},
-        .values = {from->width, from->height},
+        .values = {to->width, to->height},
         .value_count = 2,
-        .groups = {divide_up(from->width, filter->tiling.block_width),
-                   divide_up(from->height, filter->tiling.block_height)},
+        .groups = {divide_up(to->width, filter->tiling.block_width),
+                   divide_up(to->height, filter->tiling.block_height)},
     };
+}
+
+bool filter_enqueue_blocks(struct filter *filter, struct queue *queue, const struct surface *from,
+                           const struct surface *to, struct error *error)
+{
+    struct launch launch = filter_launch(filter, from, to);
     return queue_launch(queue, &launch, error);
+}
+
+bool filter_remember(struct filter *filter, int index, const struct queue *queue, size_t bytes,
+                     const void *contents, struct error *error)
+{
+    cl_int status;
+    filter->memories[index] =
+        clCreateBuffer(queue->compute->context, contents ? CL_MEM_COPY_HOST_PTR : CL_MEM_READ_WRITE,
+                       bytes, (void *)contents, &status);
+    return opencl_check(status, "allocate a filter's memory", error);
 }

@@ -1,7 +1,8 @@
 /* The weights are those of OpenCV's 8-bit CPU path, so that every byte agrees with it. */
+#include "filter/gaussian.h"
+
 #include "base/numbers.h"
 #include "embedded.h"
-#include "filter/filter.h"
 
 #include <math.h>
 
@@ -14,11 +15,16 @@ struct weights {
     int at[MAX_RADIUS + 1]; /* by distance from the centre */
 };
 
+int gaussian_size_for(double sigma)
+{
+    return clamp_int((int)lrint(6 * sigma + 1) | 1, 3, FILTER_MAX_SIZE);
+}
+
 static void derive(struct filter_spec *spec)
 {
     double *values = spec->values;
     if (isnan(values[SIZE]) && values[SIGMA] > 0)
-        values[SIZE] = clamp_int((int)lrint(6 * values[SIGMA] + 1) | 1, 3, FILTER_MAX_SIZE);
+        values[SIZE] = gaussian_size_for(values[SIGMA]);
 }
 
 static struct weights sampled_weights(int size, double sigma)
@@ -57,37 +63,42 @@ static int weight_at(const struct weights *weights, int offset)
     return distance <= weights->radius ? weights->at[distance] : 0;
 }
 
-static bool write_source(struct filter *filter, const struct compute *compute, FILE *source,
-                         struct error *error)
+bool gaussian_write_source(struct filter *filter, const struct compute *compute, int size,
+                           double sigma, FILE *source)
 {
-    struct weights weights =
-        weights_for((int)filter->spec.values[SIZE], filter->spec.values[SIGMA]);
+    struct weights weights = weights_for(size, sigma);
     if (weights.radius == 0)
-        return filter_copy.write_source(filter, compute, source, error);
+        return filter_copy.write_source(filter, compute, source);
 
-    filter->tiling = tiling_for_gaussian(compute, 2 * weights.radius + 1);
-    tiling_write(&filter->tiling, source);
+    struct tiling tiling = tiling_for_gaussian(compute, 2 * weights.radius + 1);
     /* Taps are taken for a whole tile or quad at once, also where some of it is out of reach. */
-    int padding = max_int(filter->tiling.tile_height, 8);
+    int padding = max_int(tiling.tile_height, 8);
     fprintf(source, "#define RADIUS %d\n#define PADDING %d\n#define WEIGHT_PAIRS(F)",
             weights.radius, padding);
     for (int offset = -weights.radius - padding; offset <= weights.radius + padding; offset++)
         fprintf(source, " F(%d, %d),", weight_at(&weights, offset),
                 weight_at(&weights, offset + 1));
-    fprintf(source, "\n%s%s", embedded_lanes_weigh_cl, embedded_gaussian_cl);
-    return true;
+    fputc('\n', source);
+    return filter_write(filter, tiling, source, embedded_lanes_weigh_cl, embedded_gaussian_cl);
+}
+
+static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
+{
+    const double *values = filter->spec.values;
+    return gaussian_write_source(filter, compute, (int)values[SIZE], values[SIGMA], source);
 }
 
 const struct filter_type filter_gaussian = {
     .name = "gaussian",
     .title = "Gaussian",
     .help = "a smooth blur; the same bytes as cv::GaussianBlur",
+    .aliases = {"blur", "boxblur", "avgblur"},
     .parameters =
         {
-            [SIZE] = {"size", PARAMETER_WINDOW, 3, FILTER_MAX_SIZE, 3,
-                      "window width; follows sigma where only that is given"},
-            [SIGMA] = {"sigma", PARAMETER_NUMBER, 0, 1e6, 0,
-                       "standard deviation in pixels; 0 follows the size"},
+            [SIZE] = {"size", "window width; follows sigma where only that is given",
+                      PARAMETER_WINDOW, 3, FILTER_MAX_SIZE, 3, .step = STEP_LEADS},
+            [SIGMA] = {"sigma", "standard deviation in pixels; 0 follows the size",
+                       PARAMETER_NUMBER, 0, 1e6, 0, .step = STEP_FOLLOWS},
         },
     .derive = derive,
     .write_source = write_source,

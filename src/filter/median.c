@@ -34,18 +34,19 @@ static void write_network(const struct network *network, FILE *source)
     fputc('\n', source);
 }
 
-static bool write_network_source(const struct tiling *tiling, int size, FILE *source,
-                                 struct error *error)
+static bool write_network_source(struct filter *filter, struct tiling tiling, int size,
+                                 FILE *source)
 {
     struct network network;
-    struct network_shape shape = {size, tiling->tile_width, tiling->tile_height};
-    if (!network_generate(&network, shape, error))
+    struct error memory;
+    if (!network_generate(
+            &network, (struct network_shape){size, tiling.tile_width, tiling.tile_height}, &memory))
         return false;
     write_network(&network, source);
     network_free(&network);
-    fprintf(source, "#define RADIUS %d\n%s%s", size / 2, embedded_lanes_order_cl,
-            embedded_median_network_cl);
-    return true;
+    fprintf(source, "#define RADIUS %d\n", size / 2);
+    return filter_write(filter, tiling, source, embedded_lanes_order_cl,
+                        embedded_median_network_cl);
 }
 
 /* An odd number of cache lines, so that a column's segments do not compete for one cache set. */
@@ -54,25 +55,22 @@ static int columns_of(const struct tiling *tiling)
     return round_up(tiling->block_width + FILTER_MAX_SIZE, 8) + 4;
 }
 
-static bool write_source(struct filter *filter, const struct compute *compute, FILE *source,
-                         struct error *error)
+static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
 {
     int size = (int)filter->spec.values[SIZE];
-    filter->tiling = tiling_for_median(compute, size);
-    tiling_write(&filter->tiling, source);
-    if (filter->tiling.method == METHOD_MEDIAN_NETWORK)
-        return write_network_source(&filter->tiling, size, source, error);
+    struct tiling tiling = tiling_for_median(compute, size);
+    if (tiling.method == METHOD_MEDIAN_NETWORK)
+        return write_network_source(filter, tiling, size, source);
     /* The size is left out, so that one program serves them all. */
     fprintf(source, "#define MAX_SIZE %d\n", FILTER_MAX_SIZE);
-    if (filter->tiling.method == METHOD_MEDIAN_SLIDING)
-        fputs(embedded_median_sliding_cl, source);
-    else
-        fprintf(source, "#define COLUMNS %d\n%s%s", columns_of(&filter->tiling),
-                embedded_lanes_count_cl, embedded_median_columns_cl);
-    return true;
+    if (tiling.method == METHOD_MEDIAN_SLIDING)
+        return filter_write(filter, tiling, source, embedded_median_sliding_cl);
+    fprintf(source, "#define COLUMNS %d\n", columns_of(&tiling));
+    return filter_write(filter, tiling, source, embedded_lanes_count_cl,
+                        embedded_median_columns_cl);
 }
 
-static bool enqueue(const struct filter *filter, struct queue *queue, const struct surface *from,
+static bool enqueue(struct filter *filter, struct queue *queue, const struct surface *from,
                     const struct surface *to, struct error *error)
 {
     const struct tiling *tiling = &filter->tiling;
@@ -82,7 +80,7 @@ static bool enqueue(const struct filter *filter, struct queue *queue, const stru
     int size = (int)filter->spec.values[SIZE], strips = divide_up(from->width, tiling->block_width);
     int band = tiling_band(tiling, queue->compute, strips, from->height, size);
     struct launch launch = {
-        .kernel = filter->kernel,
+        .kernel = filter->kernels[0],
         .memory = {from->memory, to->memory},
         .values = {from->width, from->height, size, band},
         .value_count = 4,
@@ -90,7 +88,7 @@ static bool enqueue(const struct filter *filter, struct queue *queue, const stru
     };
     if (tiling->method == METHOD_MEDIAN_COLUMNS) {
         /* Strips of equal width, in whole runs. */
-        launch.values[launch.value_count++] = round_up(divide_up(from->width, strips), 16);
+        launch_add(&launch, round_up(divide_up(from->width, strips), 16));
         size_t columns = (size_t)(launch.groups[0] * launch.groups[1]) * (size_t)columns_of(tiling);
         launch.memory[2] = queue_scratch(queue, columns * COLUMN_BYTES, error);
         if (!launch.memory[2])
@@ -103,7 +101,8 @@ const struct filter_type filter_median = {
     .name = "median",
     .title = "Median",
     .help = "removes specks and keeps edges; the same bytes as cv::medianBlur",
-    .parameters = {[SIZE] = {"size", PARAMETER_WINDOW, 3, FILTER_MAX_SIZE, 3, "window width"}},
+    .parameters = {[SIZE] = {"size", "window width", PARAMETER_WINDOW, 3, FILTER_MAX_SIZE, 3,
+                             .step = STEP_LEADS}},
     .write_source = write_source,
     .enqueue = enqueue,
 };

@@ -1,5 +1,6 @@
 #include "filter/processor.h"
 
+#include "base/numbers.h"
 #include "compute/pinned.h"
 
 #include <stdlib.h>
@@ -9,13 +10,15 @@ struct pass {
     struct processor *processor;
     struct queue *queue;
     bool in_place; /* kernels work on the frames themselves, so nothing is transferred */
-    const struct built_chain *built;
+    struct built_chain *built;
     struct frame *input;
+    struct frame_shape filtered;                  /* the size and pixel aspect after the chain */
     struct frame *outputs[PROCESSOR_MAX_RESULTS]; /* those that the device has to fill */
     int output_count;
 
-    struct surface current; /* the picture so far */
-    struct span upload, filter, download;
+    struct surface current;        /* the picture so far */
+    bool used[CHAIN_CAPACITY + 1]; /* of the working surfaces */
+    struct span upload, filters[CHAIN_CAPACITY], download;
 };
 
 bool processor_open(struct processor *processor, struct compute *compute, struct error *error)
@@ -28,8 +31,8 @@ void processor_close(struct processor *processor)
 {
     queue_close(&processor->queue);
     converter_close(&processor->converter);
-    surface_release(&processor->surfaces[0]);
-    surface_release(&processor->surfaces[1]);
+    for (int i = 0; i < COUNT_OF(processor->surfaces); i++)
+        surface_release(&processor->surfaces[i]);
     for (int i = 0; i < PROCESSOR_MAX_RESULTS; i++)
         surface_release(&processor->fitted[i]);
     pool_clear(&processor->results);
@@ -40,36 +43,49 @@ static struct surface surface_over(const struct frame *frame)
     return (struct surface){frame->storage, frame->shape.width, frame->shape.height};
 }
 
-static bool has_size_of(const struct frame *frame, const struct surface *surface)
-{
-    return frame->shape.width == surface->width && frame->shape.height == surface->height;
-}
-
 static int shown_width(const struct pass *pass, const struct frame *output)
 {
-    return frame_shape_width_for(pass->input->shape, output->shape.pixel_aspect);
+    return frame_shape_width_for(pass->filtered, output->shape.pixel_aspect);
 }
 
 static bool needs_fitting(const struct pass *pass, const struct frame *output)
 {
-    return !has_size_of(output, &pass->current) || shown_width(pass, output) != output->shape.width;
+    return output->shape.width != pass->filtered.width ||
+           output->shape.height != pass->filtered.height ||
+           shown_width(pass, output) != output->shape.width;
 }
 
-/* Where the next step writes: if it is the last, straight into a result that can take it, or else
- * into whichever working surface is not the current one. */
-static bool next_surface(struct pass *pass, bool last, struct surface *next, struct error *error)
+static bool has_size(const struct surface *surface, struct frame_shape shape)
 {
-    const struct surface *current = &pass->current;
+    return surface->memory && surface->width == shape.width && surface->height == shape.height;
+}
+
+/* A working surface of the right size if there is one, or else one that this frame has not used. */
+static int spare_surface(const struct pass *pass, struct frame_shape shape)
+{
+    const struct surface *surfaces = pass->processor->surfaces;
+    int unused = 0;
+    for (int i = COUNT_OF(pass->used) - 1; i >= 0; i--) {
+        if (has_size(&surfaces[i], shape) && surfaces[i].memory != pass->current.memory)
+            return i;
+        unused = pass->used[i] ? unused : i;
+    }
+    return unused;
+}
+
+/* Where the next step writes: if it is the last, straight into a result that can take it. */
+static bool next_surface(struct pass *pass, struct frame_shape shape, bool last,
+                         struct surface *next, struct error *error)
+{
     for (int i = 0; last && pass->in_place && i < pass->output_count; i++) {
         *next = surface_over(pass->outputs[i]);
         if (pass->outputs[i]->shape.format == PIXEL_BGRA && !needs_fitting(pass, pass->outputs[i]))
             return true;
     }
-    struct surface *spare = pass->processor->surfaces;
-    if (current->memory && spare->memory == current->memory)
-        spare++;
-    bool reserved =
-        surface_reserve(spare, pass->queue->compute, current->width, current->height, error);
+    int index = spare_surface(pass, shape);
+    struct surface *spare = &pass->processor->surfaces[index];
+    pass->used[index] = true;
+    bool reserved = surface_reserve(spare, pass->queue->compute, shape.width, shape.height, error);
     *next = *spare;
     return reserved;
 }
@@ -89,7 +105,7 @@ static bool enqueue_input(struct pass *pass, struct error *error)
     if (bgra && pass->in_place)
         return true;
     struct surface first;
-    if (!next_surface(pass, pass->built->chain.count == 0, &first, error))
+    if (!next_surface(pass, input->shape, pass->built->chain.count == 0, &first, error))
         return false;
     pass->current = first;
     if (bgra)
@@ -102,14 +118,22 @@ static bool enqueue_input(struct pass *pass, struct error *error)
 
 static bool enqueue_filters(struct pass *pass, struct error *error)
 {
+    struct frame_shape shape = pass->input->shape;
     int count = pass->built->chain.count;
     for (int i = 0; i < count; i++) {
+        struct filter *filter = &pass->built->filters[i];
+        filter->live = pass->processor->live;
+        if (pass->input->take != pass->processor->take)
+            filter->age = 0;
+        pass->queue->span = &pass->filters[i];
         struct surface next;
-        if (!next_surface(pass, i == count - 1, &next, error) ||
-            !filter_enqueue(&pass->built->filters[i], pass->queue, &pass->current, &next, error))
+        if (!filter_reshape(&filter->spec, &shape, error) ||
+            !next_surface(pass, shape, i == count - 1, &next, error) ||
+            !filter_enqueue(filter, pass->queue, &pass->current, &next, error))
             return false;
         pass->current = next;
     }
+    pass->processor->take = pass->input->take;
     return true;
 }
 
@@ -154,7 +178,6 @@ static bool enqueue_pass(struct pass *pass, struct error *error)
     pass->queue->span = &pass->upload;
     if (!hand_over(pass, pinned_lend, error) || !enqueue_input(pass, error))
         return false;
-    pass->queue->span = &pass->filter;
     if (!enqueue_filters(pass, error))
         return false;
     pass->queue->span = &pass->download;
@@ -168,8 +191,8 @@ static bool enqueue_pass(struct pass *pass, struct error *error)
 static struct frame *result_in(struct pass *pass, struct frame_shape shape, struct error *error)
 {
     if (shape.width == 0) {
-        shape.width = frame_shape_width_for(pass->input->shape, shape.pixel_aspect);
-        shape.height = pass->input->shape.height;
+        shape.width = frame_shape_width_for(pass->filtered, shape.pixel_aspect);
+        shape.height = pass->filtered.height;
     }
     if (pass->built->chain.count == 0 && frame_shape_equal(shape, pass->input->shape))
         return frame_retain(pass->input);
@@ -184,16 +207,27 @@ static struct frame *result_in(struct pass *pass, struct frame_shape shape, stru
     return output;
 }
 
-bool processor_run_for(struct processor *processor, const struct built_chain *built,
-                       struct frame *input, const struct frame_shape *shapes, int count,
-                       struct frame **results, struct stage_times *times, struct error *error)
+static void take_times(struct pass *pass, struct stage_times *times)
+{
+    *times = (struct stage_times){.upload_ms = span_take_ms(&pass->upload),
+                                  .download_ms = span_take_ms(&pass->download)};
+    for (int i = 0; i < pass->built->chain.count; i++) {
+        times->each_ms[i] = span_take_ms(&pass->filters[i]);
+        times->filter_ms += times->each_ms[i];
+    }
+}
+
+bool processor_run_for(struct processor *processor, struct built_chain *built, struct frame *input,
+                       const struct frame_shape *shapes, int count, struct frame **results,
+                       struct stage_times *times, struct error *error)
 {
     struct pass pass = {.processor = processor,
                         .queue = &processor->queue,
                         .in_place = processor->queue.compute->shares_frames,
                         .built = built,
-                        .input = input};
-    bool done = true;
+                        .input = input,
+                        .filtered = input->shape};
+    bool done = chain_reshape(&built->chain, &pass.filtered, error);
     for (int i = 0; i < count; i++) {
         results[i] = done ? result_in(&pass, shapes[i], error) : NULL;
         done = results[i] != NULL;
@@ -206,12 +240,14 @@ bool processor_run_for(struct processor *processor, const struct built_chain *bu
     }
     for (int i = 0; !done && i < count; i++)
         frame_release(&results[i]);
-    *times = (struct stage_times){span_take_ms(&pass.upload), span_take_ms(&pass.filter),
-                                  span_take_ms(&pass.download)};
+    for (int i = 0; i < COUNT_OF(pass.used); i++)
+        if (!pass.used[i])
+            surface_release(&processor->surfaces[i]);
+    take_times(&pass, times);
     return done;
 }
 
-struct frame *processor_run(struct processor *processor, const struct built_chain *built,
+struct frame *processor_run(struct processor *processor, struct built_chain *built,
                             struct frame *input, struct stage_times *times, struct error *error)
 {
     struct frame *result;

@@ -17,13 +17,16 @@ struct built_chain {
 /* Device times, from OpenCL's events. Conversions count with their transfers. */
 struct stage_times {
     double upload_ms, filter_ms, download_ms;
+    double each_ms[CHAIN_CAPACITY]; /* what `filter_ms` is the sum of */
 };
 
 struct processor {
     struct queue queue;
     struct pool results;
     struct converter converter;
-    struct surface surfaces[2], fitted[PROCESSOR_MAX_RESULTS];
+    struct surface surfaces[CHAIN_CAPACITY + 1], fitted[PROCESSOR_MAX_RESULTS];
+    bool live; /* set by the owner; filters then keep the picture steady */
+    long take; /* of the last frame */
 };
 
 bool processor_open(struct processor *processor, struct compute *compute, struct error *error);
@@ -35,12 +38,12 @@ void processor_close(struct processor *processor);
  *
  * `input` is a pinned frame that no other thread reads. The caller releases each result. They may
  * be one and the same, or the input itself where there is nothing to do. */
-bool processor_run_for(struct processor *processor, const struct built_chain *built,
-                       struct frame *input, const struct frame_shape *shapes, int count,
-                       struct frame **results, struct stage_times *times, struct error *error);
+bool processor_run_for(struct processor *processor, struct built_chain *built, struct frame *input,
+                       const struct frame_shape *shapes, int count, struct frame **results,
+                       struct stage_times *times, struct error *error);
 
 /* The same for one result in BGRA. */
-struct frame *processor_run(struct processor *processor, const struct built_chain *built,
+struct frame *processor_run(struct processor *processor, struct built_chain *built,
                             struct frame *input, struct stage_times *times, struct error *error);
 
 /* Frees the chain and clears the caller's pointer, which may be NULL already. */

@@ -61,6 +61,13 @@ struct tiling tiling_for_copy(const struct compute *compute)
     return (struct tiling){METHOD_COPY, 1, 1, 512, 1, 128, 0};
 }
 
+struct tiling tiling_for_neighbours(const struct compute *compute)
+{
+    if (compute->lanes == LANES_VECTOR)
+        return (struct tiling){METHOD_COPY, 1, 1, 256, 16, 1, 0};
+    return (struct tiling){METHOD_COPY, 1, 1, 64, 8, 128, 0};
+}
+
 struct tiling tiling_for_gaussian(const struct compute *compute, int size)
 {
     if (compute->lanes == LANES_VECTOR)

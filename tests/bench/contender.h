@@ -22,7 +22,7 @@ struct contender {
     char name[48];
     enum role role;
     bool on_gpu;
-    bool rounds_gaussian_otherwise; /* than OpenCV's CPU code, so is only checked to be close */
+    bool approximate; /* but for the median, its results are only checked to be close */
 
     /* Gets ready for the job, and does it once into `result`. */
     enum readiness (*prepare)(struct contender *contender, const struct job *job, uint8_t *result,

@@ -139,7 +139,7 @@ static enum readiness prepare(struct contender *contender, const struct job *job
 {
     struct npp *npp = (struct npp *)contender;
     bool median = job->spec.type == &filter_median;
-    if (median && job->spec.values[0] > LARGEST_MEDIAN)
+    if (median ? job->spec.values[0] > LARGEST_MEDIAN : job->spec.type != &filter_gaussian)
         return UNSUITED;
     end_job(npp);
     npp->job = *job;
@@ -199,7 +199,7 @@ struct contender *npp_open(struct error *error)
     npp->contender = (struct contender){.name = "NPP CUDA",
                                         .role = ROLE_PEER,
                                         .on_gpu = true,
-                                        .rounds_gaussian_otherwise = true,
+                                        .approximate = true,
                                         .prepare = prepare,
                                         .run = run,
                                         .close = close_npp};

@@ -32,12 +32,16 @@ static enum readiness prepare(struct contender *contender, const struct job *job
     if (contender->on_gpu && spec->type == &filter_median &&
         spec->values[0] > LARGEST_OPENCL_MEDIAN)
         return UNSUITED;
-    size_t bytes = picture_bytes(job->picture);
-    fprintf(opencv->requests, "job %s %g %.17g %d %d\n", spec->type->name, spec->values[0],
-            spec->values[1], job->picture.width, job->picture.height);
-    fwrite(job->picture.pixels, 1, bytes, opencv->requests);
+    if (spec->type == &filter_denoise)
+        return UNSUITED;
+    struct picture output = reference_result(spec, job->picture, result);
+    fprintf(opencv->requests, "job %s %d %d %d %d %.17g %.17g %.17g\n", spec->type->name,
+            job->picture.width, job->picture.height, output.width, output.height, spec->values[0],
+            spec->values[1], spec->values[2]);
+    fwrite(job->picture.pixels, 1, picture_bytes(job->picture), opencv->requests);
     fflush(opencv->requests);
-    bool answered = fread(result, 1, bytes, opencv->replies) == bytes;
+    bool answered =
+        fread(result, 1, picture_bytes(output), opencv->replies) == picture_bytes(output);
     return check_alive(opencv, answered, error) ? READY : BROKEN;
 }
 
@@ -104,7 +108,7 @@ struct contender *opencv_open(const char *python, enum opencv_path path, const c
     opencv->contender = (struct contender){
         .role = path == OPENCV_OPENCL_WITH_TRANSFERS ? ROLE_WHOLE_PATH : ROLE_PEER,
         .on_gpu = path != OPENCV_CPU,
-        .rounds_gaussian_otherwise = path != OPENCV_CPU,
+        .approximate = path != OPENCV_CPU,
         .prepare = prepare,
         .run = run,
         .close = close_opencv,

@@ -1,8 +1,8 @@
 """Filters frames with OpenCV for camfilter-bench, which talks to it on standard input and output.
 
 The argument is cpu, opencl or transfers. It prints OpenCV's version, then answers requests:
-    job FILTER SIZE SIGMA WIDTH HEIGHT, then the frame  ->  the filtered frame
-    run REPEATS                                         ->  the milliseconds that took
+    job FILTER WIDTH HEIGHT NEW_WIDTH NEW_HEIGHT VALUE..., then the frame  ->  the filtered frame
+    run REPEATS                                                            ->  the milliseconds
 """
 
 import sys
@@ -12,37 +12,91 @@ from typing import Any
 import cv2
 import numpy as np
 
+BORDER = cv2.BORDER_REPLICATE
+METHODS = (cv2.INTER_NEAREST, cv2.INTER_LINEAR, cv2.INTER_CUBIC, cv2.INTER_AREA)
+ON_BGR = ("bilateral", "normalize")  # OpenCV is spared taking alpha off and putting it back
+KEEPING_ALPHA = (*ON_BGR, "sharpen", "gray", "gamma")
+
 
 class Job:
-    def __init__(self, path: str, words: list[str]) -> None:
-        self.path, self.name, self.size, self.sigma = path, words[0], int(words[1]), float(words[2])
-        shape = (int(words[4]), int(words[3]), 4)
-        pixels = sys.stdin.buffer.read(shape[0] * shape[1] * 4)
-        self.frame = np.frombuffer(pixels, np.uint8).reshape(shape).copy()
-        self.source: Any = self.frame if path == "cpu" else cv2.UMat(self.frame)
-        self.target: Any = self.frame.copy() if path == "cpu" else cv2.UMat(self.frame)
+    """Each filter is the method of its name."""
 
-    def filter_once(self) -> None:
-        source = cv2.UMat(self.frame) if self.path == "transfers" else self.source
-        if self.name == "median":
-            cv2.medianBlur(source, self.size, self.target)
-        else:
-            window = (self.size, self.size)
-            cv2.GaussianBlur(source, window, self.sigma, self.target, 0, cv2.BORDER_REPLICATE)
-        if self.path == "transfers":
-            self.target.get()
+    def __init__(self, path: str, name: str, numbers: list[str]) -> None:
+        self.path, self.name = path, name
+        width, height, self.width, self.height = map(int, numbers[:4])
+        self.values = [float(number) for number in numbers[4:]]
+        pixels = sys.stdin.buffer.read(width * height * 4)
+        self.frame = np.frombuffer(pixels, np.uint8).reshape(height, width, 4)
+        self.input = self.frame[:, :, : 3 if name in ON_BGR else 4].copy()
+        self.source = self.place(self.input)
+        self.target = self.place(np.zeros((self.height, self.width, self.input.shape[2]), np.uint8))
+        self.between: Any = None
+
+    def place(self, picture: Any) -> Any:
+        return picture if self.path == "cpu" else cv2.UMat(picture)
+
+    def median(self) -> None:
+        cv2.medianBlur(self.source, int(self.values[0]), self.target)
+
+    def gaussian(self) -> None:
+        window = (int(self.values[0]),) * 2
+        cv2.GaussianBlur(self.source, window, self.values[1], self.target, 0, BORDER)
+
+    def bilateral(self) -> None:
+        cv2.bilateralFilter(self.source, int(self.values[0]), *self.values[1:3], self.target, BORDER)
+
+    def sharpen(self) -> None:
+        amount, sigma = self.values[:2]
+        self.between = cv2.GaussianBlur(self.source, (0, 0), sigma, self.between, 0, BORDER)
+        cv2.addWeighted(self.source, 1 + amount, self.between, -amount, 0, self.target)
+
+    def gray(self) -> None:
+        self.between = cv2.cvtColor(self.source, cv2.COLOR_BGRA2GRAY, self.between)
+        cv2.cvtColor(self.between, cv2.COLOR_GRAY2BGRA, self.target)
+
+    def gamma(self) -> None:
+        if self.between is None:
+            levels = 255 * (np.arange(256) / 255) ** (1 / self.values[0])
+            self.between = self.place(np.rint(levels).astype(np.uint8))
+        cv2.LUT(self.source, self.between, self.target)
+
+    def normalize(self) -> None:
+        cv2.normalize(self.source, self.target, 0, 255, cv2.NORM_MINMAX)
+
+    def resize(self) -> None:
+        method = METHODS[int(self.values[1])]
+        cv2.resize(self.source, (self.width, self.height), self.target, 0, 0, method)
+
+    def flip(self) -> None:
+        cv2.flip(self.source, (1, 0, -1)[int(self.values[0])], self.target)
+
+    def crop(self) -> None:
+        spare = (self.frame.shape[1] - self.width, self.frame.shape[0] - self.height)
+        x, y = (room // 2 if at < 0 else int(at) for at, room in zip(self.values[1:], spare))
+        rows, columns = (y, y + self.height), (x, x + self.width)
+        part = (self.source[slice(*rows), slice(*columns)] if self.path == "cpu"
+                else cv2.UMat(self.source, rows, columns))
+        cv2.copyTo(part, None, self.target)
 
     def run(self, repeats: int) -> float:
+        filter_once = getattr(self, self.name)
         start = time.perf_counter()
         for _ in range(repeats):
-            self.filter_once()
+            if self.path == "transfers":
+                self.source = self.place(self.input)
+            filter_once()
+            if self.path == "transfers":
+                self.target.get()
         if self.path != "cpu":
             cv2.ocl.finish()
         return (time.perf_counter() - start) * 1e3
 
     def result(self) -> bytes:
         self.run(1)
-        return bytes((self.target if self.path == "cpu" else self.target.get()).tobytes())
+        result = self.target if self.path == "cpu" else self.target.get()
+        if self.name in KEEPING_ALPHA:
+            result = np.dstack((result[:, :, :3], self.frame[:, :, 3]))
+        return bytes(result.tobytes())
 
 
 def serve(path: str) -> None:
@@ -51,7 +105,7 @@ def serve(path: str) -> None:
     print(cv2.__version__, flush=True)
     while words := sys.stdin.buffer.readline().decode().split():
         if words[0] == "job":
-            job = Job(path, words[1:])
+            job = Job(path, words[1], words[2:])
             sys.stdout.buffer.write(job.result())
             sys.stdout.buffer.flush()
         else:

@@ -48,19 +48,19 @@ static bool run(struct contender *contender, int repeats, double *ms, struct err
     return done;
 }
 
-static bool place_surfaces(struct ours *ours, struct error *error)
+static bool place_surfaces(struct ours *ours, struct frame_shape result, struct error *error)
 {
     struct frame_shape shape = ours->input->shape;
     struct queue *queue = &ours->processor.queue;
     if (!ours->compute.shares_frames)
         return surface_reserve(&ours->from, &ours->compute, shape.width, shape.height, error) &&
-               surface_reserve(&ours->to, &ours->compute, shape.width, shape.height, error) &&
+               surface_reserve(&ours->to, &ours->compute, result.width, result.height, error) &&
                surface_upload(&ours->from, queue, ours->input->data, error);
-    ours->output = pool_acquire(&ours->pool, shape, error);
+    ours->output = pool_acquire(&ours->pool, result, error);
     if (!ours->output)
         return false;
     ours->from = (struct surface){ours->input->storage, shape.width, shape.height};
-    ours->to = (struct surface){ours->output->storage, shape.width, shape.height};
+    ours->to = (struct surface){ours->output->storage, result.width, result.height};
     return pinned_lend(ours->input, queue, error) && pinned_lend(ours->output, queue, error);
 }
 
@@ -96,12 +96,13 @@ static enum readiness prepare(struct contender *contender, const struct job *job
     if (contender->role == ROLE_WHOLE_PATH) {
         if (!run_whole_path(ours, 1, error))
             return BROKEN;
-        memcpy(result, ours->output->data, frame_shape_bytes(shape));
+        memcpy(result, ours->output->data, frame_shape_bytes(ours->output->shape));
         return READY;
     }
     struct queue *queue = &ours->processor.queue;
-    bool done = place_surfaces(ours, error) && run_kernel(ours, 1, error) &&
-                surface_download(&ours->to, queue, result, error) && queue_finish(queue, error);
+    bool done = filter_reshape(&spec, &shape, error) && place_surfaces(ours, shape, error) &&
+                run_kernel(ours, 1, error) && surface_download(&ours->to, queue, result, error) &&
+                queue_finish(queue, error);
     return done ? READY : BROKEN;
 }
 

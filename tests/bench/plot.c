@@ -28,6 +28,13 @@ static struct panel panel_from(const struct field *field, const struct race *beg
     return panel;
 }
 
+/* A filter without a window is drawn at the left edge. */
+static double size_of(const struct race *race)
+{
+    const struct filter_parameter *first = race->spec.type->parameters;
+    return first->name && first->kind == PARAMETER_WINDOW ? race->spec.values[0] : 3;
+}
+
 static double x_of(double size)
 {
     return AXES_LEFT + AXES_WIDTH * log(size / 3) / log(FILTER_MAX_SIZE / 3.0);
@@ -94,12 +101,11 @@ static void draw_curve(cairo_t *cairo, const struct panel *panel, int index)
 {
     for (const struct race *race = panel->begin; race < panel->end; race++)
         if (!isnan(race->ms[index]))
-            cairo_line_to(cairo, x_of(race->spec.values[0]), y_of(panel, race->ms[index]));
+            cairo_line_to(cairo, x_of(size_of(race)), y_of(panel, race->ms[index]));
     cairo_stroke(cairo);
     for (const struct race *race = panel->begin; race < panel->end; race++) {
         if (!isnan(race->ms[index]))
-            cairo_arc(cairo, x_of(race->spec.values[0]), y_of(panel, race->ms[index]), 2.5, 0,
-                      2 * M_PI);
+            cairo_arc(cairo, x_of(size_of(race)), y_of(panel, race->ms[index]), 2.5, 0, 2 * M_PI);
         cairo_fill(cairo);
     }
 }

@@ -8,12 +8,12 @@ void table_print_heading(const struct field *field)
     printf("%s, %s %s. Milliseconds; lead is the fastest peer over the first column.\n\n",
            field->device.name, field->device.platform, field->device.driver);
     /* A name is two words, which go one above the other. */
-    printf("%-24s", "");
+    printf("%-40s", "");
     for (int i = 0; i < field->count; i++) {
         const char *name = field->contenders[i]->name;
         printf(" %10.*s", (int)strcspn(name, " "), name);
     }
-    printf("\n%-10s%-14s", "frame", "filter");
+    printf("\n%-10s%-30s", "frame", "filter");
     for (int i = 0; i < field->count; i++)
         printf(" %10s", strchr(field->contenders[i]->name, ' ') + 1);
     printf(" %7s  rule\n", "lead");
@@ -31,7 +31,7 @@ void table_print_row(const struct field *field, const struct race *race)
 {
     char frame[32];
     snprintf(frame, sizeof frame, "%dx%d", race->width, race->height);
-    printf("%-10s%-14s", frame, race_filter(race).text);
+    printf("%-10s%-30s", frame, race_filter(race).text);
     for (int i = 0; i < field->count; i++)
         print_number(race->ms[i], 10, 3);
     print_number(race_lead(race, field), 7, 3);

@@ -30,7 +30,9 @@ class Lists(Case):
     def test_listed_filters_run(self) -> None:
         for entry in json.loads(self.output_of("--list-filters", "--json")):
             self.assertIn(entry["name"].encode(), self.output_of("--list-filters"))
-            self.output_of(*DEMO, "--no-window", "--frames", "1", "-f", entry["name"])
+            values = [f"{one['name']}={one.get('default', '9x9')}" for one in entry["parameters"]]
+            chain = "=".join(filter(None, (entry["name"], ":".join(values))))
+            self.output_of(*DEMO, "--no-window", "--frames", "1", "-f", chain)
 
 
 class Refusals(Case):
@@ -38,7 +40,7 @@ class Refusals(Case):
         cases = {
             "--nonsense": "--help",
             "-f": "needs a value",
-            "-f blur": "gaussian, median",
+            "-f blur": "did you mean 'gaussian'",
             "-f median=4": "even",
             "-f median -f gaussian": "median=3,gaussian",
             "--device nonesuch": "give --device one of: 0",

@@ -25,10 +25,11 @@ static struct fenced fence(struct picture picture)
     return fenced;
 }
 
-static void filter_buffers(struct queue *queue, const struct filter *filter, struct picture picture,
+static void filter_buffers(struct queue *queue, struct filter *filter, struct picture picture,
                            uint8_t *result)
 {
-    size_t bytes = picture_bytes(picture), total = bytes + 2 * (size_t)GUARD;
+    struct picture made = reference_result(&filter->spec, picture, result);
+    size_t bytes = picture_bytes(made), total = bytes + 2 * (size_t)GUARD;
     struct fenced input = fence(picture);
     struct error error;
     uint8_t *output = error_allocate(total, &error);
@@ -38,9 +39,9 @@ static void filter_buffers(struct queue *queue, const struct filter *filter, str
     cl_mem_flags use =
         queue->compute->lanes == LANES_VECTOR ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR;
     cl_mem guarded = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, total, output, NULL);
-    struct surface from = {clCreateBuffer(context, use, bytes, input.data, NULL), picture.width,
-                           picture.height};
-    struct surface to = from;
+    struct surface from = {clCreateBuffer(context, use, picture_bytes(picture), input.data, NULL),
+                           picture.width, picture.height};
+    struct surface to = {.width = made.width, .height = made.height};
     to.memory = clCreateSubBuffer(guarded, 0, CL_BUFFER_CREATE_TYPE_REGION,
                                   &(cl_buffer_region){GUARD, bytes}, NULL);
     assert_works(filter_enqueue(filter, queue, &from, &to, &error) && queue_finish(queue, &error));
@@ -59,14 +60,15 @@ static void filter_buffers(struct queue *queue, const struct filter *filter, str
     free(output);
 }
 
-static void filter_images(struct queue *queue, const struct filter *filter, struct picture picture,
+static void filter_images(struct queue *queue, struct filter *filter, struct picture picture,
                           uint8_t *result)
 {
     struct surface from = {0}, to = {0};
     struct error error;
-    memset(result, POISON, picture_bytes(picture));
+    struct picture made = reference_result(&filter->spec, picture, result);
+    memset(result, POISON, picture_bytes(made));
     assert_works(surface_reserve(&from, queue->compute, picture.width, picture.height, &error) &&
-                 surface_reserve(&to, queue->compute, picture.width, picture.height, &error) &&
+                 surface_reserve(&to, queue->compute, made.width, made.height, &error) &&
                  surface_upload(&from, queue, picture.pixels, &error) &&
                  surface_upload(&to, queue, result, &error) &&
                  filter_enqueue(filter, queue, &from, &to, &error) &&
@@ -75,8 +77,7 @@ static void filter_images(struct queue *queue, const struct filter *filter, stru
     surface_release(&to);
 }
 
-void rig_filter(struct queue *queue, const struct filter *filter, struct picture picture,
-                uint8_t *result)
+void rig_filter(struct queue *queue, struct filter *filter, struct picture picture, uint8_t *result)
 {
     if (queue->compute->memory == MEMORY_IMAGE)
         filter_images(queue, filter, picture, result);

@@ -4,5 +4,5 @@
 #include "reference/reference.h"
 
 /* Fails the test if the filter writes beside a buffer. On a CPU, reading beside one crashes it. */
-void rig_filter(struct queue *queue, const struct filter *filter, struct picture picture,
+void rig_filter(struct queue *queue, struct filter *filter, struct picture picture,
                 uint8_t *result);

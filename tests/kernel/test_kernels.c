@@ -5,6 +5,8 @@
  * SCOPE   tiny (for a simulator), few, usual, or all (every size)
  * LAYOUT  buffer or image
  * LANES   native or standard; or those of other hardware: older (SSE, Ampere), wider (AVX-512)
+ *
+ * CAMFILTER_ONLY, a pattern such as 'gauss*', picks some of the tests.
  */
 #include "base/numbers.h"
 #include "base/random.h"
@@ -27,28 +29,39 @@ struct trial {
     uint64_t random;
 };
 
-static void check_frame(struct trial *trial, const struct filter *filter, int width, int height,
+static void check_against_opencv(struct trial *trial, const struct job *job, struct picture ours,
+                                 uint8_t *theirs)
+{
+    struct error error;
+    assert_works(trial->opencv->prepare(trial->opencv, job, theirs, &error) == READY);
+    int tolerance = reference_opencv_tolerance(&job->spec);
+    for (size_t i = 0; i < picture_bytes(ours); i++)
+        if (abs(ours.pixels[i] - theirs[i]) > tolerance)
+            fail_msg("%s on %dx%d gives %d where OpenCV has %d, at byte %zu",
+                     chain_format(&(struct chain){{job->spec}, 1}).text, job->picture.width,
+                     job->picture.height, ours.pixels[i], theirs[i], i);
+}
+
+static void check_frame(struct trial *trial, struct filter *filter, int width, int height,
                         int contents)
 {
     struct error error;
     struct job job = {filter->spec, {NULL, width, height}};
-    size_t bytes = picture_bytes(job.picture);
-    uint8_t *memory = error_allocate(3 * bytes, &error);
-    uint8_t *ours = memory + bytes, *theirs = memory + 2 * bytes;
-    job.picture.pixels = memory;
+    if (!filter_reshape(&job.spec, &(struct frame_shape){.width = width, .height = height}, &error))
+        return; /* too small to crop */
+    struct picture ours = reference_result(&job.spec, job.picture, NULL);
+    job.picture.pixels =
+        error_allocate(picture_bytes(job.picture) + 2 * picture_bytes(ours), &error);
+    ours.pixels = job.picture.pixels + picture_bytes(job.picture);
     contents_fill(job.picture, contents, &trial->random);
 
-    rig_filter(&trial->queue, filter, job.picture, ours);
-    assert_works(reference_check(&job.spec, job.picture, ours, 4e6, &error));
-    assert_works(trial->opencv->prepare(trial->opencv, &job, theirs, &error) == READY);
-    if (memcmp(ours, theirs, bytes) != 0)
-        fail_msg("%s %g (sigma %g) differs from OpenCV at %dx%d on contents %d",
-                 job.spec.type->name, job.spec.values[0], job.spec.values[1], width, height,
-                 contents);
-    free(memory);
+    rig_filter(&trial->queue, filter, job.picture, ours.pixels);
+    assert_works(reference_check(&job.spec, job.picture, ours.pixels, 4e6, &error));
+    check_against_opencv(trial, &job, ours, ours.pixels + picture_bytes(ours));
+    free(job.picture.pixels);
 }
 
-static void check_frames(struct trial *trial, const struct filter *filter)
+static void check_frames(struct trial *trial, struct filter *filter)
 {
     /* The wide ones span several blocks of every kernel, on and off the grid of runs. */
     static const int shapes[][2] = {{1, 1},   {2, 2},     {1, 37},    {41, 1},  {3, 5},
@@ -61,10 +74,8 @@ static void check_frames(struct trial *trial, const struct filter *filter)
     }
 }
 
-static void check_filter(struct trial *trial, const char *name, int size, double sigma)
+static void check_text(struct trial *trial, const char *text)
 {
-    char text[FILTER_TEXT];
-    snprintf(text, sizeof text, sigma > 0 ? "%s=%d:sigma=%.17g" : "%s=%d", name, size, sigma);
     struct chain chain;
     struct filter filter;
     struct error error;
@@ -73,11 +84,18 @@ static void check_filter(struct trial *trial, const char *name, int size, double
     if (trial->scope == TINY) {
         check_frame(trial, &filter, 1, 1, 0);
         check_frame(trial, &filter, 21, 10, 0);
-        check_frame(trial, &filter, size > 9 ? 12 : 132, 3, 0);
+        check_frame(trial, &filter, filter.tiling.method == METHOD_MEDIAN_SLIDING ? 12 : 132, 3, 0);
     } else {
         check_frames(trial, &filter);
     }
     filter_close(&filter);
+}
+
+static void check_filter(struct trial *trial, const char *name, int size, double sigma)
+{
+    char text[FILTER_TEXT];
+    snprintf(text, sizeof text, sigma > 0 ? "%s=%d:sigma=%.17g" : "%s=%d", name, size, sigma);
+    check_text(trial, text);
 }
 
 static bool in_scope(enum scope scope, int size)
@@ -120,6 +138,33 @@ static void gaussians_with_a_sigma(void **state)
         int size = 3 + 2 * (int)(127 * pow(random_unit(&trial->random), 3));
         check_filter(trial, "gaussian", size, size * random_unit(&trial->random) / 3);
     }
+}
+
+static void other_filters(void **state)
+{
+    /* Each line has a program of its own; its first entry is for the short runs. */
+    static const char *const texts[][4] = {
+        {"gray"},
+        {"gamma", "gamma=0.1", "gamma=10"},
+        {"normalize"},
+        {"sharpen", "sharpen=7.3"},
+        {"sharpen=0.5:0.3"},
+        {"bilateral=3", "bilateral=3:1000:1000"},
+        {"bilateral", "bilateral=9:0.1:0.1", "bilateral=9:200:9"},
+        {"bilateral=13:60:4"},
+        {"flip=h"},
+        {"flip=v"},
+        {"flip=both"},
+        {"crop=1x1", "crop=9x5", "crop=40x2:3:1", "crop=2048x8:16:3"},
+        {"resize=33x17:nearest", "resize=1100x38:nearest", "resize=1x1:nearest"},
+        {"resize=33x17:linear", "resize=1100x38:linear", "resize=1x1:linear"},
+        {"resize=33x17", "resize=2500x9", "resize=1x1", "resize=16x16"},
+        {"resize=8x4:area", "resize=1100x38:area", "resize=1x1:area", "resize=2x3:area"},
+    };
+    struct trial *trial = *state;
+    for (int i = 0; i < COUNT_OF(texts); i++)
+        for (int k = 0; k < (trial->scope >= USUAL ? 4 : 1) && texts[i][k]; k++)
+            check_text(trial, texts[i][k]);
 }
 
 static int word_index(const char *word, const char *const *words)
@@ -167,10 +212,12 @@ int main(int count, char **arguments)
         return (int)error.status;
     }
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test_prestate(other_filters, &trial),
         cmocka_unit_test_prestate(medians, &trial),
         cmocka_unit_test_prestate(gaussians, &trial),
         cmocka_unit_test_prestate(gaussians_with_a_sigma, &trial),
     };
+    cmocka_set_test_filter(getenv("CAMFILTER_ONLY"));
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     trial.opencv->close(trial.opencv);
     queue_close(&trial.queue);

@@ -2,14 +2,31 @@
 
 #include "base/numbers.h"
 #include "base/random.h"
+#include "filter/chain.h"
+#include "filter/resampling.h"
+#include "reference/models.h"
 
 #include <math.h>
-#include <string.h>
 
-struct window {
+/* A slack of 0.5 is rounding alone. */
+static const struct row {
     const struct filter_type *type;
-    int size;
-    int weights[FILTER_MAX_SIZE]; /* for the Gaussian, out of 256 */
+    model_sample *sample;
+    double slack;
+    int opencv_tolerance;
+    bool keeps_alpha;
+} rows[] = {
+    {&filter_gaussian, model_gaussian, 0, 0, false},
+    {&filter_median, model_median, 0, 0, false},
+    {&filter_bilateral, model_bilateral, 0.95, 1, true},
+    {&filter_sharpen, model_sharpen, 0.501, 1, true},
+    {&filter_gray, model_gray, 0, 1, true},
+    {&filter_gamma, model_gamma, 0, 0, true},
+    {&filter_normalize, model_normalize, 0, 1, true},
+    {&filter_resize, model_resize, 0.51, 1, false},
+    {&filter_crop, model_crop, 0, 0, false},
+    {&filter_flip, model_flip, 0, 0, false},
+    {&filter_copy, model_copy, 0, 0, false},
 };
 
 size_t picture_bytes(struct picture picture)
@@ -24,86 +41,78 @@ uint8_t *picture_pixel(struct picture picture, int x, int y)
     return picture.pixels + (size_t)(y * picture.width + x) * 4;
 }
 
-void reference_gaussian_weights(int size, double sigma, int *weights)
+static const struct row *row_of(const struct filter_spec *spec)
 {
-    static const int fixed[4][9] = {{64, 128, 64},
-                                    {16, 64, 96, 64, 16},
-                                    {8, 28, 56, 72, 56, 28, 8},
-                                    {4, 13, 30, 51, 60, 51, 30, 13, 4}};
-    int radius = size / 2;
-    if (sigma == 0 && size <= 9) {
-        memcpy(weights, fixed[radius - 1], sizeof fixed[0]);
-        return;
+    for (const struct row *row = rows; row < rows + COUNT_OF(rows); row++)
+        if (row->type == spec->type)
+            return row;
+    return NULL;
+}
+
+struct picture reference_result(const struct filter_spec *spec, struct picture input,
+                                uint8_t *pixels)
+{
+    struct frame_shape shape = {.width = input.width, .height = input.height};
+    struct error error;
+    filter_reshape(spec, &shape, &error);
+    return (struct picture){pixels, shape.width, shape.height};
+}
+
+int reference_opencv_tolerance(const struct filter_spec *spec)
+{
+    bool picks = spec->type == &filter_resize && spec->values[1] == RESAMPLE_NEAREST;
+    return picks || !row_of(spec) ? 0 : row_of(spec)->opencv_tolerance;
+}
+
+static struct model model_of(const struct filter_spec *spec, struct picture input, uint8_t *result)
+{
+    struct model model = {.values = spec->values,
+                          .input = input,
+                          .output = reference_result(spec, input, result),
+                          .size = 1,
+                          .lowest = 255};
+    if (spec->type->parameters[0].name && spec->type->parameters[0].kind == PARAMETER_WINDOW)
+        model.size = (int)spec->values[0];
+    if (spec->type == &filter_sharpen)
+        model.size = (int)nearbyint(6 * spec->values[1] + 1) | 1;
+    if (spec->type == &filter_gaussian || spec->type == &filter_sharpen)
+        reference_gaussian_weights(model.size, spec->values[1], model.weights);
+    for (size_t i = 0; spec->type == &filter_normalize && i < picture_bytes(input); i++) {
+        model.lowest = min_int(model.lowest, i % 4 < 3 ? input.pixels[i] : 255);
+        model.highest = max_int(model.highest, i % 4 < 3 ? input.pixels[i] : 0);
     }
-    if (sigma == 0)
-        sigma = 0.15 * size + 0.35;
-    double sum = 0, rounding = 0;
-    for (int i = -radius; i <= radius; i++)
-        sum += exp(-pow(i / sigma, 2) / 2);
-    weights[radius] = 256;
-    for (int i = 0; i < radius; i++) {
-        double exact = 256 * exp(-pow((i - radius) / sigma, 2) / 2) / sum + rounding;
-        weights[i] = weights[size - 1 - i] = (int)nearbyint(exact);
-        rounding = exact - weights[i];
-        weights[radius] -= 2 * weights[i];
-    }
+    return model;
 }
 
-static int gaussian(const struct window *window, struct picture picture, int left, int top,
-                    int channel)
+static bool check_pixel(const struct filter_spec *spec, const struct row *row,
+                        const struct model *model, int x, int y, struct error *error)
 {
-    int sum = 0;
-    for (int y = 0; y < window->size; y++)
-        for (int x = 0; x < window->size; x++)
-            sum += window->weights[y] * window->weights[x] *
-                   picture_pixel(picture, left + x, top + y)[channel];
-    return (sum + 32768) >> 16;
-}
-
-static int median(int size, struct picture picture, int left, int top, int channel)
-{
-    int counts[256] = {0};
-    for (int y = 0; y < size; y++)
-        for (int x = 0; x < size; x++)
-            counts[picture_pixel(picture, left + x, top + y)[channel]]++;
-    int level = 0;
-    for (int seen = counts[0]; seen <= size * size / 2; seen += counts[level])
-        level++;
-    return level;
-}
-
-static bool check_pixel(const struct window *window, struct picture picture, const uint8_t *result,
-                        int x, int y, struct error *error)
-{
-    int left = x - window->size / 2, top = y - window->size / 2;
     for (int channel = 0; channel < 4; channel++) {
-        int expected = window->type == &filter_gaussian
-                           ? gaussian(window, picture, left, top, channel)
-                           : median(window->size, picture, left, top, channel);
-        int got = result[(y * picture.width + x) * 4 + channel];
-        if (got != expected)
-            return error_fail(error, "%s %d on %dx%d gives %d for %d at x %d, y %d, channel %d",
-                              window->type->name, window->size, picture.width, picture.height, got,
-                              expected, x, y, channel);
+        model_sample *sample = channel == 3 && row->keeps_alpha ? model_copy : row->sample;
+        double expected = fmin(fmax(sample(model, x, y, channel), 0), 255);
+        int got = picture_pixel(model->output, x, y)[channel];
+        if (fabs(got - expected) > row->slack)
+            return error_fail(error, "%.200s on %dx%d gives %d for %g at x %d, y %d, channel %d",
+                              chain_format(&(struct chain){{*spec}, 1}).text, model->input.width,
+                              model->input.height, got, expected, x, y, channel);
     }
     return true;
 }
 
-bool reference_check(const struct filter_spec *spec, struct picture picture, const uint8_t *result,
+bool reference_check(const struct filter_spec *spec, struct picture picture, uint8_t *result,
                      double effort, struct error *error)
 {
-    /* A copy is the median of one sample. */
-    struct window window = {spec->type, spec->type == &filter_copy ? 1 : (int)spec->values[0], {0}};
-    if (spec->type == &filter_gaussian)
-        reference_gaussian_weights(window.size, spec->values[1], window.weights);
-
-    int width = picture.width, pixels = width * picture.height;
-    int affordable = (int)fmin(effort / (4.0 * (window.size * window.size + 64)), pixels);
+    const struct row *row = row_of(spec);
+    if (!row)
+        return error_fail(error, "%s has no reference", spec->type->name);
+    struct model model = model_of(spec, picture, result);
+    int width = model.output.width, pixels = width * model.output.height;
+    int affordable = (int)fmin(effort / (4.0 * (model.size * model.size + 64)), pixels);
     const int corners[] = {0, width - 1, pixels - width, pixels - 1};
     uint64_t random = (uint64_t)pixels;
     for (int i = 0; i < affordable; i++) {
         int at = affordable == pixels ? i : i < 4 ? corners[i] : random_below(&random, pixels);
-        if (!check_pixel(&window, picture, result, at % width, at / width, error))
+        if (!check_pixel(spec, row, &model, at % width, at / width, error))
             return false;
     }
     return true;

@@ -23,6 +23,13 @@ TEST(spellings_come_to_one_form_that_reads_back)
         {"gaussian=sigma=0.1", "gaussian=3:sigma=0.1", "Gaussian 3x3 sigma 0.1"},
         {"gaussian=sigma=900", "gaussian=255:sigma=900", "Gaussian 255x255 sigma 900"},
         {"gaussian=sigma=0", "gaussian=3", "Gaussian 3x3"},
+        {"gblur=sigma=2", "gaussian=13:sigma=2", "Gaussian 13x13 sigma 2"},
+        {"GBlur = 2", "gaussian=13:sigma=2", "Gaussian 13x13 sigma 2"},
+        {"scale=640:360,hflip", "resize=640x360,flip=h", "Resize 640x360, Flip h"},
+        {"scale=64X36:Area", "resize=64x36:method=area", "Resize 64x36 method area"},
+        {"crop=64:36:0:4", "crop=64x36:x=0:y=4", "Crop 64x36 x 0 y 4"},
+        {"crop=64x36:y=2", "crop=64x36:y=2", "Crop 64x36 y 2"},
+        {"denoise,format=gray", "denoise=auto,gray", "Denoise auto, Gray"},
         {"median=5,none,gaussian=size=7", "median=5,gaussian=7", "Median 5x5, Gaussian 7x7"},
     };
     for (int i = 0; i < COUNT_OF(cases); i++) {
@@ -36,7 +43,18 @@ TEST(spellings_come_to_one_form_that_reads_back)
 TEST(mistakes_name_the_remedy)
 {
     static const char *const cases[][2] = {
-        {"medain", "use one of: none, gaussian, median"},
+        {"gray,medain=5", "'medain'; did you mean 'median'?"},
+        {"unsharp", "did you mean 'sharpen'?"},
+        {"gauss", "did you mean 'gaussian'?"},
+        {"scaled", "did you mean 'resize'?"},
+        {"wobble", "use one of: none, gaussian, median"},
+        {"bilateral=colour=9", "'colour'; did you mean 'color'?"},
+        {"resize", "resize=640x480"},
+        {"scale=640:-1", "WxH with sides from 1 to 16384"},
+        {"resize=16385x1", "WxH with sides from 1 to 16384"},
+        {"resize=9x9:lanczos", "nearest, linear, cubic or area"},
+        {"crop=9x9:-1", "whole number from 0"},
+        {"gray=1", "it takes none"},
         {"median=2", "median=radius=2"},
         {"gaussian=254", "use gaussian=255"},
         {"median=1", "odd number from 3 to 255"},
@@ -46,7 +64,7 @@ TEST(mistakes_name_the_remedy)
         {"median=radius=128", "whole number from 1 to 127"},
         {"gaussian=sigma=-1", "number from 0"},
         {"gaussian=sigma=nan", "number from 0"},
-        {"median=sigma=2", "it takes: size"},
+        {"median=sigma=2", "use one of: size, radius"},
         {"median=3:3", "too many values"},
         {"median=3:radius=1", "twice"},
         {"none=3", "remove '=3'"},
@@ -75,6 +93,11 @@ TEST(steps_change_the_last_filter_within_its_limits)
     assert_step("median=5", -1, "median=3");
     assert_step("median=3", -1, "median=3");
     assert_step("median=255", +1, "median=255");
+    assert_step("bilateral", +1, "bilateral=11:space=3.75");
+    assert_step("gamma=2", -1, "gamma=1.6");
+    assert_step("gamma=9", +1, "gamma=10");
+    assert_step("resize=400x200", +1, "resize=500x250");
+    assert_step("flip=h", +1, "flip=h");
     assert_step("none", +1, "none");
 }
 

@@ -1,0 +1,87 @@
+/* A run's channels as floats, in levels from 0 to 255. */
+
+typedef PASTE(float, RUN) floats;
+typedef PASTE(int, RUN) integers;
+#define as_floats PASTE(as_float, RUN)
+#define as_run PASTE(as_uint, RUN)
+#define as_integers PASTE(as_int, RUN)
+
+#define ALPHA 0xff000000U
+
+/* PoCL's fmin() and fmax() take three instructions, for the sake of NaNs. */
+#if VECTOR_LANES
+#define lesser(a, b) ((a) < (b) ? (a) : (b))
+#define greater(a, b) ((a) > (b) ? (a) : (b))
+#else
+#define lesser fmin
+#define greater fmax
+#endif
+
+/* For numbers below 2^23, where a float's low bits are a whole number. GPUs convert slowly. */
+INLINE floats floats_of(run whole)
+{
+#if VECTOR_LANES
+    return __builtin_convertvector(as_integers(whole), floats);
+#else
+    return as_floats(whole | as_uint(0x1p23f)) - 0x1p23f;
+#endif
+}
+
+INLINE floats channel_of(run value, int channel)
+{
+    return floats_of(value >> 8 * channel & 0xff);
+}
+
+/* Rounds to the nearest level, and puts that in the channel's place. */
+INLINE run to_channel(floats levels, int channel)
+{
+    floats kept = greater(levels, (floats)(0));
+    return (as_run(lesser(kept, (floats)(255)) + 0x1p23f) & 0xff) << 8 * channel;
+}
+
+/* 2 to the power of `value` * `factor` + `offset`, which is at most 0, within 0.4%. */
+INLINE floats power_of_two(floats value, float factor, float offset)
+{
+#if VECTOR_LANES
+    /* As an integer, a float is nearly its own logarithm; a parabola makes up the difference. */
+    floats bits = value * (factor * 0x1p23f) + (offset + 127) * 0x1p23f;
+    run rough = as_run(__builtin_convertvector(greater(bits, (floats)(64 * 0x1p23f)), integers));
+    floats mantissa = as_floats((rough & 0x7fffff) | as_uint(1.0f));
+    return as_floats(rough) * ((mantissa * 0.23371f - 0.69425f) * mantissa + 1.45710f);
+#else
+    return native_exp2(value * factor + offset);
+#endif
+}
+
+/* The differences in blue, green and red, added up. */
+INLINE run colour_distance(run a, run b)
+{
+#if VECTOR_LANES
+    typedef uchar all_channels __attribute__((ext_vector_type(4 * LANES)));
+    all_channels first = __builtin_astype(a, all_channels),
+                 second = __builtin_astype(b, all_channels);
+    run gaps = __builtin_astype(greater(first, second) - lesser(first, second), run);
+#ifdef X86
+    typedef char signed_bytes __attribute__((vector_size(4 * LANES)));
+    typedef short signed_shorts __attribute__((vector_size(4 * LANES)));
+    signed_shorts pairs = X86(pmaddubsw)(__builtin_astype(gaps, signed_bytes),
+                                         __builtin_astype((run)(0x010101), signed_bytes));
+    return __builtin_astype(X86(pmaddwd)(pairs, __builtin_astype((run)(0x10001), signed_shorts)),
+                            run);
+#else
+    return (gaps & 0xff) + (gaps >> 8 & 0xff) + (gaps >> 16 & 0xff);
+#endif
+#else
+    for_unrolled (int i = 0; i < RUN; i++) {
+#if PACKED_LANES
+        __asm__("vabsdiff4.u32.u32.u32.add %0, %1, %2, %3;"
+                : "=r"(WORD(a, i))
+                : "r"(WORD(a, i) & ~ALPHA), "r"(WORD(b, i) & ~ALPHA), "r"(0));
+#else
+        uchar4 gaps = abs_diff(as_uchar4(WORD(a, i)), as_uchar4(WORD(b, i)));
+        WORD(a, i) = gaps.x + gaps.y + gaps.z;
+#endif
+    }
+    return a;
+#endif
+}

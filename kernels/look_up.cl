@@ -1,0 +1,59 @@
+/* Replaces blue, green and red by their entries in a table of 256 levels. */
+
+#ifdef X86
+
+/* A byte shuffle picks from 16 entries, and gives 0 for a negative index. So with the index lowered
+ * by 16 each time, the rows up to its own take part, and as differences they XOR to its entry. */
+typedef char shuffled __attribute__((ext_vector_type(4 * LANES)));
+typedef struct {
+    run rows[16];
+} levels;
+
+INLINE void levels_load(levels *table, global const uchar *entries)
+{
+    global const uint *words = (global const uint *)entries;
+    for (int row = 0; row < 16; row++)
+        for_unrolled (int i = 0; i < RUN; i++)
+            table->rows[row][i] =
+                words[4 * row + i % 4] ^ (row % 8 ? words[4 * row - 4 + i % 4] : 0);
+}
+
+INLINE run look_up(const levels *table, run value)
+{
+    shuffled index = __builtin_astype(value & 0x7f7f7f7f, shuffled), halves[2] = {0};
+    for_unrolled (int row = 0; row < 8; row++, index -= (char)16)
+        for_unrolled (int i = 0; i < 2; i++)
+            halves[i] ^= X86(pshufb)(__builtin_astype(table->rows[8 * i + row], shuffled), index);
+    shuffled upper = __builtin_astype(value, shuffled) < (char)0;
+    return __builtin_astype((halves[1] & upper) | (halves[0] & ~upper), run);
+}
+
+#else
+
+typedef global const uchar *levels;
+#define levels_load(table, entries) (*(table) = (entries))
+
+INLINE run look_up(const levels *table, run value)
+{
+    for_unrolled (int i = 0; i < RUN; i++) {
+        uchar4 pixel = as_uchar4(WORD(value, i));
+        WORD(value, i) = (*table)[pixel.x] | (*table)[pixel.y] << 8 | (*table)[pixel.z] << 16;
+    }
+    return value;
+}
+
+#endif
+
+kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target,
+                                              global const uchar *restrict entries, int width,
+                                              int height)
+{
+    int2 size = (int2)(width, height);
+    levels table;
+    levels_load(&table, entries);
+    for_runs(x, y, size)
+    {
+        run value = fetch_run(source, size, x, y);
+        write_run(target, size, x, y, (look_up(&table, value) & 0xffffff) | (value & 0xff000000));
+    }
+}

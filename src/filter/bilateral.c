@@ -1,0 +1,45 @@
+#include "embedded.h"
+#include "filter/filter.h"
+
+#include <math.h>
+
+enum { SIZE, COLOUR, SPACE };
+
+static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
+{
+    fprintf(source, "#define RADIUS %d\n", (int)filter->spec.values[SIZE] / 2);
+    return filter_write(filter, tiling_for_neighbours(compute), source, embedded_lanes_float_cl,
+                        embedded_neighbours_cl, embedded_bilateral_cl);
+}
+
+/* What turns a squared distance into the base 2 logarithm of its weight. */
+static double falloff(double sigma)
+{
+    return -0.5 * M_LOG2E / (sigma * sigma);
+}
+
+static bool enqueue(struct filter *filter, struct queue *queue, const struct surface *from,
+                    const struct surface *to, struct error *error)
+{
+    struct launch launch = filter_launch(filter, from, to);
+    launch_add_float(&launch, falloff(filter->spec.values[COLOUR]));
+    launch_add_float(&launch, falloff(filter->spec.values[SPACE]));
+    return queue_launch(queue, &launch, error);
+}
+
+const struct filter_type filter_bilateral = {
+    .name = "bilateral",
+    .title = "Bilateral",
+    .help = "smooths within edges; within 1 level of cv::bilateralFilter",
+    .aliases = {"smartblur"},
+    .parameters =
+        {
+            [SIZE] = {"size", "window width", PARAMETER_WINDOW, 3, 41, 9, .step = STEP_LEADS},
+            [COLOUR] = {"color", "sigma of the differences in colour, in levels", PARAMETER_NUMBER,
+                        0.1, 1000, .preset = 30},
+            [SPACE] = {"space", "sigma of the distance, in pixels", PARAMETER_NUMBER, 0.1, 1000, 3,
+                       .step = STEP_FOLLOWS},
+        },
+    .write_source = write_source,
+    .enqueue = enqueue,
+};

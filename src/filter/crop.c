@@ -1,0 +1,55 @@
+#include "base/frame.h"
+#include "filter/move.h"
+
+enum { SIZE, X, Y };
+
+static int offset(double value, int spare)
+{
+    return value == PARAMETER_AUTOMATIC ? spare / 2 : (int)value;
+}
+
+static bool reshape(const struct filter_spec *spec, struct frame_shape *shape, struct error *error)
+{
+    struct dimensions size = parameter_dimensions(spec->values[SIZE]);
+    int right = size.width + offset(spec->values[X], 0),
+        bottom = size.height + offset(spec->values[Y], 0);
+    if (shape->width > 0 && (right > shape->width || bottom > shape->height))
+        return error_fail(
+            error,
+            "crop needs a picture of at least %dx%d but gets %dx%d; crop less, or resize before it",
+            right, bottom, shape->width, shape->height);
+    shape->width = size.width;
+    shape->height = size.height;
+    return true;
+}
+
+static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
+{
+    return move_write_source(filter, compute, 1, 1, source);
+}
+
+static bool enqueue(struct filter *filter, struct queue *queue, const struct surface *from,
+                    const struct surface *to, struct error *error)
+{
+    const double *values = filter->spec.values;
+    return move_enqueue(filter, queue, from, to, offset(values[X], from->width - to->width),
+                        offset(values[Y], from->height - to->height), error);
+}
+
+const struct filter_type filter_crop = {
+    .name = "crop",
+    .title = "Crop",
+    .help = "keeps a part of the picture",
+    .parameters =
+        {
+            [SIZE] = {"size", "of the part", PARAMETER_SIZE, .minimum = 1,
+                      .maximum = FRAME_MAX_SIDE},
+            [X] = {"x", "its left edge", PARAMETER_WHOLE, 0, FRAME_MAX_SIDE - 1,
+                   PARAMETER_AUTOMATIC, .words = {"centred"}},
+            [Y] = {"y", "its top edge", PARAMETER_WHOLE, 0, FRAME_MAX_SIDE - 1, PARAMETER_AUTOMATIC,
+                   .words = {"centred"}},
+        },
+    .reshape = reshape,
+    .write_source = write_source,
+    .enqueue = enqueue,
+};

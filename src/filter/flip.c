@@ -1,0 +1,30 @@
+#include "filter/move.h"
+
+enum { WAY };
+enum { HORIZONTAL, VERTICAL, BOTH };
+
+static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
+{
+    int way = (int)filter->spec.values[WAY];
+    return move_write_source(filter, compute, way == VERTICAL ? 1 : -1, way == HORIZONTAL ? 1 : -1,
+                             source);
+}
+
+static bool enqueue(struct filter *filter, struct queue *queue, const struct surface *from,
+                    const struct surface *to, struct error *error)
+{
+    int way = (int)filter->spec.values[WAY];
+    return move_enqueue(filter, queue, from, to, way == VERTICAL ? 0 : from->width - 1,
+                        way == HORIZONTAL ? 0 : from->height - 1, error);
+}
+
+const struct filter_type filter_flip = {
+    .name = "flip",
+    .title = "Flip",
+    .help = "mirrors the picture",
+    .aliases = {"mirror", "hflip", "vflip"},
+    .parameters = {[WAY] = {"way", "left to right, top to bottom, or both", PARAMETER_CHOICE,
+                            .words = {[HORIZONTAL] = "h", [VERTICAL] = "v", [BOTH] = "both"}}},
+    .write_source = write_source,
+    .enqueue = enqueue,
+};

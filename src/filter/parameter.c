@@ -1,0 +1,134 @@
+#include "filter/parameter.h"
+
+#include "base/numbers.h"
+#include "base/text.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+
+enum { SIZE_BASE = 1 << 16 }; /* a size is its width times this, plus its height */
+
+#define APPEND(result, ...) text_append((result).text, sizeof(result).text, __VA_ARGS__)
+
+struct dimensions parameter_dimensions(double value)
+{
+    return (struct dimensions){(int)value / SIZE_BASE, (int)value % SIZE_BASE};
+}
+
+static double size_value(double width, double height)
+{
+    return width * SIZE_BASE + height;
+}
+
+static bool is_within(const struct filter_parameter *parameter, double value)
+{
+    return value >= parameter->minimum && value <= parameter->maximum;
+}
+
+static bool read_value(const struct filter_parameter *parameter, const char *text, double *value)
+{
+    for (int i = 0; i < COUNT_OF(parameter->words) && parameter->words[i]; i++) {
+        *value = parameter->kind == PARAMETER_CHOICE ? i : PARAMETER_AUTOMATIC;
+        if (strcasecmp(text, parameter->words[i]) == 0)
+            return true;
+    }
+    if (parameter->kind == PARAMETER_SIZE) {
+        int width = 0, height = 0;
+        bool valid = text_to_size(text, &width, &height);
+        *value = size_value(width, height);
+        return valid && is_within(parameter, width) && is_within(parameter, height);
+    }
+    return parameter->kind != PARAMETER_CHOICE && text_to_number(text, value) &&
+           is_within(parameter, *value) &&
+           (parameter->kind == PARAMETER_NUMBER || *value == floor(*value)) &&
+           (parameter->kind != PARAMETER_WINDOW || fmod(*value, 2) == 1);
+}
+
+static bool explain_even(const struct filter_parameter *parameter, const char *filter, double size,
+                         struct error *error)
+{
+    struct parameter_text hint = {""};
+    if (2 * size < parameter->maximum)
+        APPEND(hint, ", or %s=radius=%g for a radius as in ffmpeg", filter, size);
+    return error_usage(error, "%s size %g is even, but a window needs a centre; use %s=%g%s",
+                       filter, size, filter, size + 1, hint.text);
+}
+
+bool parameter_parse(const struct filter_parameter *parameter, const char *filter, bool radius,
+                     const char *text, double *value, struct error *error)
+{
+    struct filter_parameter given = *parameter;
+    if (radius)
+        given = (struct filter_parameter){.name = "radius",
+                                          .kind = PARAMETER_WHOLE,
+                                          .minimum = floor(parameter->minimum / 2),
+                                          .maximum = floor(parameter->maximum / 2)};
+    if (read_value(&given, text, value)) {
+        *value = radius ? 2 * *value + 1 : *value;
+        return true;
+    }
+    if (given.kind == PARAMETER_WINDOW && text_to_number(text, value) && *value > 0 &&
+        *value < given.maximum && fmod(*value, 2) == 0)
+        return explain_even(parameter, filter, *value, error);
+    return error_usage(error, "%s %s '%s' is not valid; use %s", filter, given.name, text,
+                       parameter_range(&given).text);
+}
+
+struct parameter_text parameter_format(const struct filter_parameter *parameter, double value)
+{
+    struct parameter_text result = {""};
+    if (parameter->kind == PARAMETER_SIZE)
+        APPEND(result, "%dx%d", parameter_dimensions(value).width,
+               parameter_dimensions(value).height);
+    else if (parameter->kind == PARAMETER_CHOICE)
+        APPEND(result, "%s", parameter->words[(int)value]);
+    else if (parameter->words[0] && value == PARAMETER_AUTOMATIC)
+        APPEND(result, "%s", parameter->words[0]);
+    else
+        for (int digits = 15; digits <= 17 && (!*result.text || strtod(result.text, NULL) != value);
+             digits++)
+            snprintf(result.text, sizeof result.text, "%.*g", digits, value);
+    return result;
+}
+
+struct parameter_text parameter_range(const struct filter_parameter *parameter)
+{
+    static const char *const kinds[] = {
+        [PARAMETER_WINDOW] = "an odd number",
+        [PARAMETER_NUMBER] = "a number",
+        [PARAMETER_WHOLE] = "a whole number",
+        [PARAMETER_SIZE] = "WxH with sides",
+        [PARAMETER_CHOICE] = NULL,
+    };
+    struct parameter_text result = {""};
+    if (kinds[parameter->kind])
+        APPEND(result, "%s from %.15g to %.15g", kinds[parameter->kind], parameter->minimum,
+               parameter->maximum);
+    for (int i = 0; i < COUNT_OF(parameter->words) && parameter->words[i]; i++) {
+        bool last = i + 1 == COUNT_OF(parameter->words) || !parameter->words[i + 1];
+        APPEND(result, "%s%s", !*result.text ? "" : last ? " or " : ", ", parameter->words[i]);
+    }
+    return result;
+}
+
+double parameter_next(const struct filter_parameter *parameter, double value, int direction)
+{
+    double factor = direction > 0 ? 1.25 : 0.8;
+    if (parameter->kind == PARAMETER_SIZE) {
+        double width = round(parameter_dimensions(value).width * factor);
+        double height = round(parameter_dimensions(value).height * factor);
+        return is_within(parameter, width) && is_within(parameter, height)
+                   ? size_value(width, height)
+                   : value;
+    }
+    /* Steps leave `auto` from the middle of the range. */
+    if (parameter->words[0] && value == PARAMETER_AUTOMATIC)
+        value = sqrt(parameter->minimum * parameter->maximum);
+    double next = parameter->kind == PARAMETER_WINDOW ? value + 2 * direction
+                                                      : round(value * factor * 100) / 100;
+    if (next == value)
+        next = round(value * 100 + direction) / 100;
+    return fmin(fmax(next, parameter->minimum), parameter->maximum);
+}

@@ -1,0 +1,53 @@
+/* A filter's parameter, declared as data, and its value as text. Every value is one double. */
+#pragma once
+
+#include "base/error.h"
+
+enum parameter_kind {
+    PARAMETER_WINDOW, /* an odd width, which may also be given as `radius=` */
+    PARAMETER_NUMBER,
+    PARAMETER_WHOLE,
+    PARAMETER_SIZE,   /* WxH; it has no preset */
+    PARAMETER_CHOICE, /* the place of one of `words` */
+};
+
+/* What the keys for larger and smaller do. */
+enum parameter_step {
+    STEP_NONE,
+    STEP_LEADS,   /* a window changes by 2, anything else by a fifth or a quarter */
+    STEP_FOLLOWS, /* in proportion to the radius of the window that leads */
+};
+
+/* The value of a number that is left to the filter, for which `words[0]` stands. */
+enum { PARAMETER_AUTOMATIC = -1 };
+
+struct filter_parameter {
+    const char *name, *help;
+    enum parameter_kind kind;
+    double minimum, maximum, preset;
+    enum parameter_step step;
+    const char *words[5];
+};
+
+struct dimensions {
+    int width, height;
+};
+
+struct parameter_text {
+    char text[96];
+};
+
+struct dimensions parameter_dimensions(double value);
+
+/* `filter` names the owner in messages. With `radius`, the text is a window's radius. */
+bool parameter_parse(const struct filter_parameter *parameter, const char *filter, bool radius,
+                     const char *text, double *value, struct error *error);
+
+/* Reads back as the same value. */
+struct parameter_text parameter_format(const struct filter_parameter *parameter, double value);
+
+/* "an odd number from 3 to 255". */
+struct parameter_text parameter_range(const struct filter_parameter *parameter);
+
+/* The next larger (+1) or smaller (-1) value; the same one at the limit. */
+double parameter_next(const struct filter_parameter *parameter, double value, int direction);

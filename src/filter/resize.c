@@ -1,0 +1,94 @@
+#include "base/frame.h"
+#include "base/numbers.h"
+#include "embedded.h"
+#include "filter/filter.h"
+#include "filter/resampling.h"
+
+#include <stdlib.h>
+
+enum { SIZE, METHOD };
+enum { PATCH_PIXELS = 1024 }; /* of the source, in the kernel's local memory */
+
+/* The size asked for is the size seen, so the pixels become square. */
+static bool reshape(const struct filter_spec *spec, struct frame_shape *shape, struct error *error)
+{
+    (void)error;
+    struct dimensions size = parameter_dimensions(spec->values[SIZE]);
+    shape->width = size.width;
+    shape->height = size.height;
+    shape->pixel_aspect = 0;
+    return true;
+}
+
+static enum resampling_method method_of(const struct filter *filter)
+{
+    return (enum resampling_method)filter->spec.values[METHOD];
+}
+
+static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
+{
+    fprintf(source, "#define TAPS %d\n#define PATCH %d\n", resampling_taps(method_of(filter)),
+            PATCH_PIXELS);
+    return filter_write(filter, tiling_for_copy(compute), source, embedded_lanes_float_cl,
+                        embedded_resize_cl);
+}
+
+/* Adds one axis's table to the launch, with its number of taps. */
+static bool add_axis(struct filter *filter, const struct queue *queue, int axis, int from, int to,
+                     bool enlarging, struct launch *launch, struct error *error)
+{
+    enum resampling_method method = method_of(filter);
+    struct resampling resampling = {0};
+    bool ready = filter->memories[axis] ||
+                 (resampling_make(&resampling, method, from, to, enlarging, error) &&
+                  filter_remember(filter, axis, queue, resampling.bytes, resampling.words, error));
+    free(resampling.words);
+    launch->memory[2 + axis] = filter->memories[axis];
+    launch_add(launch, resampling_count_taps(method, from, to, enlarging));
+    return ready;
+}
+
+static bool enqueue(struct filter *filter, struct queue *queue, const struct surface *from,
+                    const struct surface *to, struct error *error)
+{
+    bool enlarging = to->width > from->width || to->height > from->height;
+    struct launch launch = filter_launch(filter, from, to);
+    launch_add(&launch, from->width);
+    launch_add(&launch, from->height);
+    if (!add_axis(filter, queue, 0, from->width, to->width, enlarging, &launch, error) ||
+        !add_axis(filter, queue, 1, from->height, to->height, enlarging, &launch, error))
+        return false;
+
+    /* Equal blocks of whole runs, each as wide as the patch and the work-group allow. */
+    int run = max_int(queue->compute->lane_pixels, 4);
+    int room = PATCH_PIXELS - 4 -
+               resampling_count_taps(method_of(filter), from->width, to->width, enlarging);
+    int fitting = clamp_int((int)((long)room * to->width / from->width) / run * run, run,
+                            filter->tiling.block_width);
+    int count = round_up(divide_up(to->width, divide_up(to->width, fitting)), run);
+    launch_add(&launch, count);
+    launch.groups[0] = divide_up(to->width, count);
+    launch.groups[1] = to->height;
+    return queue_launch(queue, &launch, error);
+}
+
+const struct filter_type filter_resize = {
+    .name = "resize",
+    .title = "Resize",
+    .help = "scales to a size; within 1 level of cv::resize",
+    .aliases = {"scale", "zscale"},
+    .parameters =
+        {
+            [SIZE] = {"size", "of the result", PARAMETER_SIZE, .minimum = 1,
+                      .maximum = FRAME_MAX_SIDE, .step = STEP_LEADS},
+            [METHOD] = {"method", "area averages all pixels when shrinking", PARAMETER_CHOICE,
+                        .preset = RESAMPLE_CUBIC,
+                        .words = {[RESAMPLE_NEAREST] = "nearest",
+                                  [RESAMPLE_LINEAR] = "linear",
+                                  [RESAMPLE_CUBIC] = "cubic",
+                                  [RESAMPLE_AREA] = "area"}},
+        },
+    .reshape = reshape,
+    .write_source = write_source,
+    .enqueue = enqueue,
+};

@@ -1,0 +1,58 @@
+/* Filters that move pixels. */
+#include "reference/models.h"
+
+#include "filter/resampling.h"
+
+#include <math.h>
+
+double model_copy(const struct model *model, int x, int y, int channel)
+{
+    return picture_pixel(model->input, x, y)[channel];
+}
+
+double model_flip(const struct model *model, int x, int y, int channel)
+{
+    bool across = model->values[0] != 1, down = model->values[0] != 0;
+    return model_copy(model, across ? model->input.width - 1 - x : x,
+                      down ? model->input.height - 1 - y : y, channel);
+}
+
+double model_crop(const struct model *model, int x, int y, int channel)
+{
+    int left = (int)model->values[1], top = (int)model->values[2];
+    return model_copy(model, x + (left < 0 ? (model->input.width - model->output.width) / 2 : left),
+                      y + (top < 0 ? (model->input.height - model->output.height) / 2 : top),
+                      channel);
+}
+
+/* The share of source pixel `from` in target pixel `to`, along an axis that grows by `growth`. */
+static double share(enum resampling_method method, bool enlarging, double growth, int from, int to)
+{
+    double scale = 1 / growth, away = fabs((to + 0.5) * scale - 0.5 - from);
+    if (method == RESAMPLE_NEAREST)
+        return from == floor(to * scale);
+    if (method == RESAMPLE_LINEAR)
+        return fmax(1 - away, 0);
+    if (method == RESAMPLE_CUBIC)
+        return away <= 1  ? 1.25 * pow(away, 3) - 2.25 * away * away + 1
+               : away < 2 ? -0.75 * pow(away, 3) + 3.75 * away * away - 6 * away + 3
+                          : 0;
+    if (!enlarging)
+        return fmax(fmin(from + 1, (to + 1) * scale) - fmax(from, to * scale), 0) / scale;
+    double first = floor(to * scale), beyond = fmod(fmax((to + 1) - (first + 1) * growth, 0), 1);
+    return from == first ? 1 - beyond : from == first + 1 ? beyond : 0;
+}
+
+double model_resize(const struct model *model, int x, int y, int channel)
+{
+    enum resampling_method method = (enum resampling_method)model->values[1];
+    double across = (double)model->output.width / model->input.width;
+    double down = (double)model->output.height / model->input.height, sum = 0;
+    bool enlarging = across > 1 || down > 1;
+    for (int j = (int)(y / down) - 3; j < (y + 1) / down + 3; j++) {
+        double row = share(method, enlarging, down, j, y);
+        for (int i = (int)(x / across) - 3; row != 0 && i < (x + 1) / across + 3; i++)
+            sum += row * share(method, enlarging, across, i, x) * model_copy(model, i, j, channel);
+    }
+    return sum;
+}
