@@ -98,12 +98,23 @@ static bool filter_frame(struct stream *stream, struct frame **input, struct err
     return true;
 }
 
+/* Conversions are built at their first use, which must not hold up a camera's first frames. */
+static bool rehearse(struct stream *stream, struct error *error)
+{
+    struct frame_shape source = stream->params.source->shape;
+    if (source.format == PIXEL_MJPEG)
+        source.format = PIXEL_I422; /* as nearly all webcams send */
+    return !stream->params.live || source.format == PIXEL_NONE ||
+           processor_rehearse(&stream->processor, stream->chain, source, stream->shapes,
+                              stream->shape_count, error);
+}
+
 static bool filter_frames(struct stream *stream, struct error *error)
 {
     const struct stream_params *params = &stream->params;
     if (!builder_take(params->builder, &stream->chain, true))
         return true;
-    if (!capture_start(&stream->capture, error))
+    if (!rehearse(stream, error) || !capture_start(&stream->capture, error))
         return false;
 
     double end = INFINITY;

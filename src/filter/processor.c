@@ -4,6 +4,7 @@
 #include "compute/pinned.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* One frame's way through the device. */
 struct pass {
@@ -254,6 +255,31 @@ struct frame *processor_run(struct processor *processor, struct built_chain *bui
     processor_run_for(processor, built, input, &(struct frame_shape){.format = PIXEL_BGRA}, 1,
                       &result, times, error);
     return result;
+}
+
+bool processor_rehearse(struct processor *processor, const struct built_chain *built,
+                        struct frame_shape input, const struct frame_shape *shapes, int count,
+                        struct error *error)
+{
+    struct frame_shape tiny[PROCESSOR_MAX_RESULTS];
+    for (int i = 0; i < count; i++) {
+        tiny[i] = shapes[i];
+        bool fitted =
+            tiny[i].width > 0 && (tiny[i].width != input.width || tiny[i].height != input.height);
+        tiny[i].width = tiny[i].height = fitted ? 4 : 2;
+    }
+    input.width = input.height = 2;
+    struct frame *frame = pool_acquire(&processor->results, input, error);
+    if (!frame)
+        return false;
+    memset(frame->data, 0, frame->bytes);
+    struct frame *results[PROCESSOR_MAX_RESULTS];
+    struct stage_times times;
+    bool done = processor_run_for(processor, built, frame, tiny, count, results, &times, error);
+    for (int i = 0; i < count; i++)
+        frame_release(&results[i]);
+    frame_release(&frame);
+    return done;
 }
 
 void built_chain_free(struct built_chain **built)

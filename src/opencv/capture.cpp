@@ -2,6 +2,7 @@
 
 #include "opencv/guard.hpp"
 
+#include <gst/gst.h>
 #include <memory>
 #include <opencv2/videoio.hpp>
 
@@ -62,12 +63,36 @@ opencv_capture *capture_open_camera(const char *path, const opencv_camera_mode *
     });
 }
 
-opencv_capture *capture_open_pipeline(const char *pipeline)
+/* OpenCV would start what is left of a pipeline with an unknown element, and wait for ever. */
+static bool parses(const char *pipeline, struct error *error)
 {
-    return guarded([&]() -> opencv_capture * {
+    GError *problem = nullptr;
+    GstElement *element =
+        gst_init_check(nullptr, nullptr, &problem)
+            ? gst_parse_launch_full(pipeline, nullptr, GST_PARSE_FLAG_FATAL_ERRORS, &problem)
+            : nullptr;
+    if (element)
+        gst_object_unref(element);
+    else
+        error_set(error, EXIT_FAILED,
+                  "GStreamer cannot build the pipeline: %s; correct it, or install its plugins",
+                  problem ? problem->message : "it is empty");
+    g_clear_error(&problem);
+    return element != nullptr;
+}
+
+opencv_capture *capture_open_pipeline(const char *pipeline, struct error *error)
+{
+    if (!parses(pipeline, error))
+        return nullptr;
+    opencv_capture *opened = guarded([&]() -> opencv_capture * {
         auto capture = std::make_unique<opencv_capture>();
         return capture->video.open(pipeline, cv::CAP_GSTREAMER) ? capture.release() : nullptr;
     });
+    if (!opened)
+        error_set(error, EXIT_FAILED,
+                  "the GStreamer pipeline does not start; set OPENCV_LOG_LEVEL=WARNING to see why");
+    return opened;
 }
 
 void capture_close(opencv_capture *capture)

@@ -33,7 +33,7 @@ struct opencv_module {
     struct opencv_capture *(*capture_open_camera)(const char *path,
                                                   const struct opencv_camera_mode *mode);
     /* A GStreamer pipeline that ends in an appsink. */
-    struct opencv_capture *(*capture_open_pipeline)(const char *pipeline);
+    struct opencv_capture *(*capture_open_pipeline)(const char *pipeline, struct error *error);
     void (*capture_close)(struct opencv_capture *capture);
 
     /* Waits for the next frame. */

@@ -98,15 +98,14 @@ static enum source_result set_up(struct camera *camera, const struct node *node,
         .wish = {.shape = camera->params.shape, .rate = camera->params.rate},
         .insist = first && !camera->delivered,
     };
-    struct mode mode;
-    if (claim ? !connection_open(&params, &camera->feed, &mode, error)
-              : !connection_plan(&params, &mode, error))
-        return params.insist ? SOURCE_FAILED : SOURCE_AWAY;
     if (first && !settings_apply(descriptor, camera->params.controls, error)) {
         if (params.insist)
             return SOURCE_FAILED;
         log_write(camera->params.log, LOG_NOTICE, "%s", error->text);
     }
+    struct mode mode;
+    if (!connection_open(&params, claim ? &camera->feed : NULL, &mode, error))
+        return params.insist ? SOURCE_FAILED : SOURCE_AWAY;
     take_mode(camera, node, &mode);
     return SOURCE_FRAME;
 }
@@ -228,13 +227,15 @@ struct source *camera_open(const struct source_params *params, struct error *err
                    .real_time = true,
                    .endless = true},
         .params = *params,
-        .feed.opencv = module_load("opencv", "cameras", error),
         .number = NO_NODE,
         .requested = NO_NODE,
     };
     struct source *source = &camera->source;
-    enum source_result result =
-        camera->feed.opencv ? connect_camera(camera, !params->on_demand, error) : SOURCE_FAILED;
+    /* A missing module is told now, not hours later when the camera is wanted. */
+    bool deferred = params->wait || params->on_demand;
+    enum source_result result = deferred && !feed_load(&camera->feed, "cameras", error)
+                                    ? SOURCE_FAILED
+                                    : connect_camera(camera, !params->on_demand, error);
     if (result == SOURCE_FAILED || (result == SOURCE_AWAY && !params->wait))
         source_close(&source);
     return source;

@@ -55,24 +55,26 @@ static bool try_mode(const struct connection_params *params, struct feed *feed, 
     return true;
 }
 
+static bool open_best(const struct connection_params *params, struct mode_list *list,
+                      struct feed *feed, struct mode *mode, struct error *error)
+{
+    for (const struct mode *chosen; (chosen = choose(params, list, error));) {
+        *mode = *chosen;
+        if (feed && !feed_load(feed, "cameras", error))
+            return false;
+        if (!feed || try_mode(params, feed, mode))
+            return true;
+        mode_list_remove(list, *mode);
+    }
+    return false;
+}
+
 bool connection_open(const struct connection_params *params, struct feed *feed, struct mode *mode,
                      struct error *error)
 {
     struct mode_list list;
-    bool read = mode_list_read(&list, params->descriptor, &params->wish, error);
-    const struct mode *chosen = NULL;
-    while (read && (chosen = choose(params, &list, error))) {
-        *mode = *chosen;
-        if (!feed || try_mode(params, feed, mode))
-            break;
-        mode_list_remove(&list, *mode);
-    }
-    bool opened = chosen != NULL;
+    bool opened = mode_list_read(&list, params->descriptor, &params->wish, error) &&
+                  open_best(params, &list, feed, mode, error);
     free(list.modes);
     return opened;
-}
-
-bool connection_plan(const struct connection_params *params, struct mode *mode, struct error *error)
-{
-    return connection_open(params, NULL, mode, error);
 }

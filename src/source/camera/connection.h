@@ -12,11 +12,7 @@ struct connection_params {
     bool insist; /* or else a wish that cannot be met gives way to the default */
 };
 
-/* Says which mode it would be, and leaves the camera alone. */
-bool connection_plan(const struct connection_params *params, struct mode *mode,
-                     struct error *error);
-
-/* Opens the feed, whose `opencv` is set, and says which mode it got. The camera starts, and its
- * light comes on, with the first read. */
+/* Opens the feed, and says which mode it got. The camera starts, and its light comes on, with the
+ * first read. With no feed, it only says which mode it would try. */
 bool connection_open(const struct connection_params *params, struct feed *feed, struct mode *mode,
                      struct error *error);

@@ -4,6 +4,12 @@
 
 #include <string.h>
 
+bool feed_load(struct feed *feed, const char *purpose, struct error *error)
+{
+    feed->opencv = module_load("opencv", purpose, error);
+    return feed->opencv != NULL;
+}
+
 /* Some drivers count from another moment, or from the future. */
 static double time_of_capture(const struct feed *feed, double now)
 {

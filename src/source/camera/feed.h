@@ -14,6 +14,9 @@ struct feed {
     size_t largest;           /* the bytes of a compressed frame, at most */
 };
 
+/* Sets `opencv`. That takes a quarter of a second the first time, so other checks go first. */
+bool feed_load(struct feed *feed, const char *purpose, struct error *error);
+
 /* SOURCE_END, with `error` untouched, where OpenCV gives no frame. */
 enum source_result feed_read(struct feed *feed, struct pool *pool, struct frame **frame,
                              struct error *error);

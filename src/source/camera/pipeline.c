@@ -45,17 +45,13 @@ static char *complete(const char *text, struct error *error)
 static bool start(struct pipeline *pipeline, const char *text, struct error *error)
 {
     struct feed *feed = &pipeline->feed;
-    feed->opencv = module_load("opencv", "GStreamer pipelines", error);
-    char *whole = feed->opencv ? complete(text, error) : NULL;
+    char *whole = feed_load(feed, "GStreamer pipelines", error) ? complete(text, error) : NULL;
     if (!whole)
         return false;
-    feed->capture = feed->opencv->capture_open_pipeline(whole);
+    feed->capture = feed->opencv->capture_open_pipeline(whole, error);
     free(whole);
-    /* The text is not repeated, since it may hold a password. */
     if (!feed->capture)
-        return error_fail(error,
-                          "GStreamer cannot start the pipeline; set OPENCV_LOG_LEVEL=WARNING "
-                          "to see why, and install the plugins it needs");
+        return false;
     struct opencv_camera_mode mode = feed->opencv->capture_mode(feed->capture);
     feed->shape =
         (struct frame_shape){.format = PIXEL_BGR, .width = mode.width, .height = mode.height};
