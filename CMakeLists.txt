@@ -32,6 +32,7 @@ find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CAIRO REQUIRED IMPORTED_TARGET cairo)
 pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
+pkg_check_modules(GSTREAMER REQUIRED IMPORTED_TARGET gstreamer-1.0)
 pkg_check_modules(JPEG REQUIRED IMPORTED_TARGET libjpeg)
 pkg_check_modules(LIBAV REQUIRED IMPORTED_TARGET libavformat>=59.27 libavcodec libavutil libswscale
                   libswresample)
@@ -73,6 +74,12 @@ add_layer(app filter source sink window PkgConfig::CJSON)
 add_executable(camfilter src/main.c)
 target_link_libraries(camfilter PRIVATE app)
 
+# The program stays beside its modules, and the path has a link to it.
+file(CREATE_LINK ../lib/camfilter/camfilter "${PROJECT_BINARY_DIR}/generated/camfilter" SYMBOLIC)
+install(TARGETS camfilter DESTINATION lib/camfilter)
+install(FILES "${PROJECT_BINARY_DIR}/generated/camfilter" DESTINATION bin)
+install(FILES assets/camfilter.service DESTINATION lib/systemd/user)
+
 # A folder of src/ as camfilter-NAME.so, for module_load().
 function(add_module folder)
   get_filename_component(name ${folder} NAME)
@@ -82,6 +89,7 @@ function(add_module folder)
   target_link_libraries(${name}_module PRIVATE base ${ARGN})
   target_link_options(${name}_module PRIVATE LINKER:--no-undefined)
   add_dependencies(camfilter ${name}_module)
+  install(TARGETS ${name}_module DESTINATION lib/camfilter)
 endfunction()
 
 add_module(jpeg PkgConfig::JPEG)
@@ -100,6 +108,7 @@ endfunction()
 add_library(opencv_headers INTERFACE)
 target_include_directories(opencv_headers SYSTEM INTERFACE "${OPENCV_HEADERS}")
 add_opencv_module(opencv core videoio)
+target_link_libraries(opencv_module PRIVATE PkgConfig::GSTREAMER)
 add_opencv_module(opencv/codecs core imgcodecs imgproc)
 
 add_subdirectory(tests/reference)

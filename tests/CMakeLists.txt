@@ -9,6 +9,7 @@ function(add_c_test folder name)
   add_test(NAME ${folder}_${name} COMMAND test_${name})
 endfunction()
 
+add_c_test(unit camera_choice source)
 add_c_test(unit chain filter)
 add_c_test(unit device_choice compute)
 
@@ -32,3 +33,5 @@ foreach(script IN LISTS scripts)
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/e2e")
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "CAMFILTER=$<TARGET_FILE:camfilter>")
 endforeach()
+
+add_subdirectory(camera)

@@ -15,6 +15,7 @@ struct line {
     struct pool pool;
     struct slot slot;
     struct thread producer;
+    bool on_demand;
     long allocations, displaced;
 };
 
@@ -36,6 +37,8 @@ static void *produce(void *argument)
     struct line *line = argument;
     enum slot_result result = SLOT_OK;
     for (long i = 0; i < FRAMES && result != SLOT_CLOSED; i++) {
+        if (line->on_demand)
+            slot_await_demand(&line->slot, 1e-5);
         struct error error;
         struct frame *frame = pool_acquire(&line->pool, shape, &error);
         frame->sequence = i;
@@ -48,9 +51,9 @@ static void *produce(void *argument)
     return NULL;
 }
 
-static void start(struct line *line, enum slot_policy policy)
+static void start(struct line *line, enum slot_policy policy, bool on_demand)
 {
-    *line = (struct line){.pool.allocator = {allocate, free_frame, line}};
+    *line = (struct line){.pool.allocator = {allocate, free_frame, line}, .on_demand = on_demand};
     slot_init(&line->slot, policy);
     struct error error;
     assert_works(thread_start(&line->producer, "producer", produce, line, &error));
@@ -84,7 +87,7 @@ static long consume(struct line *line)
 TEST(every_frame_arrives_when_converting)
 {
     struct line line;
-    start(&line, SLOT_EVERY);
+    start(&line, SLOT_EVERY, false);
     assert_int_equal(consume(&line), FRAMES);
     finish(&line);
 }
@@ -92,16 +95,24 @@ TEST(every_frame_arrives_when_converting)
 TEST(live_frames_are_taken_or_counted)
 {
     struct line line;
-    start(&line, SLOT_NEWEST);
+    start(&line, SLOT_NEWEST, false);
     long taken = consume(&line);
     finish(&line);
     assert_int_equal(taken + line.displaced, FRAMES);
 }
 
+TEST(no_frame_that_is_made_on_demand_is_wasted)
+{
+    struct line line;
+    start(&line, SLOT_NEWEST, true);
+    assert_int_equal(consume(&line), FRAMES);
+    finish(&line);
+}
+
 TEST(a_late_reader_gets_the_newest)
 {
     struct line line;
-    start(&line, SLOT_NEWEST);
+    start(&line, SLOT_NEWEST, false);
     assert_true(thread_join(&line.producer, clock_now() + 120));
     assert_int_equal(consume(&line), 1);
     finish(&line);
@@ -110,7 +121,7 @@ TEST(a_late_reader_gets_the_newest)
 TEST(closing_frees_a_waiting_producer)
 {
     struct line line;
-    start(&line, SLOT_EVERY);
+    start(&line, SLOT_EVERY, false);
     assert_false(thread_join(&line.producer, clock_now() + 0.05));
     slot_close(&line.slot);
     finish(&line);
@@ -132,6 +143,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_frame_arrives_when_converting),
         cmocka_unit_test(live_frames_are_taken_or_counted),
+        cmocka_unit_test(no_frame_that_is_made_on_demand_is_wasted),
         cmocka_unit_test(a_late_reader_gets_the_newest),
         cmocka_unit_test(closing_frees_a_waiting_producer),
         cmocka_unit_test(taking_gives_up_at_the_deadline),
