@@ -20,6 +20,11 @@ target_sources(test_slot PRIVATE ${base_sources})
 target_compile_options(test_slot PRIVATE -fsanitize=thread -g)
 target_link_options(test_slot PRIVATE -fsanitize=thread)
 
+add_c_test(unit shortcut base PkgConfig::JPEG)
+target_sources(test_shortcut PRIVATE $<TARGET_PROPERTY:jpeg_module,SOURCES>)
+target_compile_options(test_shortcut PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all)
+target_link_options(test_shortcut PRIVATE -fsanitize=address,undefined)
+
 add_c_test(unit network filter)
 target_sources(test_network PRIVATE unit/decision_diagram.c)
 

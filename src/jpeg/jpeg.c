@@ -1,125 +1,105 @@
+#include "base/thread.h"
 #include "jpeg/guard.h"
 #include "jpeg/picture.h"
+#include "jpeg/planes.h"
+#include "jpeg/shortcut.h"
 
-#include <string.h>
+#include <math.h>
 
-enum { MAX_BAND_ROWS = MAX_SAMP_FACTOR * DCTSIZE };
+/* One frame. A second thread decodes it from the row of blocks `split` on, if it can. */
+struct job {
+    const uint8_t *data;
+    size_t bytes;
+    struct frame *frame;
+    struct thread helper;
+    int split;
+    bool helped;
+};
 
-static bool is_sampled(const struct jpeg_decompress_struct *jpeg, int across, int down)
+/* A decoder that was kept would use one frame's Huffman tables for a next that has none. */
+static void read_header(struct jpeg_decompress_struct *jpeg, const struct job *job)
 {
-    for (int i = 0; i < jpeg->num_components; i++)
-        if (jpeg->comp_info[i].h_samp_factor * (i ? across : 1) != jpeg->max_h_samp_factor ||
-            jpeg->comp_info[i].v_samp_factor * (i ? down : 1) != jpeg->max_v_samp_factor)
-            return false;
+    jpeg_create_decompress(jpeg);
+    jpeg_mem_src(jpeg, job->data, job->bytes);
+    jpeg_read_header(jpeg, TRUE);
+    jpeg->raw_data_out = planes_format(jpeg) != PIXEL_BGRA;
+    jpeg->out_color_space = jpeg->raw_data_out ? jpeg->jpeg_color_space : JCS_EXT_BGRA;
+}
+
+static bool read_lower_part(struct jpeg_decompress_struct *jpeg, struct guard *guard,
+                            const struct job *job)
+{
+    if (setjmp(guard->escape))
+        return false;
+    read_header(jpeg, job);
+    jpeg_start_decompress(jpeg);
+    int made_up;
+    if (!shortcut_take(jpeg, job->split, &made_up))
+        return false;
+    planes_read(jpeg, NULL, 0, made_up);
+    planes_read(jpeg, job->frame, job->split, (int)jpeg->total_iMCU_rows);
     return true;
 }
 
-static enum pixel_format format_of(const struct jpeg_decompress_struct *jpeg)
+/* Whatever stops it, the first thread meets too as it goes on, and judges. */
+static void *help(void *argument)
 {
-    if (jpeg->jpeg_color_space == JCS_GRAYSCALE)
-        return PIXEL_GRAY;
-    if (jpeg->jpeg_color_space != JCS_YCbCr)
-        return PIXEL_BGRA;
-    return is_sampled(jpeg, 2, 1)   ? PIXEL_I422
-           : is_sampled(jpeg, 2, 2) ? PIXEL_I420
-           : is_sampled(jpeg, 1, 1) ? PIXEL_I444
-                                    : PIXEL_BGRA;
+    struct job *job = argument;
+    struct guard guard;
+    struct error ignored;
+    struct jpeg_decompress_struct jpeg = {.err = guard_init(&guard, &ignored)};
+    job->helped = read_lower_part(&jpeg, &guard, job);
+    jpeg_destroy_decompress(&jpeg);
+    return NULL;
 }
 
-/* One plane's part of a row of blocks. libjpeg writes whole blocks, so rows that those overhang go
- * to spare memory. */
-struct band {
-    struct frame_plane plane;
-    int height;
-    bool overhangs;
-    JSAMPARRAY spare;
-    JSAMPROW rows[MAX_BAND_ROWS];
-};
-
-static uint8_t *row_in(const struct frame *frame, const struct band *band, int y)
+static void read_planes(struct jpeg_decompress_struct *jpeg, struct job *job)
 {
-    return frame->data + band->plane.offset + (size_t)y * band->plane.row_bytes;
+    job->split = shortcut_choose_row(jpeg);
+    if (job->split > 0)
+        thread_start_beside(&job->helper, help, job);
+    planes_read(jpeg, job->frame, 0, job->split);
+    thread_join(&job->helper, INFINITY);
+    if (!job->helped)
+        planes_read(jpeg, job->frame, job->split, (int)jpeg->total_iMCU_rows);
 }
 
-static void aim_band(struct band *band, const struct frame *frame, int index)
-{
-    for (int i = 0, y = index * band->height; i < band->height; i++, y++)
-        band->rows[i] =
-            band->overhangs || y >= band->plane.rows ? band->spare[i] : row_in(frame, band, y);
-}
-
-static void trim_band(const struct band *band, struct frame *frame, int index)
-{
-    for (int i = 0, y = index * band->height; i < band->height && y < band->plane.rows; i++, y++)
-        memcpy(row_in(frame, band, y), band->spare[i], band->plane.row_bytes);
-}
-
-static void read_planes(struct jpeg_decompress_struct *jpeg, struct frame *frame)
-{
-    struct frame_layout layout = frame_shape_layout(frame->shape);
-    struct band bands[FRAME_MAX_PLANES];
-    JSAMPARRAY planes[FRAME_MAX_PLANES];
-    for (int i = 0; i < layout.plane_count; i++) {
-        JDIMENSION width = jpeg->comp_info[i].width_in_blocks * DCTSIZE;
-        bands[i] = (struct band){
-            .plane = layout.planes[i],
-            .height = jpeg->comp_info[i].v_samp_factor * DCTSIZE,
-            .overhangs = width != layout.planes[i].row_bytes,
-            .spare = jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE, width, MAX_BAND_ROWS),
-        };
-        planes[i] = bands[i].rows;
-    }
-    for (int index = 0; jpeg->output_scanline < jpeg->output_height; index++) {
-        for (int i = 0; i < layout.plane_count; i++)
-            aim_band(&bands[i], frame, index);
-        jpeg_read_raw_data(jpeg, planes, MAX_BAND_ROWS);
-        for (int i = 0; i < layout.plane_count; i++)
-            if (bands[i].overhangs)
-                trim_band(&bands[i], frame, index);
-    }
-}
-
-static enum jpeg_result read_picture(struct jpeg_decompress_struct *jpeg, struct guard *guard,
-                                     const uint8_t *data, size_t bytes, struct pool *pool,
-                                     struct frame **frame)
+static enum jpeg_result read_frame(struct jpeg_decompress_struct *jpeg, struct guard *guard,
+                                   struct job *job, struct pool *pool)
 {
     if (setjmp(guard->escape))
         return JPEG_DAMAGED;
-    jpeg_create_decompress(jpeg);
-    jpeg_mem_src(jpeg, data, bytes);
-    jpeg_read_header(jpeg, TRUE);
-    struct frame_shape shape = {.format = format_of(jpeg),
+    read_header(jpeg, job);
+    struct frame_shape shape = {.format = planes_format(jpeg),
                                 .width = (int)jpeg->image_width,
                                 .height = (int)jpeg->image_height,
                                 .matrix = MATRIX_601,
                                 .range = RANGE_FULL};
     if (!frame_size_check(shape.width, shape.height, guard->error))
         return JPEG_DAMAGED;
-    *frame = pool_acquire(pool, shape, guard->error);
-    if (!*frame)
+    job->frame = pool_acquire(pool, shape, guard->error);
+    if (!job->frame)
         return JPEG_FAILED;
-
-    jpeg->raw_data_out = shape.format != PIXEL_BGRA;
-    jpeg->out_color_space = jpeg->raw_data_out ? jpeg->jpeg_color_space : JCS_EXT_BGRA;
     jpeg_start_decompress(jpeg);
     if (jpeg->raw_data_out)
-        read_planes(jpeg, *frame);
+        read_planes(jpeg, job);
     else
-        picture_read_rows(jpeg, (*frame)->data);
+        picture_read_rows(jpeg, job->frame->data);
     return JPEG_DECODED;
 }
 
 static enum jpeg_result decode(const uint8_t *data, size_t bytes, struct pool *pool,
                                struct frame **frame, struct error *error)
 {
-    /* A decoder that was kept would use one frame's Huffman tables for a next that has none. */
     struct guard guard;
     struct jpeg_decompress_struct jpeg = {.err = guard_init(&guard, error)};
-    *frame = NULL;
-    enum jpeg_result result = read_picture(&jpeg, &guard, data, bytes, pool, frame);
+    struct job job = {.data = data, .bytes = bytes};
+    enum jpeg_result result = read_frame(&jpeg, &guard, &job, pool);
+    thread_join(&job.helper, INFINITY);
     jpeg_destroy_decompress(&jpeg);
     if (result != JPEG_DECODED)
-        frame_release(frame);
+        frame_release(&job.frame);
+    *frame = job.frame;
     return result;
 }
 

@@ -4,9 +4,9 @@
 #include "base/slot.h"
 #include "base/thread.h"
 #include "check.h"
+#include "heap.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { FRAMES = 20000 };
 static const struct frame_shape shape = {.format = PIXEL_BGRA, .width = 4, .height = 4};
@@ -18,19 +18,6 @@ struct line {
     bool on_demand;
     long allocations, displaced;
 };
-
-static bool allocate(void *context, struct frame *frame, struct error *error)
-{
-    ((struct line *)context)->allocations++;
-    frame->data = error_allocate(frame->capacity, error);
-    return frame->data != NULL;
-}
-
-static void free_frame(void *context, struct frame *frame)
-{
-    (void)context;
-    free(frame->data);
-}
 
 static void *produce(void *argument)
 {
@@ -53,7 +40,8 @@ static void *produce(void *argument)
 
 static void start(struct line *line, enum slot_policy policy, bool on_demand)
 {
-    *line = (struct line){.pool.allocator = {allocate, free_frame, line}, .on_demand = on_demand};
+    *line = (struct line){.pool.allocator = {heap_allocate, heap_free, &line->allocations},
+                          .on_demand = on_demand};
     slot_init(&line->slot, policy);
     struct error error;
     assert_works(thread_start(&line->producer, "producer", produce, line, &error));
