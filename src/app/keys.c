@@ -64,7 +64,7 @@ static void next_camera(struct run *run)
 {
     struct source *source = run->source;
     if (source->request_next && source->request_next(source))
-        presence_interrupt(&run->stream.capture.presence);
+        presence_interrupt(&run->stream.capture.presence, false);
     else
         notices_announce(run, source->request_next ? "there is no other camera"
                                                    : "the source is not a camera");

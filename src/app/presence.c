@@ -52,6 +52,8 @@ enum source_result presence_read(struct presence *presence, struct source *sourc
 
     pthread_mutex_lock(&presence->lock);
     presence->reading = false;
+    if (presence->ending && source->real_time && result != SOURCE_FRAME)
+        result = SOURCE_END;
     if (strcmp(presence->view.name, source->name) != 0) {
         memcpy(presence->view.name, source->name, SOURCE_NAME);
         waiter_wake(&presence->outcome->waiter);
@@ -89,9 +91,10 @@ struct presence_view presence_look(struct presence *presence, double *again)
     return view;
 }
 
-void presence_interrupt(struct presence *presence)
+void presence_interrupt(struct presence *presence, bool ending)
 {
     pthread_mutex_lock(&presence->lock);
+    presence->ending |= ending;
     presence->usual_wait = 0;
     presence->since = clock_now();
     if (presence->reading)

@@ -18,6 +18,7 @@ struct presence {
 
     /* Guarded by `lock`. */
     struct presence_view view;
+    bool ending;
     bool reading; /* `reader` is inside the read of a real-time source, */
     pthread_t reader;
     double since;      /* from then on, */
@@ -35,5 +36,6 @@ void presence_note_absence(struct presence *presence, const char *reason);
  * is interrupted, so that the source can start afresh. */
 struct presence_view presence_look(struct presence *presence, double *again);
 
-/* Makes a blocked read of a camera fail now. Any thread. */
-void presence_interrupt(struct presence *presence);
+/* Makes a blocked read of a camera fail now. With `ending`, that is the source's end and nothing to
+ * report. Any thread. */
+void presence_interrupt(struct presence *presence, bool ending);

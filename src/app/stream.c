@@ -134,7 +134,7 @@ static bool filter_frames(struct stream *stream, struct error *error)
 static void close_slots(struct stream *stream)
 {
     slot_close(&stream->capture.slot);
-    presence_interrupt(&stream->capture.presence);
+    presence_interrupt(&stream->capture.presence, true);
     for (int i = 0; i < stream->output_count; i++)
         slot_close(&stream->outputs[i].slot);
 }

@@ -116,5 +116,9 @@ struct sink *virtual_open(const struct sink_params *params, struct error *error)
     log_write(params->log, LOG_NOTICE, "virtual camera %s (%s): %dx%d %s", camera->node.name,
               camera->node.path, sink->shape.width, sink->shape.height,
               pixel_format_name(sink->shape.format));
+    if (!loopback_is_exclusive(camera->descriptor))
+        log_write(params->log, LOG_NOTICE,
+                  "some browsers will not list it; for them, unload the driver and run `" MODPROBE
+                  "`");
     return sink;
 }

@@ -10,3 +10,6 @@
  * the node, that is what the last writer left. */
 int loopback_open(const struct node *node, struct frame_shape *shape, double rate,
                   struct error *error);
+
+/* Whether the node, being written, looks like a camera and nothing else, as Chromium demands. */
+bool loopback_is_exclusive(int descriptor);

@@ -39,15 +39,14 @@ static bool has_writer(int descriptor, __u32 abilities)
 
 static bool claim(const struct node *node, int descriptor, struct error *error)
 {
-    struct v4l2_capability about = {0};
-    node_ask(descriptor, VIDIOC_QUERYCAP, &about);
-    if (!(about.device_caps & (V4L2_CAP_VIDEO_OUTPUT | V4L2_CAP_VIDEO_CAPTURE)))
+    __u32 abilities = node_abilities(descriptor);
+    if (!(abilities & (V4L2_CAP_VIDEO_OUTPUT | V4L2_CAP_VIDEO_CAPTURE)))
         return error_fail(error,
                           "%s takes no writer since its last one ended untidily; reload the "
                           "driver: sudo modprobe -r v4l2loopback && sudo modprobe v4l2loopback "
                           "exclusive_caps=1",
                           node->path);
-    if (has_writer(descriptor, about.device_caps))
+    if (has_writer(descriptor, abilities))
         return error_fail(error,
                           "%s is already being written, by %s; stop that, or use another node",
                           node->path, node_find_holders(node->path).text);
@@ -92,4 +91,9 @@ int loopback_open(const struct node *node, struct frame_shape *shape, double rat
         return descriptor;
     close(descriptor);
     return -1;
+}
+
+bool loopback_is_exclusive(int descriptor)
+{
+    return !(node_abilities(descriptor) & V4L2_CAP_VIDEO_OUTPUT);
 }

@@ -42,6 +42,8 @@ struct node_link node_stable_path(const struct node *node);
 /* A descriptor for close(), or -1. */
 int node_open(const struct node *node, struct error *error);
 enum node_kind node_kind(const struct node *node);
+/* The V4L2_CAP_ flags of this node alone. */
+unsigned node_abilities(int descriptor);
 /* Whether another descriptor has claimed the pictures. */
 bool node_is_busy(int descriptor);
 

@@ -121,21 +121,26 @@ int node_open(const struct node *node, struct error *error)
     return descriptor;
 }
 
+unsigned node_abilities(int descriptor)
+{
+    struct v4l2_capability about = {0};
+    node_ask(descriptor, VIDIOC_QUERYCAP, &about);
+    return about.device_caps;
+}
+
 enum node_kind node_kind(const struct node *node)
 {
     struct error ignored;
     int descriptor = node_open(node, &ignored);
     if (descriptor < 0)
         return NODE_LOCKED;
-    struct v4l2_capability about = {0};
-    node_ask(descriptor, VIDIOC_QUERYCAP, &about);
+    unsigned abilities = node_abilities(descriptor);
     /* A loopback node may claim to give pictures before it has any. */
     bool empty =
         node->loopback && !node_ask(descriptor, VIDIOC_G_FMT,
                                     &(struct v4l2_format){.type = V4L2_BUF_TYPE_VIDEO_CAPTURE});
     close(descriptor);
 
-    __u32 abilities = about.device_caps; /* `capabilities` are those of all the device's nodes */
     if (empty || (!node->loopback && abilities & V4L2_CAP_VIDEO_OUTPUT))
         return NODE_OTHER;
     return abilities & V4L2_CAP_VIDEO_CAPTURE          ? NODE_CAMERA

@@ -50,6 +50,7 @@ class Choosing(CameraCase):
         ):
             result = self.finish(*arguments, *ONE_FRAME)
             self.assertIn(f"(/dev/video0): {mode}\n", result.stderr.decode())
+            self.assertEqual(0, result.returncode)
             self.assertEqual(2 * pixels, len(result.stdout))
 
     def test_a_mode_that_cannot_be_had(self) -> None:

@@ -102,9 +102,10 @@ class Virtual(CameraCase):
         self.assertGreater(luma[:, 32:96].mean(), 60)
         self.assertEqual(luma.size * 2, len(read_frame(reader)))
 
-    def test_an_odd_width_is_made_even(self) -> None:
-        result = self.finish("-i", "-", "--input-format", "yuyv", "--size", "65x48", "-o", VIRTUAL)
+    def test_what_browsers_need_is_done_or_told(self) -> None:
+        result = self.finish("-i", "-", "--input-format", "yuyv", "--size", "65x48", "-o", SHARED)
         self.assertIn(b"66x48 yuyv", result.stderr)
+        self.assertIn(b"exclusive_caps=1", result.stderr)
 
     def test_nodes_that_are_taken(self) -> None:
         frames = [bytes(64 * 48 * 2)]

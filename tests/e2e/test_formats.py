@@ -1,9 +1,13 @@
 """Raw pixel formats in and out, against their definitions."""
 
+import shutil
+import subprocess
+import unittest
+
 import numpy as np
 
 from formats import RAW_FORMATS, pack, sample
-from harness import TO_PIPE, Case, from_pipe, median, noise
+from harness import PROGRAM, TO_PIPE, Case, from_pipe, median, noise
 
 SIZES = ((1, 1), (531, 35), (48, 18))
 
@@ -36,6 +40,19 @@ class Formats(Case):
             for width, height in SIZES:
                 with self.subTest(name, width=width):
                     self.check_both_ways(name, width, height, "image")
+
+    @unittest.skipUnless(shutil.which("oclgrind"), "needs Oclgrind")
+    def test_standard_opencl_keeps_within_its_buffers(self) -> None:
+        for name in RAW_FORMATS:
+            for width, memory in ((7, "buffer"), (12, "buffer"), (12, "image")):
+                raw, picture = sample(name, noise(width, 5))
+                filtered = median(picture, 3)
+                result = subprocess.run(
+                    ["oclgrind", "--data-races", PROGRAM, *from_pipe(width, 5, name), "-f",
+                     "median", "--memory", memory, "-o", "-", "--output-format", name],
+                    input=raw, capture_output=True)
+                self.assertEqual(b"", result.stderr, name)
+                self.assert_close(pack(filtered, name), result.stdout)
 
     def test_matrix_and_range(self) -> None:
         for matrix in ("601", "709", "2020"):

@@ -24,7 +24,7 @@ struct camera {
     bool delivered;                /* any frame at all */
     struct mode_text announced;
 
-    double pace_start;
+    double pace_start, last_captured;
     long pace_frames;
     bool pace_explained;
 };
@@ -126,6 +126,9 @@ static enum source_result connect_camera(struct camera *camera, bool claim, stru
 
 static void check_pace(struct camera *camera, double captured)
 {
+    if (captured - camera->last_captured > 0.4 + 2 / camera->source.rate)
+        camera->pace_frames = 0; /* a stall, which exposure does not explain */
+    camera->last_captured = captured;
     if (camera->pace_frames++ == 0)
         camera->pace_start = captured;
     if (captured - camera->pace_start < PACE_SECONDS)

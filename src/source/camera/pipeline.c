@@ -74,5 +74,9 @@ struct source *pipeline_open(const struct source_params *params, struct error *e
                               .real_time = true};
     if (!start(pipeline, params->name + strlen(PIPELINE_PREFIX), error))
         source_close(&source);
+    else if (params->shape.width || params->shape.format != PIXEL_NONE || params->rate > 0)
+        log_write(params->log, LOG_NOTICE,
+                  "a pipeline sets its own size, format and rate; add caps to it, as in "
+                  "'! video/x-raw,width=1280,height=720'");
     return source;
 }
