@@ -13,8 +13,11 @@ namespace
 class Lender : public cv::MatAllocator
 {
   public:
-    uint8_t *memory = nullptr;
-    size_t capacity = 0;
+    void offer(uint8_t *start, size_t bytes)
+    {
+        memory = start;
+        capacity = bytes;
+    }
 
     cv::UMatData *allocate(int dimensions, const int *sizes, int type, void *data, size_t *steps,
                            cv::AccessFlag access, cv::UMatUsageFlags usage) const override
@@ -37,6 +40,10 @@ class Lender : public cv::MatAllocator
     void deallocate(cv::UMatData *) const override
     {
     }
+
+  private:
+    uint8_t *memory = nullptr;
+    size_t capacity = 0;
 };
 
 } // namespace
@@ -112,8 +119,7 @@ bool capture_retrieve(opencv_capture *capture, uint8_t *memory, size_t capacity,
         cv::Mat &frame = capture->frame;
         frame.release();
         frame.allocator = &capture->lender;
-        capture->lender.memory = memory;
-        capture->lender.capacity = capacity;
+        capture->lender.offer(memory, capacity);
         if (!capture->video.retrieve(frame) || !frame.isContinuous() || frame.depth() != CV_8U)
             return false;
         *picture = {frame.data, frame.total() * frame.elemSize(), frame.cols, frame.rows,

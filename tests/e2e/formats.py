@@ -36,8 +36,8 @@ def arrange(name: str, y: Picture, u: Picture, v: Picture) -> bytes:
     colour = np.stack([u, v], axis=2).reshape(len(u), -1)
     if name in ("yuyv", "uyvy"):
         y = np.pad(y, ((0, 0), (0, y.shape[1] % 2)), mode="edge")
-        return np.stack([y, colour] if name == "yuyv" else [colour, y], axis=2).tobytes()
-    return y.tobytes() + (colour.tobytes() if name == "nv12" else u.tobytes() + v.tobytes())
+        return bytes(np.stack([y, colour] if name == "yuyv" else [colour, y], axis=2))
+    return b"".join(plane.tobytes() for plane in ((y, colour) if name == "nv12" else (y, u, v)))
 
 
 def pack(picture: Picture, name: str, matrix: str = "601", full: bool = False) -> bytes:

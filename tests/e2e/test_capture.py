@@ -82,7 +82,7 @@ class Notices(ScreenCase):
     def test_waiting_is_shown_and_keys_work(self) -> None:
         process = self.start("--wait")
         self.find_window()
-        wait_until("there is white text", lambda: (self.screenshot() == 255).any())
+        wait_until("there is white text", lambda: 255 in self.screenshot())
         self.press("5")
         wait_until("the key acts", lambda: self.title().endswith("Median 5x5"))
         self.press("q")

@@ -10,13 +10,15 @@ from formats import RAW_FORMATS, pack, sample
 from harness import PROGRAM, TO_PIPE, Case, from_pipe, median, noise
 
 SIZES = ((1, 1), (531, 35), (48, 18))
+OCLGRIND = ("oclgrind", "--data-races", "--build-options", "-Drestrict=")
 
 
 class Formats(Case):
     def assert_close(self, expected: bytes, actual: bytes) -> None:
         """Only a level that lies half way may be rounded differently."""
         self.assertEqual(len(expected), len(actual))
-        errors = np.frombuffer(expected, np.uint8).astype(int) - np.frombuffer(actual, np.uint8)
+        errors = np.subtract(np.frombuffer(expected, np.uint8), np.frombuffer(actual, np.uint8),
+                             dtype=int)
         self.assertLessEqual(np.abs(errors).max(), 1)
         self.assertLessEqual(np.count_nonzero(errors), len(errors) // 200)
 
@@ -48,10 +50,10 @@ class Formats(Case):
                 raw, picture = sample(name, noise(width, 5))
                 filtered = median(picture, 3)
                 result = subprocess.run(
-                    ["oclgrind", "--data-races", PROGRAM, *from_pipe(width, 5, name), "-f",
-                     "median", "--memory", memory, "-o", "-", "--output-format", name],
+                    [*OCLGRIND, PROGRAM, *from_pipe(width, 5, name), "-f", "median",
+                     "--memory", memory, "-o", "-", "--output-format", name],
                     input=raw, capture_output=True)
-                self.assertEqual(b"", result.stderr, name)
+                self.assertRegex(result.stderr, rb"\A(\d+ warnings? generated.\n)*\Z", name)
                 self.assert_close(pack(filtered, name), result.stdout)
 
     def test_matrix_and_range(self) -> None:

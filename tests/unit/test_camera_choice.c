@@ -11,7 +11,8 @@
     }
 #define LIST(modes) (&(struct mode_list){modes, COUNT_OF(modes), COUNT_OF(modes)})
 #define assert_choice(modes, wish, expected)                                                       \
-    assert_string_equal(mode_describe(mode_choose(LIST(modes), &(struct mode)wish)).text, expected)
+    assert_string_equal(mode_describe(mode_choose(LIST(modes), (struct mode[]){wish})).text,       \
+                        expected)
 #define ANY MODE(PIXEL_NONE, 0, 0, 0)
 
 TEST(a_usual_webcam)
