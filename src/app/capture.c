@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-static const double retry_seconds = 0.25, demand_seconds = 0.1;
+static const double retry_seconds = 0.5, demand_seconds = 0.2;
 
 /* False once the slot is closed. */
 static bool await_demand(struct capture *capture)

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 /* The placeholder comes after 2.5 times the wait for the last frame, within these limits. */
-static const double least_patience = 0.6, most_patience = 3, placeholder_seconds = 0.1;
+static const double least_patience = 0.6, most_patience = 3, placeholder_seconds = 0.2;
 
 static const struct file_kind {
     const char *extensions;

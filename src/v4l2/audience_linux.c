@@ -10,7 +10,7 @@
 #include <sys/inotify.h>
 #include <unistd.h>
 
-static const double arrival_seconds = 0.2, departure_seconds = 1.5;
+static const double arrival_seconds = 0.15, departure_seconds = 1.5;
 
 bool audience_open(struct audience *audience, const char *path, struct error *error)
 {

@@ -45,6 +45,10 @@ bool node_read(struct node *node, int number)
     read_line(folder, "name", node->name, sizeof node->name);
     read_line(folder, "max_openers", line, sizeof line);
     node->loopback = *line;
+    if (node->loopback) {
+        text_append(node->port, sizeof node->port, "%s", node->path);
+        return true;
+    }
 
     static const char *const marks[] = {"name", "index", "device/../serial", "device/../idProduct",
                                         "device/../idVendor"};
