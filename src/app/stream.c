@@ -105,7 +105,7 @@ static bool rehearse(struct stream *stream, struct error *error)
     if (source.format == PIXEL_MJPEG)
         source.format = PIXEL_I422; /* as nearly all webcams send */
     return !stream->params.live || source.format == PIXEL_NONE ||
-           processor_rehearse(&stream->processor, stream->chain, source, stream->shapes,
+           processor_rehearse(&stream->processor, &stream->chain->chain, source, stream->shapes,
                               stream->shape_count, error);
 }
 

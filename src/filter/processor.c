@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { TINY_SIDE = 2 };
+
 /* One frame's way through the device. */
 struct pass {
     struct processor *processor;
@@ -257,29 +259,42 @@ struct frame *processor_run(struct processor *processor, struct built_chain *bui
     return result;
 }
 
-bool processor_rehearse(struct processor *processor, const struct built_chain *built,
-                        struct frame_shape input, const struct frame_shape *shapes, int count,
-                        struct error *error)
+static bool convert_black(struct processor *processor, struct frame_shape input,
+                          const struct frame_shape *shapes, int count, struct error *error)
 {
-    struct frame_shape tiny[PROCESSOR_MAX_RESULTS];
-    for (int i = 0; i < count; i++) {
-        tiny[i] = shapes[i];
-        bool fitted =
-            tiny[i].width > 0 && (tiny[i].width != input.width || tiny[i].height != input.height);
-        tiny[i].width = tiny[i].height = fitted ? 4 : 2;
-    }
-    input.width = input.height = 2;
+    input.width = input.height = TINY_SIDE;
     struct frame *frame = pool_acquire(&processor->results, input, error);
     if (!frame)
         return false;
     memset(frame->data, 0, frame->bytes);
     struct frame *results[PROCESSOR_MAX_RESULTS];
     struct stage_times times;
-    bool done = processor_run_for(processor, built, frame, tiny, count, results, &times, error);
+    bool done = processor_run_for(processor, &(struct built_chain){0}, frame, shapes, count,
+                                  results, &times, error);
     for (int i = 0; i < count; i++)
         frame_release(&results[i]);
     frame_release(&frame);
     return done;
+}
+
+bool processor_rehearse(struct processor *processor, const struct chain *chain,
+                        struct frame_shape input, const struct frame_shape *shapes, int count,
+                        struct error *error)
+{
+    struct frame_shape filtered = input, tiny[PROCESSOR_MAX_RESULTS];
+    if (!chain_reshape(chain, &filtered, error))
+        return true; /* the first frame will tell */
+    for (int i = 0; i < count; i++) {
+        tiny[i] = shapes[i];
+        bool fitted = tiny[i].width > 0 &&
+                      (tiny[i].width != filtered.width || tiny[i].height != filtered.height);
+        tiny[i].width = tiny[i].height = fitted ? 2 * TINY_SIDE : TINY_SIDE;
+    }
+    if (chain->count == 0)
+        return convert_black(processor, input, tiny, count, error);
+    const struct frame_shape bgra = {.format = PIXEL_BGRA};
+    return convert_black(processor, input, &bgra, 1, error) &&
+           convert_black(processor, bgra, tiny, count, error);
 }
 
 void built_chain_free(struct built_chain **built)

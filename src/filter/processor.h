@@ -46,8 +46,8 @@ bool processor_run_for(struct processor *processor, struct built_chain *built, s
 struct frame *processor_run(struct processor *processor, struct built_chain *built,
                             struct frame *input, struct stage_times *times, struct error *error);
 
-/* Runs a tiny frame, so that the kernels for such input and such results are ready. */
-bool processor_rehearse(struct processor *processor, const struct built_chain *built,
+/* Converts a tiny frame, so that the kernels before and after this chain are ready. */
+bool processor_rehearse(struct processor *processor, const struct chain *chain,
                         struct frame_shape input, const struct frame_shape *shapes, int count,
                         struct error *error);
 
