@@ -9,7 +9,6 @@ import shutil
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -18,7 +17,7 @@ from pathlib import Path
 
 import cv2
 
-from stage import PROGRAM
+from stage import PROGRAM, scratch_folder
 
 HERE = Path(__file__).resolve().parent
 SAMPLES = Path("/usr/share/doc/opencv-doc/examples/data")
@@ -147,7 +146,7 @@ def main() -> None:
     parser.add_argument("words", nargs="*", help="run only the lines that have all of these")
     parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
+    with scratch_folder() as folder:
         os.chdir(folder)
         print(f"{'':38}{'camfilter':>9} {'peer':>9}")
         for race in races():

@@ -4,11 +4,10 @@ import csv
 import os
 import statistics
 import subprocess
-import tempfile
 import time
 from pathlib import Path
 
-from stage import PROGRAM, display
+from stage import PROGRAM, display, scratch_folder
 
 TURNS, SECONDS = 4, 2.5
 
@@ -24,7 +23,8 @@ def measure(size: str, folder: Path) -> None:
             before = stats.read_text().count("\n") - 1
             time.sleep(SECONDS)
             turns[turn % 2] += list(csv.DictReader(stats.read_text().splitlines()))[before:-1]
-            subprocess.run(("xdotool", "search", "--name", "^camfilter", "key", "r"), check=True)
+            subprocess.run(("xdotool", "search", "--name", "^camfilter", "key", "r"), check=True,
+                           capture_output=True)
         process.terminate()
     if len(list(folder.glob("*.mp4"))) != TURNS // 2:
         raise SystemExit("the key did not start a recording")
@@ -37,8 +37,8 @@ def measure(size: str, folder: Path) -> None:
 def main() -> None:
     with display():
         for size in ("640x480", "1280x720", "1920x1080"):
-            with tempfile.TemporaryDirectory() as folder:
-                measure(size, Path(folder))
+            with scratch_folder() as folder:
+                measure(size, folder)
 
 
 if __name__ == "__main__":

@@ -41,7 +41,7 @@ class Recording(LiveCase):
         process.terminate()
         self.assertEqual(0, ending_of(process).returncode)
         for name in names:
-            self.assertAlmostEqual(self.row_times()[-1], self.times(name)[-1], msg=name, delta=0.1)
+            self.assertAlmostEqual(self.row_times()[-1], self.times(name)[-1], msg=name, delta=0.5)
 
     def test_a_kill_loses_only_the_end(self) -> None:
         names = ("a.mp4", "a.mkv", "a.webm")

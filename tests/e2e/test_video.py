@@ -59,6 +59,8 @@ class Reading(MediaCase):
     def test_pixel_aspect_is_kept_in_video_and_applied_in_pictures(self) -> None:
         self.make_video("-vf setsar=4/3 -pix_fmt yuv420p -crf 4 a.mp4")
         self.output_of("-i", "a.mp4", "-o", "b.mkv", "-o", "b.mp4", "-o", "b.y4m", "-o", "b.png")
+        self.output_of("-i", "a.mp4", "--memory", "image", "-o", "c.png")
+        self.assert_alike(load(self.folder / "b.png"), load(self.folder / "c.png"), 0.1)
         for name in ("b.mkv", "b.mp4", "b.y4m"):
             stream = self.probe(name)["streams"][0]
             self.assertEqual((96, "4:3"), (stream["width"], stream["sample_aspect_ratio"]))
