@@ -308,8 +308,10 @@ void run_quit(struct run *run)
     if (!run->live && !atomic_load(&run->outcome.ending)) {
         run->interrupted = true;
         struct error error;
-        error_set(&error, EXIT_FAILED, "interrupted after %ld frames; %s", atomic_load(&run->stream.delivered),
-                  run->source->origin.fleeting ? "the output ends there" : "an unfinished file is not kept, so run it again");
+        error_set(&error, EXIT_FAILED, "interrupted after %ld frames; %s",
+                  atomic_load(&run->stream.delivered),
+                  run->source->origin.fleeting ? "the output ends there"
+                                               : "an unfinished file is not kept, so run it again");
         outcome_note_failure(&run->outcome, &error);
     }
     outcome_end(&run->outcome);

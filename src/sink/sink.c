@@ -84,7 +84,9 @@ bool sink_drain(struct sink *sink, struct slot *slot, struct error *error)
 
 bool sink_close(struct sink **sink, enum sink_ending ending, struct error *error)
 {
-    bool closed = !*sink || (*sink)->close(*sink, (*sink)->broken ? SINK_ABANDONED : ending, error);
+    if (*sink && (*sink)->broken && ending == SINK_COMPLETE)
+        ending = SINK_ABANDONED;
+    bool closed = !*sink || (*sink)->close(*sink, ending, error);
     *sink = NULL;
     return closed;
 }

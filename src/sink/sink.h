@@ -48,7 +48,7 @@ struct sink {
     /* The writing thread's. */
     bool live;   /* set before the first frame: files are recordings, timed by the clock */
     bool full;   /* set by write(): it wants no more */
-    bool broken; /* a write has failed, so whatever the run's ending, this one is abandoned */
+    bool broken; /* a write has failed, so it is never closed as complete */
 };
 
 struct sink *sink_open(const struct sink_params *params, struct error *error);

@@ -41,13 +41,17 @@ static bool write_frame(struct sink *sink, struct frame *frame, struct error *er
 static bool close_sink(struct sink *sink, enum sink_ending ending, struct error *error)
 {
     struct video_sink *video = (struct video_sink *)sink;
-    bool finished = !video->writer || ending == SINK_ABANDONED ||
-                    video->libav->writer_finish(video->writer, !video->params.limited, error);
+    bool finishing = video->writer && !sink->broken && ending != SINK_ABANDONED;
+    bool finished =
+        !finishing || video->libav->writer_finish(video->writer, !video->params.limited, error);
     if (video->writer)
         video->libav->writer_close(video->writer);
+    bool plays =
+        video->writer && !path_has_extension(video->draft.name.text, VIDEO_INDEXED_EXTENSIONS);
+    if ((sink->broken || !finished) && !(ending == SINK_PARTIAL && plays))
+        ending = SINK_ABANDONED;
     struct error second;
-    bool ended = finished ? draft_end(&video->draft, ending, error)
-                          : draft_end(&video->draft, SINK_ABANDONED, &second);
+    bool ended = draft_end(&video->draft, ending, finished ? error : &second);
     free(video);
     return finished && ended;
 }

@@ -86,6 +86,17 @@ class Keeping(MediaCase):
         self.assert_refused(ending_of(process), 1, "interrupted")
         self.assertEqual(1, len(self.times("a.mp4")))
 
+    def test_frames_from_a_pipe_outlast_a_full_disk(self) -> None:
+        for name in ("a.y4m", "a.mkv"):
+            process = self.start(*from_pipe(64, 64), "-o", name)
+            send(process, noise(64, 64))
+            wait_until("it writes", lambda: list(self.folder.glob("*.part")))
+            limit_files(process, 999999)
+            message = process.communicate(b"".join(noise(64, 64, n).tobytes() for n in range(999)))
+            self.assertIn(b"free some space", message[1])
+            self.assertEqual(1, process.returncode)
+            self.assertGreater(len(self.times(name)), 50)
+
     def test_a_file_that_appears_meanwhile_is_not_replaced(self) -> None:
         process = self.start(*from_pipe(32, 32), "-o", "a.y4m")
         send(process, noise(32, 32))
