@@ -66,7 +66,7 @@ class Timings(CameraCase):
         show_time("quitting while nothing reads", lambda: self.stop(process))
 
     def test_slow_filter(self) -> None:
-        self.launch("--size", "320x180", "-f", "median,median,median", "--no-window",
+        self.launch("-f", ",".join(["median"] * 16), "--no-window",
                     "--duration", "60", "--control", "timestamp_source=1").wait()
         for first in (0, 50):
             rows = [row for row in self.rows() if first <= float(row["time_s"]) < first + 10]

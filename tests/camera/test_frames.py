@@ -15,13 +15,18 @@ class Frames(CameraCase):
     def frame(self, *arguments: str) -> bytes:
         return self.output_of(*arguments, "--frames", "1", *TO_PIPE)
 
+    def drivers_frame(self) -> bytes:
+        """In the format that was last set."""
+        v4l2(WEBCAM, "--stream-mmap", "--stream-count=1", f"--stream-to={self.folder}/frame")
+        return (self.folder / "frame").read_bytes()
+
     def test_formats(self) -> None:
         for name in ("uyvy", "nv12", "nv21", "i420", "yv12", "bgr", "rgb", "gray"):
             with self.subTest(name):
                 # Unconverted, since each kernel is slow to build under emulation.
                 frame = self.output_of(*SMALL, "--input-format", name, "--frames", "1", "-o", "-",
                                        "--output-format", name, "--control", "osd_text_mode=2")
-                expected = pack(BARS, "i420")[:320 * 180] if name == "gray" else pack(BARS, name)
+                expected = self.drivers_frame() if name == "gray" else pack(BARS, name)
                 errors = np.frombuffer(frame, np.uint8) - np.array(list(expected))
                 self.assertLessEqual(np.abs(errors).max(), 2)
 
