@@ -3,7 +3,9 @@
 
 #include "base/error.h"
 
+#ifndef CL_TARGET_OPENCL_VERSION
 #define CL_TARGET_OPENCL_VERSION 120
+#endif
 #include <CL/cl.h>
 
 /* True for CL_SUCCESS. `action` completes "OpenCL cannot ...". */

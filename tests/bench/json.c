@@ -1,6 +1,5 @@
 #include "results.h"
 
-#include <cJSON.h>
 #include <errno.h>
 #include <math.h>
 #include <string.h>
@@ -29,6 +28,11 @@ bool json_write(const char *path, const struct field *field, const struct race *
     cJSON *list = cJSON_AddArrayToObject(root, "results");
     for (int i = 0; i < count; i++)
         add_race(list, field, &races[i]);
+    return json_save(path, root, error);
+}
+
+bool json_save(const char *path, cJSON *root, struct error *error)
+{
     char *text = cJSON_Print(root);
     cJSON_Delete(root);
 

@@ -1,4 +1,5 @@
 #include "base/random.h"
+#include "offload/offload.h"
 #include "plan.h"
 #include "results.h"
 #include "source/source.h"
@@ -113,6 +114,8 @@ static bool run_races(const struct field *field, const struct plan *plan, struct
 
 static bool run_plan(const struct plan *plan, struct error *error)
 {
+    if (plan->offload)
+        return offload_run(plan, error);
     struct field field = {0};
     int count = plan->size_count * plan->spec_count;
     struct race *races = error_allocate((size_t)count * sizeof *races, error);

@@ -8,6 +8,8 @@
 #include <string.h>
 
 static const char usual_sizes[] = "1920x1080";
+static const char growing_sizes[] =
+    "16x16,32x32,64x64,128x128,256x256,512x512,1024x1024,2048x2048,4096x4096";
 static const char usual_filters[] =
     "median=3,median=5,median=7,median=9,median=11,median=13,median=15,median=21,median=31,"
     "median=63,median=255,gaussian=3,gaussian=5,gaussian=7,gaussian=9,gaussian=11,gaussian=13,"
@@ -24,6 +26,7 @@ void plan_print_help(void)
         "  --python PROGRAM    an interpreter with cv2; may repeat (/usr/bin/python3)\n"
         "  --noise             random bytes, alpha too, instead of the demo's picture\n"
         "  --brief             only the default layout, its copy, and the peers on that device\n"
+        "  --offload           instead, time five jobs in C, in OpenMP and on each OpenCL device\n"
         "  --json FILE         write the results as JSON\n"
         "  --plot FILE         draw them as a PNG");
 }
@@ -87,6 +90,8 @@ static bool apply(struct plan *plan, int option, struct error *error)
         return (plan->noise = true);
     case 'b':
         return (plan->brief = true);
+    case 'o':
+        return (plan->offload = true);
     case 'h':
         return (plan->help = true);
     default:
@@ -96,19 +101,28 @@ static bool apply(struct plan *plan, int option, struct error *error)
 
 bool plan_parse(struct plan *plan, int count, char **arguments, struct error *error)
 {
-    static const struct option options[] = {{"size", 1, NULL, 's'},   {"filter", 1, NULL, 'f'},
-                                            {"python", 1, NULL, 'y'}, {"device", 1, NULL, 'd'},
-                                            {"json", 1, NULL, 'j'},   {"plot", 1, NULL, 'p'},
-                                            {"noise", 0, NULL, 'n'},  {"brief", 0, NULL, 'b'},
-                                            {"help", 0, NULL, 'h'},   {0}};
+    static const struct option options[] = {{"size", 1, NULL, 's'},
+                                            {"filter", 1, NULL, 'f'},
+                                            {"python", 1, NULL, 'y'},
+                                            {"device", 1, NULL, 'd'},
+                                            {"json", 1, NULL, 'j'},
+                                            {"plot", 1, NULL, 'p'},
+                                            {"noise", 0, NULL, 'n'},
+                                            {"brief", 0, NULL, 'b'},
+                                            {"offload", 0, NULL, 'o'},
+                                            {"help", 0, NULL, 'h'},
+                                            {0}};
     *plan = (struct plan){.device = "auto"};
     for (int option; (option = getopt_long(count, arguments, "f:h", options, NULL)) != -1;)
         if (!apply(plan, option, error))
             return false;
     if (optind < count)
         return error_usage(error, "unexpected '%s'; see camfilter-bench --help", arguments[optind]);
+    if (plan->offload && plan->spec_count > 0)
+        return error_usage(error, "--offload has jobs of its own; leave out --filter");
     if (plan->python_count == 0)
         plan->pythons[plan->python_count++] = "/usr/bin/python3";
-    return (plan->size_count > 0 || add_each(plan, usual_sizes, add_size, error)) &&
+    return (plan->size_count > 0 ||
+            add_each(plan, plan->offload ? growing_sizes : usual_sizes, add_size, error)) &&
            (plan->spec_count > 0 || add_each(plan, usual_filters, add_filter, error));
 }

@@ -15,7 +15,7 @@ struct plan {
     int size_count;
     struct filter_spec specs[PLAN_CAPACITY];
     int spec_count;
-    bool noise, brief, help;
+    bool noise, brief, offload, help;
 };
 
 bool plan_parse(struct plan *plan, int count, char **arguments, struct error *error);

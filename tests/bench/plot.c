@@ -1,171 +1,42 @@
 #include "base/numbers.h"
+#include "chart.h"
 #include "results.h"
 
-#include <cairo.h>
-#include <math.h>
-
-enum { PANEL_WIDTH = 500, PANEL_HEIGHT = 340, LEGEND_WIDTH = 190, HEADING = 34 };
-enum { AXES_LEFT = 62, AXES_TOP = 32, AXES_WIDTH = 420, AXES_HEIGHT = 262 };
-
-/* The races of one filter on one frame size. Both axes are logarithmic. */
-struct panel {
-    const struct race *begin, *end;
-    double lowest, highest; /* powers of ten */
-};
-
-static struct panel panel_from(const struct field *field, const struct race *begin,
-                               const struct race *end)
-{
-    struct panel panel = {begin, begin, INFINITY, -INFINITY};
-    for (; panel.end < end && panel.end->spec.type == begin->spec.type &&
-           panel.end->width == begin->width && panel.end->height == begin->height;
-         panel.end++) {
-        for (int i = 0; i < field->count; i++) {
-            panel.lowest = fmin(panel.lowest, floor(log10(panel.end->ms[i])));
-            panel.highest = fmax(panel.highest, floor(log10(panel.end->ms[i])) + 1);
-        }
-    }
-    return panel;
-}
+#include <stdlib.h>
 
 /* A filter without a window is drawn at the left edge. */
 static double size_of(const struct race *race)
 {
     const struct filter_parameter *first = race->spec.type->parameters;
-    return first->name && first->kind == PARAMETER_WINDOW ? race->spec.values[0] : 3;
-}
-
-static double x_of(double size)
-{
-    return AXES_LEFT + AXES_WIDTH * log(size / 3) / log(FILTER_MAX_SIZE / 3.0);
-}
-
-static double y_of(const struct panel *panel, double ms)
-{
-    return AXES_TOP + AXES_HEIGHT * (panel->highest - log10(ms)) / (panel->highest - panel->lowest);
-}
-
-/* `align` is 0 for the text's left end at `x`, and 1 for its right end. */
-static void label(cairo_t *cairo, double x, double y, double align, const char *text)
-{
-    cairo_text_extents_t extents;
-    cairo_text_extents(cairo, text, &extents);
-    cairo_set_source_rgb(cairo, 0.1, 0.1, 0.1);
-    cairo_move_to(cairo, x - align * extents.x_advance, y + 4);
-    cairo_show_text(cairo, text);
-    cairo_new_path(cairo);
-}
-
-static void grid_line(cairo_t *cairo, double x, double y, double across, double down)
-{
-    cairo_set_source_rgb(cairo, 0.87, 0.87, 0.87);
-    cairo_set_line_width(cairo, 1);
-    cairo_set_dash(cairo, NULL, 0, 0);
-    cairo_move_to(cairo, round(x) + 0.5, round(y) + 0.5);
-    cairo_rel_line_to(cairo, across, down);
-    cairo_stroke(cairo);
-}
-
-static void draw_axes(cairo_t *cairo, const struct panel *panel)
-{
-    static const int sizes[] = {3, 5, 7, 9, 15, 31, 63, 127, 255};
-    char text[96];
-    snprintf(text, sizeof text, "%s, %dx%d: ms by window size", panel->begin->spec.type->title,
-             panel->begin->width, panel->begin->height);
-    label(cairo, AXES_LEFT, AXES_TOP - 16, 0, text);
-    for (int i = 0; i < COUNT_OF(sizes); i++) {
-        snprintf(text, sizeof text, "%d", sizes[i]);
-        grid_line(cairo, x_of(sizes[i]), AXES_TOP, 0, AXES_HEIGHT);
-        label(cairo, x_of(sizes[i]), AXES_TOP + AXES_HEIGHT + 14, 0.5, text);
-    }
-    for (int power = (int)panel->lowest; power <= (int)panel->highest; power++) {
-        snprintf(text, sizeof text, "%g", pow(10, power));
-        grid_line(cairo, AXES_LEFT, y_of(panel, pow(10, power)), AXES_WIDTH, 0);
-        label(cairo, AXES_LEFT - 8, y_of(panel, pow(10, power)), 1, text);
-    }
-}
-
-static void choose_pen(cairo_t *cairo, const struct field *field, int index)
-{
-    static const double colours[][3] = {{0, 0.35, 0.75}, {0.4, 0.4, 0.4}, {0.3, 0.7, 0.9},
-                                        {0.7, 0.7, 0.7}, {0, 0.6, 0.45},  {0.85, 0.37, 0},
-                                        {0.8, 0.4, 0.7}, {0.9, 0.65, 0},  {0.7, 0.1, 0.1}};
-    const double *colour = colours[index % COUNT_OF(colours)];
-    cairo_set_source_rgb(cairo, colour[0], colour[1], colour[2]);
-    cairo_set_line_width(cairo, index == 0 ? 3.5 : 1.6);
-    cairo_set_dash(cairo, (double[]){5, 3}, field->contenders[index]->role == ROLE_FLOOR ? 2 : 0,
-                   0);
-}
-
-static void draw_curve(cairo_t *cairo, const struct panel *panel, int index)
-{
-    for (const struct race *race = panel->begin; race < panel->end; race++)
-        if (!isnan(race->ms[index]))
-            cairo_line_to(cairo, x_of(size_of(race)), y_of(panel, race->ms[index]));
-    cairo_stroke(cairo);
-    for (const struct race *race = panel->begin; race < panel->end; race++) {
-        if (!isnan(race->ms[index]))
-            cairo_arc(cairo, x_of(size_of(race)), y_of(panel, race->ms[index]), 2.5, 0, 2 * M_PI);
-        cairo_fill(cairo);
-    }
-}
-
-/* Draws `panel`, or the legend for NULL. The transfers are in the table alone. */
-static void draw_contenders(cairo_t *cairo, const struct field *field, const struct panel *panel)
-{
-    for (int i = 0, y = AXES_TOP; i < field->count; i++) {
-        if (field->contenders[i]->role == ROLE_WHOLE_PATH)
-            continue;
-        choose_pen(cairo, field, i);
-        if (panel) {
-            draw_curve(cairo, panel, i);
-            continue;
-        }
-        cairo_move_to(cairo, 8, y);
-        cairo_rel_line_to(cairo, 26, 0);
-        cairo_stroke(cairo);
-        label(cairo, 42, y, 0, field->contenders[i]->name);
-        y += 22;
-    }
-}
-
-static void move_to_cell(cairo_t *cairo, int column, int row)
-{
-    cairo_identity_matrix(cairo);
-    cairo_translate(cairo, column * PANEL_WIDTH, HEADING + row * PANEL_HEIGHT);
+    return first->name && first->kind == PARAMETER_WINDOW ? race->spec.values[0] : 0;
 }
 
 bool plot_write(const char *path, const struct field *field, const struct race *races, int count,
                 struct error *error)
 {
-    int panels = 0;
-    for (const struct race *race = races; race < races + count; panels++)
-        race = panel_from(field, race, races + count).end;
-    int columns = min_int(panels, 2);
-    cairo_surface_t *surface =
-        cairo_image_surface_create(CAIRO_FORMAT_RGB24, columns * PANEL_WIDTH + LEGEND_WIDTH,
-                                   HEADING + divide_up(panels, 2) * PANEL_HEIGHT);
-    cairo_t *cairo = cairo_create(surface);
-    cairo_set_source_rgb(cairo, 1, 1, 1);
-    cairo_paint(cairo);
-    cairo_set_font_size(cairo, 16);
-    label(cairo, AXES_LEFT, 20, 0, field->device.name);
-    cairo_set_font_size(cairo, 13);
-
-    const struct race *next = races;
-    for (int i = 0; i < panels; i++) {
-        struct panel panel = panel_from(field, next, races + count);
-        move_to_cell(cairo, i % 2, i / 2);
-        draw_axes(cairo, &panel);
-        draw_contenders(cairo, field, &panel);
-        next = panel.end;
+    static const int sizes[] = {3, 5, 7, 9, 15, 31, 63, 127, FILTER_MAX_SIZE};
+    struct chart_point *points = error_allocate((size_t)count * sizeof *points, error);
+    if (!points)
+        return false;
+    for (int i = 0; i < count; i++) {
+        points[i] = (struct chart_point){.size = size_of(&races[i]), .ms = races[i].ms};
+        snprintf(points[i].title, sizeof points[i].title, "%s, %dx%d: ms by window size",
+                 races[i].spec.type->title, races[i].width, races[i].height);
     }
-    move_to_cell(cairo, columns, 0);
-    draw_contenders(cairo, field, NULL);
-
-    cairo_status_t status = cairo_surface_write_to_png(surface, path);
-    cairo_destroy(cairo);
-    cairo_surface_destroy(surface);
-    return status == CAIRO_STATUS_SUCCESS ||
-           error_fail(error, "cannot write '%s': %s", path, cairo_status_to_string(status));
+    struct chart chart = {.heading = field->device.name,
+                          .curve_count = field->count,
+                          .ticks = sizes,
+                          .tick_count = COUNT_OF(sizes),
+                          .points = points,
+                          .point_count = count};
+    /* The transfers are in the table alone. */
+    for (int i = 0; i < field->count; i++) {
+        const struct contender *contender = field->contenders[i];
+        if (contender->role != ROLE_WHOLE_PATH)
+            chart.curves[i] =
+                (struct chart_curve){contender->name, i == 0, contender->role == ROLE_FLOOR};
+    }
+    bool written = chart_write(&chart, path, error);
+    free(points);
+    return written;
 }

@@ -19,7 +19,7 @@ void table_print_heading(const struct field *field)
     printf(" %7s  rule\n", "lead");
 }
 
-static void print_number(double value, int width, int digits)
+void table_print_number(double value, int width, int digits)
 {
     if (isnan(value))
         printf(" %*s", width, "-");
@@ -33,8 +33,8 @@ void table_print_row(const struct field *field, const struct race *race)
     snprintf(frame, sizeof frame, "%dx%d", race->width, race->height);
     printf("%-10s%-30s", frame, race_filter(race).text);
     for (int i = 0; i < field->count; i++)
-        print_number(race->ms[i], 10, 3);
-    print_number(race_lead(race, field), 7, 3);
+        table_print_number(race->ms[i], 10, 3);
+    table_print_number(race_lead(race, field), 7, 3);
     printf("  %s\n", race_meets_rule(race, field) ? "met" : "missed");
     fflush(stdout);
 }

@@ -1,0 +1,43 @@
+/* The jobs on floats, which lie in frames as pixels do. The host defines FUNCTION, SINE_STEPS and
+ * a work-group's block. */
+
+typedef PASTE(float, RUN) floats;
+
+INLINE floats square_root(floats first, floats second)
+{
+    return sqrt(first);
+}
+
+INLINE floats addition(floats first, floats second)
+{
+    return first + second;
+}
+
+INLINE floats sines(floats first, floats second)
+{
+    floats sum = 0.0f;
+    for_rolled (int step = 1; step <= SINE_STEPS; step++)
+        sum += sin(first * (float)step) * cos(first + (float)step);
+    return sum;
+}
+
+INLINE floats read_floats(SOURCE source, int2 size, int x, int y)
+{
+    return PASTE(as_float, RUN)(read_run(source, size, x, y, run_is_whole(size, x)));
+}
+
+kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE first, SOURCE second, TARGET target, int width,
+                                              int height)
+{
+    int2 size = (int2)(width, height);
+    int top = get_group_id(1) * TILE_HEIGHT;
+    int right = min((int)(get_group_id(0) + 1) * BLOCK_RUNS * RUN, width);
+    for_rolled (int y = top; y < min(top + TILE_HEIGHT, height); y++) {
+        int x = (get_group_id(0) * BLOCK_RUNS + get_local_id(0)) * RUN;
+        for_rolled (; x < right; x += GROUP_ITEMS * RUN) {
+            floats result = FUNCTION(read_floats(first, size, x, y),
+                                     INPUTS > 1 ? read_floats(second, size, x, y) : (floats)0);
+            write_run(target, size, x, y, PASTE(as_uint, RUN)(result));
+        }
+    }
+}
