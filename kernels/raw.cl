@@ -1,4 +1,4 @@
-/* What unpack.cl and pack.cl share: frames in the formats of cameras and files, a run at a time.
+/* What unpack.cl and pack*.cl share: frames in the formats of cameras and files, a run at a time.
  *
  * The host defines FORMAT_ and the format's name, ROW_STEP, the rows that share their colour
  * samples, and a work-group's block: BLOCK_WIDTH by BLOCK_HEIGHT pixels for GROUP_ITEMS items. */

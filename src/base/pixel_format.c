@@ -32,6 +32,8 @@ static const struct format {
     [PIXEL_I422] = {"i422", "yuv422p", "yuvj422p", MODEL_YUV, {{1, 1, 1}, {1, 2, 1}, {1, 2, 1}}},
     [PIXEL_I444] = {"i444", "yuv444p", "yuvj444p", MODEL_YUV, {{1, 1, 1}, {1, 1, 1}, {1, 1, 1}}},
     [PIXEL_MJPEG] = {.name = "mjpeg", .ffmpeg_name = "mjpg", .model = MODEL_YUV},
+    [PIXEL_RGB_FLOAT] = {"rgbf32", NULL, NULL, MODEL_RGB, {{12, 1, 1}}},
+    [PIXEL_GRAY_FLOAT] = {"grayf32", NULL, NULL, MODEL_GRAY, {{4, 1, 1}}},
 };
 
 static bool is_called(const char *name, const char *wish)
@@ -42,7 +44,7 @@ static bool is_called(const char *name, const char *wish)
 bool pixel_format_parse(const char *name, struct frame_shape *shape, struct error *error)
 {
     char known[128] = "";
-    for (enum pixel_format i = PIXEL_BGRA; i < PIXEL_FORMATS; i++) {
+    for (enum pixel_format i = PIXEL_BGRA; i <= PIXEL_MJPEG; i++) {
         const struct format *format = &formats[i];
         bool full = is_called(format->full_range_name, name);
         if (full && shape->range == RANGE_UNTAGGED)

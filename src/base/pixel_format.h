@@ -18,6 +18,9 @@ enum pixel_format {
     PIXEL_I422,
     PIXEL_I444,
     PIXEL_MJPEG, /* a JPEG picture, which has no planes until it is decoded */
+    /* For tensors alone: floats from 0 to 1. */
+    PIXEL_RGB_FLOAT,
+    PIXEL_GRAY_FLOAT,
     PIXEL_FORMATS
 };
 

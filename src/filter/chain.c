@@ -50,6 +50,14 @@ bool chain_equal(const struct chain *a, const struct chain *b)
     return strcmp(chain_format(a).text, chain_format(b).text) == 0;
 }
 
+bool chain_makes_gray(const struct chain *chain)
+{
+    bool gray = false;
+    for (int i = 0; i < chain->count; i++)
+        gray |= chain->specs[i].type == &filter_gray;
+    return gray;
+}
+
 bool chain_reshape(const struct chain *chain, struct frame_shape *shape, struct error *error)
 {
     for (int i = 0; i < chain->count; i++)

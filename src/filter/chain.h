@@ -24,6 +24,8 @@ struct chain_text chain_title(const struct chain *chain);
 
 bool chain_equal(const struct chain *a, const struct chain *b);
 
+bool chain_makes_gray(const struct chain *chain);
+
 /* Turns the shape of the input into that of the result, or says why the chain cannot take it. */
 bool chain_reshape(const struct chain *chain, struct frame_shape *shape, struct error *error);
 

@@ -109,7 +109,9 @@ bool converter_pack(struct converter *converter, struct queue *queue, const stru
                    fixed(by.blue), fixed(by.u_gain), fixed(by.v_gain)},
         .value_count = 8,
     };
-    return enqueue(&converter->pack[shape.format], embedded_pack_cl, shape.format, queue, launch,
+    bool floats = shape.format == PIXEL_RGB_FLOAT || shape.format == PIXEL_GRAY_FLOAT;
+    return enqueue(&converter->pack[shape.format],
+                   floats ? embedded_pack_floats_cl : embedded_pack_cl, shape.format, queue, launch,
                    error);
 }
 

@@ -19,6 +19,7 @@ static const struct file_kind {
 } file_kinds[] = {
     {VIDEO_OUTPUT_EXTENSIONS, video_sink_open},
     {".y4m", y4m_file_open},
+    {".npy", tensor_open},
     {PICTURE_EXTENSIONS, picture_sink_open},
 };
 
@@ -53,7 +54,7 @@ struct sink *sink_open(const struct sink_params *params, struct error *error)
         return y4m_file_open(params, error);
     error_set(error, EXIT_USAGE,
               "unknown output '%s'; use a file named " VIDEO_OUTPUT_EXTENSIONS
-              " .y4m " PICTURE_EXTENSIONS
+              " .y4m .npy " PICTURE_EXTENSIONS
               ", a folder with a / at its end, virtual, or - for standard output",
               params->name);
     return NULL;

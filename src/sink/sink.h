@@ -16,6 +16,7 @@ struct sink_params {
     const struct file_set *inputs;
     bool warming_up; /* the source's first frames may be badly exposed */
     bool limited;    /* the run may stop before the source ends */
+    bool gray;       /* the chain makes every picture gray */
     bool overwrite;
     const struct log *log;
 };
@@ -63,6 +64,7 @@ struct sink *picture_sink_open(const struct sink_params *params, struct error *e
 struct sink *folder_sink_open(const struct sink_params *params, struct error *error);
 struct sink *video_sink_open(const struct sink_params *params, struct error *error);
 struct sink *y4m_file_open(const struct sink_params *params, struct error *error);
+struct sink *tensor_open(const struct sink_params *params, struct error *error);
 struct sink *pipe_sink_open(const struct sink_params *params, struct error *error);
 bool virtual_is_meant(const char *name);
 struct sink *virtual_open(const struct sink_params *params, struct error *error);

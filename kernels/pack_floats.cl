@@ -1,0 +1,58 @@
+/* BGRA to floats from 0 to 1: R, G and B in turn, or one for gray. */
+
+#ifdef FORMAT_grayf32
+#define CHANNELS 1
+#else
+#define CHANNELS 3
+#endif
+
+/* The nearest float to level / 255, which OpenCL's division need not give. The first product is
+ * exact, and the second is what it lacks. */
+#define UNIT(level) ((level)*0x10101p-24f + (level) * (0x1p-24f / 255))
+
+typedef MOVED_AS(float4) moved_float4;
+
+INLINE void store_floats(global float *to, int room, bool whole, float4 value)
+{
+    if (whole) {
+        *(global moved_float4 *)to = value;
+        return;
+    }
+    for_unrolled (int i = 0; i < 4; i++)
+        if (i < room)
+            to[i] = ((float *)&value)[i];
+}
+
+INLINE void pack_run(SOURCE source, global float *floats, int2 size, float3 weights, int x, int y,
+                     bool whole)
+{
+    run value = read_run(source, size, x, y, whole && run_is_whole(size, x));
+    levels blue = levels_of(value & 0xff), green = levels_of(value >> 8 & 0xff);
+    levels red = levels_of(value >> 16 & 0xff);
+    if (CHANNELS == 1)
+        red = levels_of(rounded(red * weights.x + green * weights.y + blue * weights.z));
+    red = UNIT(red), green = UNIT(green), blue = UNIT(blue);
+
+    for_unrolled (int quad = 0; quad < RUN / 4; quad++) {
+        float4 r = ((float4 *)&red)[quad], g = ((float4 *)&green)[quad],
+               b = ((float4 *)&blue)[quad];
+        global float *to = floats + ((size_t)y * size.x + x + 4 * quad) * CHANNELS;
+        int room = (size.x - x - 4 * quad) * CHANNELS;
+        store_floats(to, room, whole, CHANNELS == 1 ? r : (float4)(r.x, g.x, b.x, r.y));
+        if (CHANNELS == 3) {
+            store_floats(to + 4, room - 4, whole, (float4)(g.y, b.y, r.z, g.z));
+            store_floats(to + 8, room - 8, whole, (float4)(b.z, r.w, g.w, b.w));
+        }
+    }
+}
+
+/* The same parameters as in pack.cl. */
+kernel GROUP_SIZE(GROUP_ITEMS, 1) void convert(SOURCE source, global float *restrict floats,
+                                               int width, int height, int black, int gain, int red,
+                                               int blue, int u_gain, int v_gain)
+{
+    int2 size = (int2)(width, height);
+    float3 weights = (float3)(FACTOR(red), 1 - FACTOR(red) - FACTOR(blue), FACTOR(blue));
+#define PACK(x, y, whole) pack_run(source, floats, size, weights, x, y, whole)
+    FOR_BLOCK(size, PACK)
+}
