@@ -81,6 +81,11 @@ static void toggle_recording(struct run *run)
     waiter_wake(&run->outcome.waiter);
 }
 
+static void toggle_keypoints(struct run *run)
+{
+    keypoints_toggle(&run->keypoints, run->window);
+}
+
 static const struct key keys[] = {
     {{'g'}, "g", "Gaussian 3x3, on and off", .chain = "gaussian=3"},
     {{'3'}, "3", "median 3x3, on and off", .chain = "median=3"},
@@ -100,6 +105,7 @@ static const struct key keys[] = {
     {{'t'}, "t", "print it for every frame, on and off", .act = toggle_latency},
     {{'s'}, "s", "save a snapshot in the pictures folder", .act = snapshot},
     {{'r'}, "r", "record into the videos folder, on and off", .act = toggle_recording},
+    {{'k'}, "k", "AKAZE keypoints over the picture, on and off", .act = toggle_keypoints},
     {{'\t'}, "Tab", "next camera", .act = next_camera},
     {{KEY_F11}, "F11", "full screen, also by double click", .act = toggle_fullscreen},
     {{'q', KEY_ESCAPE}, "q Esc", "quit", .act = run_quit},

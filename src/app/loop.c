@@ -23,6 +23,7 @@ static bool draw_newest(struct run *run)
         report_drawn(&run->report, frame, clock_ms_since(start));
     else
         outcome_fail(&run->outcome, &error);
+    keypoints_offer(&run->keypoints, frame);
     frame_release(&frame);
     return true;
 }
@@ -43,6 +44,9 @@ static void serve(struct run *run)
         if (run->touring)
             tour_advance(run);
         progress_update(&progress, atomic_load(&run->stream.delivered));
+        struct error error;
+        if (!keypoints_update(&run->keypoints, run->window, &error))
+            notices_tell(run, LOG_ERROR, error.text);
 
         double deadline = notices_update(run);
         int events = run->window ? window_handle_events(run->window) : -1;

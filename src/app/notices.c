@@ -20,7 +20,9 @@ double notices_update(struct run *run)
         run_update_title(run);
     }
     pthread_mutex_lock(&run->announcing);
-    const char *text = *view.absence ? view.absence : recording ? "recording; r stops it" : "";
+    const char *text = *view.absence ? view.absence
+                       : recording   ? "recording; r stops it"
+                                     : run->keypoints.caption;
     if (clock_now() < run->announced_until) {
         text = *view.absence ? view.absence : run->announcement;
         again = fmin(again, run->announced_until);

@@ -53,9 +53,11 @@ static bool explain_refusal(const char *argument, struct error *error)
 
 static bool check_together(const struct options *options, struct error *error)
 {
-    if (options->no_window && (options->window || options->fullscreen))
+    if (options->no_window && (options->window || options->fullscreen || options->keypoints))
         return error_usage(error, "--no-window contradicts --%s; keep one",
-                           options->window ? "window" : "fullscreen");
+                           options->window       ? "window"
+                           : options->fullscreen ? "fullscreen"
+                                                 : "keypoints");
     if (options->json && options->command == COMMAND_RUN)
         return error_usage(error, "--json is for lists; add --list-devices or another of them");
     if (options->output_format_given && !options->video_on_stdout)

@@ -43,7 +43,7 @@ struct options {
     bool video_on_stdout;
     bool overwrite;
 
-    bool window, no_window, fullscreen, no_overlay;
+    bool window, no_window, fullscreen, no_overlay, keypoints;
 
     long frames;
     double duration;

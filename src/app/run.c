@@ -61,6 +61,7 @@ static bool open_sinks(struct run *run, struct error *error)
         .inputs = &run->inputs,
         .warming_up = source->real_time,
         .limited = options->frames > 0 || options->duration > 0,
+        .gray = chain_makes_gray(&run->chain),
         .overwrite = options->overwrite,
         .log = &options->log,
     };
@@ -85,7 +86,8 @@ static bool choose_way_of_running(struct run *run, struct error *error)
         run->live |= run->sinks[i]->node != NULL;
         single &= run->sinks[i]->single;
     }
-    run->previewing = run->live ? !options->no_window : options->window || options->fullscreen;
+    run->previewing = run->live ? !options->no_window
+                                : options->window || options->fullscreen || options->keypoints;
     run->frame_limit = single && !run->live ? 1 : options->frames;
     if (!run->live && run->source->endless && run->frame_limit == 0 && options->duration == 0)
         return error_usage(error, "the %s never ends; add --frames N or --duration SECONDS",
@@ -193,9 +195,13 @@ static bool open_window(struct run *run, struct error *error)
         .context = run,
     };
     run->window = window_open(&params, error);
-    if (run->window)
-        log_write(&run->options->log, LOG_DETAIL, "OpenGL: %s", window_renderer(run->window));
-    return run->window != NULL;
+    if (!run->window)
+        return false;
+    log_write(&run->options->log, LOG_DETAIL, "OpenGL: %s", window_renderer(run->window));
+    keypoints_init(&run->keypoints, &run->options->log, &run->outcome.waiter);
+    if (run->options->keypoints)
+        keypoints_toggle(&run->keypoints, run->window);
+    return true;
 }
 
 bool run_open(struct run *run, const struct options *options, struct error *error)
@@ -262,6 +268,8 @@ bool run_close(struct run *run)
         return false;
     report_close(&run->report);
     if (!stream_stopped || !(builder_stopped || builder_stop(&run->builder, clock_now() + 0.02)))
+        return false;
+    if (!keypoints_stop(&run->keypoints, clock_now() + 0.02))
         return false;
 
     window_close(&run->window);

@@ -1,6 +1,7 @@
 /* All that a run consists of, as the main thread sees it. */
 #pragma once
 
+#include "app/keypoints.h"
 #include "app/stream.h"
 #include "window/window.h"
 
@@ -17,6 +18,7 @@ struct run {
     struct builder builder;
     struct stream stream;
     struct window *window; /* NULL if there is none */
+    struct keypoints keypoints;
 
     bool live;        /* or else converting */
     bool previewing;  /* there is to be a window */

@@ -13,6 +13,9 @@ void system_widen_pipe(int descriptor);
 /* Gives the calling thread, and those that it starts, a low priority. */
 void system_yield_to_others(void);
 
+/* Lower still: the calling thread runs only on a processor that has nothing else to do. */
+void system_run_when_idle(void);
+
 /* Runs this program again, silent and at low priority, and waits for it. The child ends when
  * the calling thread does. `arguments` ends with NULL. */
 bool system_run_self(char *const arguments[]);

@@ -1,6 +1,7 @@
 #include "base/system.h"
 
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -28,6 +29,11 @@ void system_widen_pipe(int descriptor)
 void system_yield_to_others(void)
 {
     setpriority(PRIO_PROCESS, (id_t)gettid(), 10);
+}
+
+void system_run_when_idle(void)
+{
+    sched_setscheduler(0, SCHED_IDLE, &(struct sched_param){0});
 }
 
 static _Noreturn void become_self(char *const arguments[])

@@ -3,15 +3,6 @@
 #include "base/numbers.h"
 #include "embedded.h"
 
-static void attach(GLuint program, GLenum stage, const char *source)
-{
-    GLuint shader = glCreateShader(stage);
-    glShaderSource(shader, 1, &source, NULL);
-    glCompileShader(shader);
-    glAttachShader(program, shader);
-    glDeleteShader(shader);
-}
-
 static void set_sampling(GLint sampling)
 {
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, sampling);
@@ -25,18 +16,10 @@ bool painter_open(struct painter *painter, struct error *error)
                           "the window needs OpenGL 3.3 but the display has %s; update its driver, "
                           "or set LIBGL_ALWAYS_SOFTWARE=1",
                           glGetString(GL_VERSION));
-    *painter = (struct painter){.program = glCreateProgram()};
-    attach(painter->program, GL_VERTEX_SHADER, embedded_picture_vert);
-    attach(painter->program, GL_FRAGMENT_SHADER, embedded_picture_frag);
-    glLinkProgram(painter->program);
-    GLint linked;
-    glGetProgramiv(painter->program, GL_LINK_STATUS, &linked);
-    if (!linked) {
-        char log[512] = "";
-        glGetProgramInfoLog(painter->program, sizeof log, NULL, log);
-        return error_fail(error, "OpenGL cannot build the shaders; update its driver. It says: %s",
-                          log);
-    }
+    *painter = (struct painter){
+        .program = shader_build(embedded_picture_vert, embedded_picture_frag, error)};
+    if (!painter->program || !rings_open(&painter->rings, error))
+        return false;
     glUseProgram(painter->program);
     glGenVertexArrays(1, &painter->vertices);
     glBindVertexArray(painter->vertices);
@@ -105,6 +88,13 @@ static void draw_frame(const struct painter *painter, int width, int height)
     set_sampling(across == painter->width && down == painter->height ? GL_NEAREST : GL_LINEAR);
     glViewport((width - across) / 2, (height - down) / 2, across, down);
     glDrawArrays(GL_TRIANGLES, 0, 3);
+
+    const struct rings *rings = &painter->rings;
+    if (rings->count > 0 && rings->width == painter->width && rings->height == painter->height) {
+        rings_draw(rings, across, down);
+        glUseProgram(painter->program);
+        glBindVertexArray(painter->vertices);
+    }
 }
 
 void painter_draw(const struct painter *painter, int width, int height)

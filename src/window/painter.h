@@ -2,8 +2,7 @@
 #pragma once
 
 #include "base/frame.h"
-
-#include <epoxy/gl.h>
+#include "window/rings.h"
 
 /* Its objects go with the context. */
 struct painter {
@@ -11,6 +10,7 @@ struct painter {
     int width, height; /* of the texture; 0 before the first frame */
     GLuint overlay;
     int overlay_width, overlay_height; /* 0 for none */
+    struct rings rings;
 };
 
 bool painter_open(struct painter *painter, struct error *error);

@@ -163,6 +163,15 @@ void window_set_notice(struct window *window, const char *text)
     glutPostRedisplay();
 }
 
+void window_set_keypoints(struct window *window, const struct keypoint *points, int count,
+                          int width, int height)
+{
+    if (!window->id)
+        return;
+    rings_set(&window->painter.rings, points, count, width, height);
+    glutPostRedisplay();
+}
+
 void window_set_title(struct window *window, const char *title)
 {
     if (window->id)

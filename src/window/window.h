@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/frame.h"
+#include "base/keypoint.h"
 
 /* Keys are lower-case ASCII, or one of these. */
 enum { KEY_ESCAPE = 27, KEY_F11 = 256 };
@@ -30,6 +31,10 @@ bool window_show(struct window *window, const struct frame *frame, struct error 
 
 /* Shows the text over the picture, until it is replaced by an empty one. */
 void window_set_notice(struct window *window, const char *text);
+
+/* Draws these over frames of that size, until they are replaced. There may be none. */
+void window_set_keypoints(struct window *window, const struct keypoint *points, int count,
+                          int width, int height);
 
 void window_set_title(struct window *window, const char *title);
 void window_toggle_fullscreen(struct window *window);
