@@ -2,31 +2,43 @@
  * OpenCV, the distance in colour is the sum of the three differences. `colour` and `space` turn
  * squared distances into exponents of 2. */
 
-/* Small windows are written out, so that the corners beyond the disc vanish. */
-#if RADIUS <= 4
-#define for_rows for_unrolled
+/* A GPU needs its neighbours' places at compile time. A CPU would spill a row written out. */
+#if VECTOR_LANES
+#define for_columns(across, reach) for_rolled (int across = -(reach); across <= (reach); across++)
 #else
-#define for_rows for_rolled
+#define for_columns(across, reach)                                                                 \
+    for_unrolled (int across = -RADIUS; across <= RADIUS; across++)                                \
+        if (across >= -(reach) && across <= (reach))
 #endif
 
-INLINE run smoothed(SOURCE source, int2 size, int x, int y, bool whole, float colour, float space)
+/* By row from the middle, how far the disc reaches across. */
+constant int reaches[] = {REACHES};
+
+/* `falloffs` are the exponents for each distance along one axis. */
+INLINE run smoothed(SOURCE source, int2 size, int x, int y, bool whole, float colour,
+                    const float *falloffs)
 {
     run centre = read_run(source, size, x, y, whole);
-    floats total = 1,
-           sums[3] = {channel_of(centre, 0), channel_of(centre, 1), channel_of(centre, 2)};
-    for_rows(int down = -RADIUS; down <= RADIUS; down++)
-    {
+    floats total = 0, sums[3] = {0};
+    for_rolled (int down = -RADIUS; down <= RADIUS; down++) {
         READ_NEIGHBOURS(row, source, size, x, y + down, whole);
-        for_unrolled (int across = -RADIUS; across <= RADIUS; across++) {
-            int reach = across * across + down * down;
-            if (reach == 0 || reach > RADIUS * RADIUS)
-                continue;
+        floats above = EXPONENT_ZERO + down * down * falloffs[RADIUS + 1];
+        int reach = reaches[abs(down)];
+        /* In one loop, a CPU would wait on each long chain of operations. */
+        floats weights[2 * RADIUS + 1];
+        for_columns (across, reach) {
+            floats distance = floats_of(
+                colour_distance(centre, neighbours_at(row, across, source, size, x, whole)));
+            weights[RADIUS + across] =
+                distance * distance * colour + (above + falloffs[RADIUS + across]);
+        }
+        for_columns (across, reach)
+            weights[RADIUS + across] = power_of_two(weights[RADIUS + across]);
+        for_columns (across, reach) {
             run other = neighbours_at(row, across, source, size, x, whole);
-            floats distance = floats_of(colour_distance(centre, other));
-            floats weight = power_of_two(distance * distance, colour, reach * space);
-            total += weight;
+            total += weights[RADIUS + across];
             for_unrolled (int channel = 0; channel < 3; channel++)
-                sums[channel] += weight * channel_of(other, channel);
+                sums[channel] += weights[RADIUS + across] * channel_of(other, channel);
         }
     }
     run result = centre & ALPHA;
@@ -35,22 +47,17 @@ INLINE run smoothed(SOURCE source, int2 size, int x, int y, bool whole, float co
     return result;
 }
 
-LARGE run smoothed_inside(SOURCE source, int2 size, int x, int y, float colour, float space)
-{
-    return smoothed(source, size, x, y, true, colour, space);
-}
-
-RARE run smoothed_at_edge(SOURCE source, int2 size, int x, int y, float colour, float space)
-{
-    return smoothed(source, size, x, y, false, colour, space);
-}
-
 kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, int width, int height,
                                               float colour, float space)
 {
     int2 size = (int2)(width, height);
-    for_runs(x, y, size) write_run(target, size, x, y,
-                                   neighbours_are_whole(size, x)
-                                       ? smoothed_inside(source, size, x, y, colour, space)
-                                       : smoothed_at_edge(source, size, x, y, colour, space));
+    float falloffs[2 * RADIUS + 1];
+    for_unrolled (int i = -RADIUS; i <= RADIUS; i++)
+        falloffs[RADIUS + i] = i * i * space * EXPONENT_UNIT;
+    colour *= EXPONENT_UNIT;
+    for_runs (x, y, size)
+        write_run(target, size, x, y,
+                  neighbours_are_whole(size, x)
+                      ? smoothed(source, size, x, y, true, colour, falloffs)
+                      : smoothed(source, size, x, y, false, colour, falloffs));
 }

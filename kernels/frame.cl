@@ -140,6 +140,13 @@ INLINE void write_run(TARGET target, int2 size, int x, int y, run value)
         write_broken_run(target, size, x, y, value);
 }
 
+/* Asks for memory that will be needed soon, where a CPU would not foresee it. */
+#if VECTOR_LANES && !IMAGE_FRAMES
+#define expect(place) __builtin_prefetch((const void *)(size_t)(place), 0, 2)
+#else
+#define expect(place) (void)0
+#endif
+
 /* Shares a grid of cells among the GROUP_ITEMS of a work-group, which on a CPU is one. */
 #if VECTOR_LANES
 #define group_barrier() (void)0
@@ -156,12 +163,15 @@ INLINE void write_run(TARGET target, int2 size, int x, int y, run value)
 #endif
 
 /* For kernels that make each run by itself: all runs of the work-group's block of the target. */
+#define BLOCK_LEFT ((int)get_group_id(0) * BLOCK_RUNS * RUN)
+#define BLOCK_TOP ((int)get_group_id(1) * TILE_HEIGHT * BLOCK_TILES)
+#define ROWS_AT_ONCE DIVIDE_UP(GROUP_ITEMS, BLOCK_RUNS)
 #define for_runs(across, down, size)                                                               \
-    for_cells (column, BLOCK_RUNS, row, TILE_HEIGHT * BLOCK_TILES)                                 \
-        for (int across = (get_group_id(0) * BLOCK_RUNS + column) * RUN,                           \
-                 down = get_group_id(1) * TILE_HEIGHT * BLOCK_TILES + row,                         \
-                 once = across < (size).x && down < (size).y;                                      \
-             once; once = 0)
+    for_rolled (int down = BLOCK_TOP + (int)get_local_id(0) / BLOCK_RUNS;                          \
+                down < min(BLOCK_TOP + TILE_HEIGHT * BLOCK_TILES, (size).y); down += ROWS_AT_ONCE) \
+        for_rolled (int across = BLOCK_LEFT + (int)get_local_id(0) % BLOCK_RUNS * RUN;             \
+                    across < min(BLOCK_LEFT + BLOCK_RUNS * RUN, (size).x);                         \
+                    across += GROUP_ITEMS * RUN)
 
 /* read_run() for any `x`, where nothing is gained by deciding beforehand. */
 INLINE run fetch_run(SOURCE source, int2 size, int x, int y)

@@ -48,10 +48,13 @@ typedef run stored_run;
 
 #if RUN == 16
 #define REVERSED(value) (value).sfedcba9876543210
+#define RUN_OF_QUADS(quad) (run)(quad(0), quad(1), quad(2), quad(3))
 #elif RUN == 8
 #define REVERSED(value) (value).s76543210
+#define RUN_OF_QUADS(quad) (run)(quad(0), quad(1))
 #else
 #define REVERSED(value) (value).s3210
+#define RUN_OF_QUADS(quad) quad(0)
 #endif
 
 /* For PACKED_LANES: a function of two words that is one instruction. */

@@ -39,17 +39,21 @@ INLINE run to_channel(floats levels, int channel)
     return (as_run(lesser(kept, (floats)(255)) + 0x1p23f) & 0xff) << 8 * channel;
 }
 
-/* 2 to the power of `value` * `factor` + `offset`, which is at most 0, within 0.4%. */
-INLINE floats power_of_two(floats value, float factor, float offset)
+/* 2 to a power of at most 0, within 0.4%. It is given as EXPONENT_ZERO plus so many EXPONENT_UNITs,
+ * which callers can work into their own factors. */
+#define EXPONENT_UNIT (VECTOR_LANES ? 0x1p23f : 1)
+#define EXPONENT_ZERO (VECTOR_LANES ? 127 * 0x1p23f : 0)
+
+INLINE floats power_of_two(floats exponent)
 {
 #if VECTOR_LANES
     /* As an integer, a float is nearly its own logarithm; a parabola makes up the difference. */
-    floats bits = value * (factor * 0x1p23f) + (offset + 127) * 0x1p23f;
-    run rough = as_run(__builtin_convertvector(greater(bits, (floats)(64 * 0x1p23f)), integers));
+    run rough =
+        as_run(__builtin_convertvector(greater(exponent, (floats)(64 * 0x1p23f)), integers));
     floats mantissa = as_floats((rough & 0x7fffff) | as_uint(1.0f));
     return as_floats(rough) * ((mantissa * 0.23371f - 0.69425f) * mantissa + 1.45710f);
 #else
-    return native_exp2(value * factor + offset);
+    return native_exp2(exponent);
 #endif
 }
 

@@ -8,7 +8,7 @@ INLINE bool neighbours_are_whole(int2 size, int x)
     return x >= MARGIN && run_is_whole(size, x + MARGIN);
 }
 
-/* `offset` has to be known at compile time, and `whole` too. */
+/* `whole` has to be known at compile time, and on a GPU `offset` too. */
 #if VECTOR_LANES
 #define READ_NEIGHBOURS(name, source, size, x, y, whole) const int name = (y)
 #define neighbours_at(name, offset, source, size, x, whole)                                        \

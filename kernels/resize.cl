@@ -1,126 +1,182 @@
-/* Resampling by weights that the host has worked out for each axis: a table with, for each target
- * pixel, its first source pixel and then `taps` weights. TAPS fixes their number where the method
- * does. A work-group takes `count` pixels of one row: it weighs the source's rows into a patch
- * of PATCH pixels in local memory, and then along that. */
+/* Resampling by weights that the host has worked out for each axis; src/filter/resampling.h has
+ * the tables' form. TAPS fixes their number where the method does. A work-item walks down
+ * STRIP runs: it weighs along each source row once, and keeps the last TAPS of them. */
 
-#if TAPS
-#define for_taps for_unrolled
-#else
-#define for_taps for_rolled
-#endif
+#define STRIP (BLOCK_RUNS / GROUP_ITEMS)
+#define BLOCK_HEIGHT (TILE_HEIGHT * BLOCK_TILES)
+#define RING (TAPS ? TAPS : 1)
+#define WEIGHT_ONE 16384.0f
 
-#if VECTOR_LANES
-#define spread(value) __builtin_convertvector(__builtin_astype(value, channels), wide)
-typedef uchar channels __attribute__((ext_vector_type(4 * RUN)));
-typedef float wide __attribute__((ext_vector_type(4 * RUN), aligned(4 * RUN)));
-#else
-#define spread(value)                                                                              \
-    (float16)(spread_pixel((value).x), spread_pixel((value).y), spread_pixel((value).z),           \
-              spread_pixel((value).w))
-typedef float16 wide;
-#endif
+/* A run's sums are four vectors, whose quads have the channels of one pixel each: the first
+ * vector the first pixel of each quad, and so on. */
+typedef struct {
+    floats of[4];
+} sums;
 
-INLINE float4 spread_pixel(uint pixel)
+INLINE global const int *entry_of(global const int *table, int taps, int place)
 {
-    return as_float4(((uint4)(pixel) >> (uint4)(0, 8, 16, 24) & 0xff) | as_uint(0x1p23f)) - 0x1p23f;
+    return table + (size_t)place * (1 + DIVIDE_UP(taps, 2));
 }
 
-INLINE global const float *entry_of(global const float *table, int taps, int place)
+/* Pixels `tap` and the next of each quad of `taps`, weighed by the halves of `weights`. */
+INLINE integers weigh_pair(run taps, int tap, run weights)
 {
-    return table + place * (1 + taps);
-}
-
-/* The pixels of a run, from their channels. */
-INLINE run gather_pixels(const float4 sums[RUN])
-{
-    run result;
-#if VECTOR_LANES
-    /* Each quad of a vector takes one pixel, which leaves them in order when the four are packed.
-     */
-    integers levels[4];
-    for_unrolled (int i = 0; i < 4; i++) {
-        floats pixels;
-        for_unrolled (int k = 0; k < RUN; k++)
-            pixels[k] = sums[(k & ~3) + i][k & 3];
-        levels[i] = as_integers(pixels + 0x1.8p23f) - as_int(0x1.8p23f);
-    }
 #ifdef X86
-    return __builtin_astype(
-        X86(packuswb)(X86(packssdw)(levels[0], levels[1]), X86(packssdw)(levels[2], levels[3])),
-        run);
-#endif
-#endif
+    typedef char bytes __attribute__((vector_size(4 * LANES)));
+    typedef short shorts __attribute__((vector_size(4 * LANES)));
+    run picks;
+    for_unrolled (int i = 0; i < RUN; i++)
+        picks[i] = 0x80048000 + (4 * tap + i % 4) * 0x10001;
+    bytes pairs = X86(pshufb)(__builtin_astype(taps, bytes), __builtin_astype(picks, bytes));
+    return as_integers(
+        X86(pmaddwd)(__builtin_astype(pairs, shorts), __builtin_astype(weights, shorts)));
+#else
+    run first, second;
     for_unrolled (int i = 0; i < RUN; i++) {
-        uint4 levels = as_uint4(clamp(sums[i], 0.0f, 255.0f) + 0x1p23f) & 0xff;
-        WORD(result, i) = levels.x | levels.y << 8 | levels.z << 16 | levels.w << 24;
+        WORD(first, i) = WORD(taps, (i & ~3) + tap) >> 8 * (i & 3);
+        WORD(second, i) = WORD(taps, (i & ~3) + tap + 1) >> 8 * (i & 3);
     }
+    return as_integers(first & 0xff) * (as_integers(weights << 16) >> 16) +
+           as_integers(second & 0xff) * (as_integers(weights) >> 16);
+#endif
+}
+
+/* Four pixels from any place. With `whole`, they are known to lie within the frame. */
+INLINE uint4 read_quad(SOURCE source, int2 size, int x, int y, bool whole)
+{
+#if VECTOR_LANES && !IMAGE_FRAMES
+    typedef uint4 stored_quad __attribute__((aligned(4)));
+    if (whole)
+        return *(global const stored_quad *)(ROW_OF(source, size, y) + (uint)x);
+#endif
+    uint4 quad;
+    for_unrolled (int i = 0; i < 4; i++)
+        WORD(quad, i) = read_pixel(source, size, x + i, y);
+    return quad;
+}
+
+INLINE sums weigh_across(SOURCE source, int2 size, global const int *columns, int taps, int x,
+                         int y, bool whole)
+{
+    integers totals[4] = {0};
+    for_rolled (int tap = 0; tap < taps; tap += 4) {
+        for_unrolled (int i = 0; i < 4; i++) {
+#define ENTRY(quad) (entry_of(columns, taps, x) + (4 * quad + i) * (1 + DIVIDE_UP(taps, 2)))
+#define PIXELS(quad) read_quad(source, size, *ENTRY(quad) + tap, y, whole)
+#define FIRST_WEIGHTS(quad) (uint4)(ENTRY(quad)[1 + tap / 2])
+#define SECOND_WEIGHTS(quad) (uint4)(ENTRY(quad)[2 + tap / 2])
+            run pixels = RUN_OF_QUADS(PIXELS);
+            totals[i] += weigh_pair(pixels, 0, RUN_OF_QUADS(FIRST_WEIGHTS));
+            if (tap + 2 < taps)
+                totals[i] += weigh_pair(pixels, 2, RUN_OF_QUADS(SECOND_WEIGHTS));
+        }
+    }
+    sums result;
+    for_unrolled (int i = 0; i < 4; i++)
+        result.of[i] = PASTE(convert_float, RUN)(totals[i]);
     return result;
 }
 
-/* For a single pixel that covers more than the patch holds. */
-RARE float4 sum_directly(SOURCE source, int2 size, global const float *column, int columns,
-                         global const float *row, int rows)
+INLINE run run_of_sums(sums all)
 {
-    float4 sum = 0;
-    for (int j = 0; j < rows; j++) {
-        float4 line = 0;
-        for (int i = 0; i < columns; i++)
-            line += spread_pixel(read_pixel(source, size, as_int(*column) + i, as_int(*row) + j)) *
-                    column[1 + i];
-        sum += line * row[1 + j];
+#ifdef X86
+    integers levels[4];
+    for_unrolled (int i = 0; i < 4; i++)
+        levels[i] = __builtin_convertvector(all.of[i], integers);
+    return __builtin_astype(
+        X86(packuswb)(X86(packssdw)(levels[0], levels[1]), X86(packssdw)(levels[2], levels[3])),
+        run);
+#else
+    run result = 0;
+    for_unrolled (int i = 0; i < 4; i++) {
+        run levels = to_channel(all.of[i] - 0.5f, 0);
+        for_unrolled (int k = 0; k < RUN; k++)
+            WORD(result, (k & ~3) + i) |= WORD(levels, k) << 8 * (k & 3);
     }
-    return sum;
+    return result;
+#endif
 }
 
-kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target,
-                                              global const float *restrict columns,
-                                              global const float *restrict rows, int width,
-                                              int height, int source_width, int source_height,
-                                              int across, int down, int count)
+INLINE void add_weighted(sums *total, sums row, float weight)
 {
-    int2 size = (int2)(width, height), source_size = (int2)(source_width, source_height);
-    int left = get_group_id(0) * count, right = min(left + count, width), y = get_group_id(1);
+    for_unrolled (int i = 0; i < 4; i++)
+        total->of[i] += row.of[i] * weight;
+}
+
+INLINE float weight_of(global const int *entry, int tap)
+{
+    return ((global const short *)(entry + 1))[tap] * (1 / (WEIGHT_ONE * WEIGHT_ONE));
+}
+
+/* Half a level, so that cutting off the fraction rounds. */
+#define NO_SUMS ((sums){{(floats)(0.5f), (floats)(0.5f), (floats)(0.5f), (floats)(0.5f)}})
+
+#define ACROSS(run, y)                                                                             \
+    (VECTOR_LANES && (run) < whole_runs                                                            \
+         ? weigh_across(source, from, columns, across, left + (run)*RUN, y, true)                  \
+         : weigh_across(source, from, columns, across, left + (run)*RUN, y, false))
+#define for_strip(run) for_rolled (int run = 0; run < STRIP && run < runs; run++)
+
+kernel GROUP_SIZE(GROUP_ITEMS,
+                  1) void filter(SOURCE source, TARGET target, global const int *restrict columns,
+                                 global const int *restrict rows, int width, int height,
+                                 int source_width, int source_height, int across, int down)
+{
+    int2 size = (int2)(width, height), from = (int2)(source_width, source_height);
+    int left = get_global_id(0) * STRIP * RUN, top = get_group_id(1) * BLOCK_HEIGHT;
+    int runs = min(DIVIDE_UP(width - left, RUN), STRIP), whole_runs = runs;
     if (TAPS)
         across = down = TAPS;
-    global const float *row = entry_of(rows, down, y);
-    int first = as_int(*entry_of(columns, across, left)) & ~3;
-    int span = as_int(*entry_of(columns, across, right - 1)) + across - first;
+    while (VECTOR_LANES && whole_runs > 0 &&
+           *entry_of(columns, across, left + whole_runs * RUN - 1) + ROUND_UP(across, 4) >
+               source_width)
+        whole_runs--;
 
+    sums ring[RING][STRIP];
+    for (int y = top, next = 0; y < min(top + BLOCK_HEIGHT, height); y++) {
+        global const int *entry = entry_of(rows, down, y);
 #if TAPS == 1
-    for (int x = left + get_local_id(0) * RUN; x < right; x += GROUP_ITEMS * RUN) {
-        run value;
-        for_unrolled (int i = 0; i < RUN; i++)
-            WORD(value, i) =
-                load_pixel(source, source_size, as_int(*entry_of(columns, 1, x + i)), as_int(*row));
-        write_run(target, size, x, y, value);
-    }
-#else
-    local wide patch[PATCH / RUN];
-    for (int i = get_local_id(0) * RUN; i < span && span <= PATCH; i += GROUP_ITEMS * RUN) {
-        wide sum = 0;
-        for_taps (int j = 0; j < down; j++)
-            sum += spread(fetch_run(source, source_size, first + i, as_int(*row) + j)) * row[1 + j];
-        patch[i / RUN] = sum;
-    }
-    group_barrier();
-
-    for (int x = left + get_local_id(0) * RUN; x < right; x += GROUP_ITEMS * RUN) {
-        float4 sums[RUN] = {0};
-        if (span > PATCH) {
-            for_unrolled (int i = 0; i < RUN; i++)
-                if (x + i < width)
-                    sums[i] = sum_directly(source, source_size, entry_of(columns, across, x + i),
-                                           across, row, down);
-        } else {
-            for_taps (int k = 0; k < across; k++) {
-                for_unrolled (int i = 0; i < RUN; i++) {
-                    global const float *column = entry_of(columns, across, x + i);
-                    sums[i] +=
-                        ((local const float4 *)patch)[as_int(*column) - first + k] * column[1 + k];
-                }
+        for_strip (i) {
+            run value;
+            for_unrolled (int k = 0; k < RUN; k++)
+                WORD(value, k) =
+                    load_pixel(source, from, entry_of(columns, 1, left + i * RUN)[2 * k], *entry);
+            write_run(target, size, left + i * RUN, y, value);
+        }
+#elif TAPS
+        for (next = max(next, *entry); next < *entry + TAPS; next++) {
+            for_strip (i) {
+                expect(ROW_OF(source, from, next + 2) + *entry_of(columns, TAPS, left + i * RUN));
+                sums row = ACROSS(i, min(next, source_height - 1));
+                /* A GPU keeps the ring in registers, which it cannot index. */
+                for_unrolled (int slot = 0; slot < (VECTOR_LANES ? 1 : TAPS); slot++)
+                    if (VECTOR_LANES || slot == (next & (TAPS - 1)))
+                        ring[VECTOR_LANES ? next & (TAPS - 1) : slot][i] = row;
             }
         }
-        write_run(target, size, x, y, gather_pixels(sums));
-    }
+        float weights[TAPS];
+        for_unrolled (int slot = 0; slot < TAPS; slot++)
+            weights[slot] = weight_of(entry, (slot - *entry) & (TAPS - 1));
+        for_strip (i) {
+            expect(ROW_OF(target, size, y + 1) + left + i * RUN);
+            sums total = NO_SUMS;
+            for_unrolled (int slot = 0; slot < TAPS; slot++)
+                add_weighted(&total, ring[slot][i], weights[slot]);
+            write_run(target, size, left + i * RUN, y, run_of_sums(total));
+        }
+#else
+        /* Areas hardly overlap, so there is nothing to keep but the total. */
+        for_strip (i)
+            ring[0][i] = NO_SUMS;
+        for (int tap = 0; tap < down; tap++) {
+            float weight = weight_of(entry, tap);
+            if (weight == 0)
+                continue;
+            for_strip (i)
+                add_weighted(&ring[0][i], ACROSS(i, *entry + tap), weight);
+        }
+        for_strip (i)
+            write_run(target, size, left + i * RUN, y, run_of_sums(ring[0][i]));
 #endif
+    }
 }

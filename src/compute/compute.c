@@ -1,7 +1,9 @@
 #include "compute/compute.h"
 
 #include "base/frame.h"
+#include "base/system.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static enum lane_kind fastest_lanes(const struct device *device)
@@ -63,6 +65,32 @@ cl_command_queue compute_create_queue(const struct compute *compute, struct erro
     cl_command_queue queue = clCreateCommandQueue(compute->context, compute->device.id,
                                                   CL_QUEUE_PROFILING_ENABLE, &status);
     return opencl_check(status, "create a queue", error) ? queue : NULL;
+}
+
+static void CL_CALLBACK free_pages(cl_mem buffer, void *pages)
+{
+    (void)buffer;
+    free(pages);
+}
+
+cl_mem compute_create_buffer(const struct compute *compute, size_t bytes, cl_int *status)
+{
+    if (compute->device.kind != DEVICE_CPU)
+        return clCreateBuffer(compute->context, CL_MEM_READ_WRITE, bytes, NULL, status);
+    void *pages = system_allocate_pages(bytes);
+    *status = CL_OUT_OF_HOST_MEMORY;
+    cl_mem buffer =
+        pages ? clCreateBuffer(compute->context, CL_MEM_USE_HOST_PTR, bytes, pages, status) : NULL;
+    if (buffer)
+        clSetMemObjectDestructorCallback(buffer, free_pages, pages);
+    else
+        free(pages);
+    return buffer;
+}
+
+int compute_run_pixels(const struct compute *compute)
+{
+    return compute->lanes == LANES_VECTOR ? compute->lane_pixels : 4;
 }
 
 bool compute_check_size(const struct compute *compute, int width, int height, struct error *error)

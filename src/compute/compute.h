@@ -37,6 +37,12 @@ void compute_close(struct compute *compute);
 /* An in-order queue that records times. */
 cl_command_queue compute_create_queue(const struct compute *compute, struct error *error);
 
+/* Uninitialised device memory. On a CPU it lies in huge pages. */
+cl_mem compute_create_buffer(const struct compute *compute, size_t bytes, cl_int *status);
+
+/* The pixels of a run, which is what kernels load at once. */
+int compute_run_pixels(const struct compute *compute);
+
 /* Whether frames of this size are within our limit and the device's. */
 bool compute_check_size(const struct compute *compute, int width, int height, struct error *error);
 

@@ -70,8 +70,7 @@ cl_mem queue_scratch(struct queue *queue, size_t bytes, struct error *error)
         return queue->scratch;
     opencl_release_memory(&queue->scratch);
     cl_int status;
-    queue->scratch =
-        clCreateBuffer(queue->compute->context, CL_MEM_READ_WRITE, bytes, NULL, &status);
+    queue->scratch = compute_create_buffer(queue->compute, bytes, &status);
     queue->scratch_bytes = bytes;
     return opencl_check(status, "allocate a filter's working memory", error) ? queue->scratch
                                                                              : NULL;

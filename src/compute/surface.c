@@ -24,8 +24,7 @@ bool surface_reserve(struct surface *surface, const struct compute *compute, int
     surface->memory =
         compute->memory == MEMORY_IMAGE
             ? clCreateImage(compute->context, CL_MEM_READ_WRITE, &format, &shape, NULL, &status)
-            : clCreateBuffer(compute->context, CL_MEM_READ_WRITE, surface_bytes(surface), NULL,
-                             &status);
+            : compute_create_buffer(compute, surface_bytes(surface), &status);
     return opencl_check(status, "allocate a frame", error);
 }
 

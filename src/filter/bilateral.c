@@ -7,7 +7,11 @@ enum { SIZE, COLOUR, SPACE };
 
 static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
 {
-    fprintf(source, "#define RADIUS %d\n", (int)filter->spec.values[SIZE] / 2);
+    int radius = (int)filter->spec.values[SIZE] / 2;
+    fprintf(source, "#define RADIUS %d\n#define REACHES", radius);
+    for (int row = 0; row <= radius; row++)
+        fprintf(source, " %d,", (int)sqrt(radius * radius - row * row));
+    fputc('\n', source);
     return filter_write(filter, tiling_for_neighbours(compute), source, embedded_lanes_float_cl,
                         embedded_neighbours_cl, embedded_bilateral_cl);
 }

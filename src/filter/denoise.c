@@ -1,9 +1,94 @@
+#include "base/numbers.h"
 #include "embedded.h"
 #include "filter/filter.h"
 
+enum { STRENGTH };
+enum { FILTER, REDUCE, COMPARE, ESTIMATE_NOISE };
+enum { PYRAMID, NOISE };
+
+/* As the kernels lay out their memory. */
+enum { LEVELS = 4, PLANES = 20, NOISE_WORDS = 16 * (1 + 96) };
+
 static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
 {
-    return filter_copy.write_source(filter, compute, source);
+    fprintf(source, "#define LEVELS %d\n", LEVELS);
+    return filter_write(filter, tiling_for_denoise(compute), source, embedded_lanes_float_cl,
+                        embedded_denoise_pyramid_cl, embedded_denoise_noise_cl,
+                        embedded_denoise_cl);
+}
+
+static struct dimensions cells_of(const struct queue *queue, const struct surface *frame, int level)
+{
+    int padded = round_up(frame->width, compute_run_pixels(queue->compute) << LEVELS);
+    return (struct dimensions){padded >> (level + 1), divide_up(frame->height, 2 << level)};
+}
+
+static bool allocate(struct filter *filter, const struct queue *queue, const struct surface *frame,
+                     struct error *error)
+{
+    size_t floats = 0;
+    for (int level = 0; level < LEVELS; level++) {
+        struct dimensions cells = cells_of(queue, frame, level);
+        floats += (size_t)(cells.width + 2 * compute_run_pixels(queue->compute)) *
+                  (size_t)cells.height * PLANES;
+    }
+    float noise[NOISE_WORDS] = {0};
+    for (int i = 0; i < 16; i++)
+        noise[i] = 1; /* any estimate that can be divided by */
+    return filter_remember(filter, PYRAMID, queue, floats * sizeof(float), NULL, error) &&
+           filter_remember(filter, NOISE, queue, sizeof noise, noise, error);
+}
+
+/* Past the first frames, the age only varies which patches report their noise. */
+static int age_of(const struct filter *filter)
+{
+    return (int)(filter->age < 2 ? filter->age : 2 + filter->age % 10000);
+}
+
+static bool run_level(const struct filter *filter, struct queue *queue, int kernel, int level,
+                      const struct surface *from, const struct surface *to, struct error *error)
+{
+    struct dimensions cells = cells_of(queue, from, level);
+    struct launch launch = {
+        .kernel = filter->kernels[kernel],
+        .memory = {from->memory, filter->memories[PYRAMID]},
+        .values = {from->width, from->height, level, age_of(filter)},
+        .value_count = kernel == REDUCE ? 3 : 4,
+        .groups = {divide_up(cells.width, filter->tiling.block_width),
+                   divide_up(cells.height, filter->tiling.block_height)},
+    };
+    if (kernel == FILTER) {
+        launch.memory[1] = to->memory;
+        launch.memory[2] = filter->memories[PYRAMID];
+        launch.memory[3] = filter->memories[NOISE];
+    }
+    return queue_launch(queue, &launch, error);
+}
+
+static bool estimate_noise(const struct filter *filter, struct queue *queue, struct error *error)
+{
+    struct launch launch = {.kernel = filter->kernels[ESTIMATE_NOISE],
+                            .memory = {filter->memories[NOISE]},
+                            .groups = {1, 1}};
+    launch_add(&launch, age_of(filter));
+    launch_add_float(&launch, filter->spec.values[STRENGTH]);
+    return queue_launch(queue, &launch, error);
+}
+
+static bool enqueue(struct filter *filter, struct queue *queue, const struct surface *from,
+                    const struct surface *to, struct error *error)
+{
+    bool done = filter->memories[NOISE] || allocate(filter, queue, from, error);
+    for (int level = 0; done && level < LEVELS; level++)
+        done = run_level(filter, queue, REDUCE, level, from, to, error) &&
+               run_level(filter, queue, COMPARE, level, from, to, error);
+    /* Filtering is what measures the noise, so a first frame goes through twice. */
+    for (int pass = filter->age > 0; pass < 2; pass++) {
+        for (int level = LEVELS - 1; done && level >= 0; level--)
+            done = run_level(filter, queue, FILTER, level, from, to, error);
+        done = done && estimate_noise(filter, queue, error);
+    }
+    return done;
 }
 
 const struct filter_type filter_denoise = {
@@ -11,7 +96,18 @@ const struct filter_type filter_denoise = {
     .title = "Denoise",
     .help = "removes noise in space and time, and keeps edges",
     .aliases = {"hqdn3d", "nlmeans", "atadenoise"},
-    .parameters = {{"strength", "the noise to remove, as its deviation in levels", PARAMETER_NUMBER, 0.5, 100, PARAMETER_AUTOMATIC, STEP_LEADS, {"auto"}}},
+    .parameters = {[STRENGTH] = {"strength",
+                                 "the noise to remove, as its deviation in levels",
+                                 PARAMETER_NUMBER,
+                                 0.5,
+                                 100,
+                                 PARAMETER_AUTOMATIC,
+                                 STEP_LEADS,
+                                 {"auto"}}},
+    .kernel_names = {[FILTER] = "filter",
+                     [REDUCE] = "reduce",
+                     [COMPARE] = "compare",
+                     [ESTIMATE_NOISE] = "estimate_noise"},
     .write_source = write_source,
-    .enqueue = filter_enqueue_blocks,
+    .enqueue = enqueue,
 };

@@ -122,8 +122,9 @@ bool filter_remember(struct filter *filter, int index, const struct queue *queue
                      const void *contents, struct error *error)
 {
     cl_int status;
-    filter->memories[index] =
-        clCreateBuffer(queue->compute->context, contents ? CL_MEM_COPY_HOST_PTR : CL_MEM_READ_WRITE,
-                       bytes, (void *)contents, &status);
+    filter->memories[index] = contents
+                                  ? clCreateBuffer(queue->compute->context, CL_MEM_COPY_HOST_PTR,
+                                                   bytes, (void *)contents, &status)
+                                  : compute_create_buffer(queue->compute, bytes, &status);
     return opencl_check(status, "allocate a filter's memory", error);
 }

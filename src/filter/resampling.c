@@ -26,25 +26,12 @@ static double cubic(double distance)
                          : slope * (((distance - 5) * distance + 8) * distance - 4);
 }
 
-/* Each source pixel counts by how much of it the target pixel covers. */
-static void cover(union resampling_word *entry, int taps, double begin, double width)
-{
-    entry->first = (int)floor(begin + 1e-9);
-    for (int i = 0; i < taps; i++) {
-        double covered = fmin(entry->first + i + 1, begin + width) - fmax(entry->first + i, begin);
-        entry[1 + i].weight = (float)(fmax(covered, 0) / width);
-    }
-}
-
-/* `place` is in source pixels, counted from the middle of the first. */
-static void interpolate(union resampling_word *entry, int taps, double place)
-{
-    entry->first = (int)floor(place) + 1 - taps / 2;
-    for (int i = 0; i < taps; i++) {
-        double distance = fabs(entry->first + i - place);
-        entry[1 + i].weight = (float)(taps == 4 ? cubic(distance) : 1 - distance);
-    }
-}
+struct axis {
+    enum resampling_method method;
+    int from, taps;
+    double growth, scale;
+    bool averages; /* each source pixel counts by how much of it the target pixel covers */
+};
 
 /* Within a source pixel there is no blend, and across an edge a linear one. */
 static double place_for_enlarged_area(int index, double scale, double growth)
@@ -53,23 +40,52 @@ static double place_for_enlarged_area(int index, double scale, double growth)
     return first + (beyond <= 0 ? 0 : beyond - floor(beyond));
 }
 
+/* Where a target pixel lies in the source: its left edge if the axis averages, or else its middle,
+ * counted from the middle of the first source pixel. */
+static double place_of(const struct axis *axis, int index)
+{
+    if (axis->method == RESAMPLE_NEAREST)
+        return floor(index * axis->scale);
+    if (axis->method != RESAMPLE_AREA)
+        return (index + 0.5) * axis->scale - 0.5;
+    return axis->averages ? index * axis->scale
+                          : place_for_enlarged_area(index, axis->scale, axis->growth);
+}
+
+static double weight_of(const struct axis *axis, double place, int pixel)
+{
+    if (axis->averages)
+        return fmax(fmin(pixel + 1, place + axis->scale) - fmax(pixel, place), 0) / axis->scale;
+    return axis->method == RESAMPLE_CUBIC ? cubic(fabs(pixel - place)) : 1 - fabs(pixel - place);
+}
+
+/* Taps outside the source go to its edge. Rounding is carried on, so that the sum is exact. */
+static void fill_entry(const struct axis *axis, int index, int32_t *entry)
+{
+    double place = place_of(axis, index), sum = 0;
+    int first =
+        axis->averages ? (int)floor(place + 1e-9) : (int)floor(place) - (axis->taps - 1) / 2;
+    entry[0] = clamp_int(first, 0, axis->from - 1);
+    long given = 0;
+    for (int pixel = first; pixel < first + axis->taps; pixel++) {
+        sum += weight_of(axis, place, pixel);
+        int tap = clamp_int(pixel, 0, axis->from - 1) - entry[0];
+        int16_t *weight = (int16_t *)(entry + 1) + tap;
+        *weight = (int16_t)(*weight + lround(sum * 16384) - given);
+        given = lround(sum * 16384);
+    }
+}
+
 bool resampling_make(struct resampling *resampling, enum resampling_method method, int from, int to,
                      bool enlarging, struct error *error)
 {
-    double growth = (double)to / from, scale = 1 / growth; /* rounded as OpenCV's is */
-    int taps = resampling_count_taps(method, from, to, enlarging);
-    resampling->bytes = (size_t)((to + RESAMPLING_SPARE) * (1 + taps)) * sizeof *resampling->words;
-    union resampling_word *entry = resampling->words = error_allocate(resampling->bytes, error);
-    for (int i = 0; entry && i < to + RESAMPLING_SPARE; i++, entry += 1 + taps) {
-        int index = min_int(i, to - 1);
-        if (method == RESAMPLE_NEAREST)
-            entry->first = min_int((int)floor(index * scale), from - 1);
-        else if (method != RESAMPLE_AREA)
-            interpolate(entry, taps, (index + 0.5) * scale - 0.5);
-        else if (enlarging)
-            interpolate(entry, taps, place_for_enlarged_area(index, scale, growth));
-        else
-            cover(entry, taps, index * scale, scale);
-    }
-    return entry != NULL;
+    double growth = (double)to / from; /* and the scale from that, to round as OpenCV does */
+    struct axis axis = {method, from,       resampling_count_taps(method, from, to, enlarging),
+                        growth, 1 / growth, method == RESAMPLE_AREA && !enlarging};
+    int words = 1 + divide_up(axis.taps, 2);
+    resampling->bytes = (size_t)((to + RESAMPLING_SPARE) * words) * sizeof *resampling->words;
+    resampling->words = error_allocate(resampling->bytes, error);
+    for (int i = 0; resampling->words && i < to + RESAMPLING_SPARE; i++)
+        fill_entry(&axis, min_int(i, to - 1), resampling->words + i * words);
+    return resampling->words != NULL;
 }

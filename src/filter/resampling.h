@@ -4,18 +4,17 @@
 
 #include "base/error.h"
 
+#include <stdint.h>
+
 enum resampling_method { RESAMPLE_NEAREST, RESAMPLE_LINEAR, RESAMPLE_CUBIC, RESAMPLE_AREA };
 
 /* The last entry is repeated this often, for kernels that work on whole runs. */
-enum { RESAMPLING_SPARE = 16 };
+enum { RESAMPLING_SPARE = 17 };
 
+/* For each target pixel: its first source pixel as a word, then a 16-bit weight out of 16384 for
+ * each tap, filled up to whole words. Only taps of weight 0 lie outside the source, at its end. */
 struct resampling {
-    /* For each target pixel, its first source pixel, which may lie outside, and a weight for each
-     * tap. */
-    union resampling_word {
-        int first;
-        float weight;
-    } * words;
+    int32_t *words;
     size_t bytes;
 };
 

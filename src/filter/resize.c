@@ -1,5 +1,4 @@
 #include "base/frame.h"
-#include "base/numbers.h"
 #include "embedded.h"
 #include "filter/filter.h"
 #include "filter/resampling.h"
@@ -7,7 +6,6 @@
 #include <stdlib.h>
 
 enum { SIZE, METHOD };
-enum { PATCH_PIXELS = 1024 }; /* of the source, in the kernel's local memory */
 
 /* The size asked for is the size seen, so the pixels become square. */
 static bool reshape(const struct filter_spec *spec, struct frame_shape *shape, struct error *error)
@@ -27,10 +25,9 @@ static enum resampling_method method_of(const struct filter *filter)
 
 static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
 {
-    fprintf(source, "#define TAPS %d\n#define PATCH %d\n", resampling_taps(method_of(filter)),
-            PATCH_PIXELS);
-    return filter_write(filter, tiling_for_copy(compute), source, embedded_lanes_float_cl,
-                        embedded_resize_cl);
+    fprintf(source, "#define TAPS %d\n", resampling_taps(method_of(filter)));
+    return filter_write(filter, tiling_for_resize(compute, resampling_taps(method_of(filter))),
+                        source, embedded_lanes_float_cl, embedded_resize_cl);
 }
 
 /* Adds one axis's table to the launch, with its number of taps. */
@@ -58,17 +55,6 @@ static bool enqueue(struct filter *filter, struct queue *queue, const struct sur
     if (!add_axis(filter, queue, 0, from->width, to->width, enlarging, &launch, error) ||
         !add_axis(filter, queue, 1, from->height, to->height, enlarging, &launch, error))
         return false;
-
-    /* Equal blocks of whole runs, each as wide as the patch and the work-group allow. */
-    int run = max_int(queue->compute->lane_pixels, 4);
-    int room = PATCH_PIXELS - 4 -
-               resampling_count_taps(method_of(filter), from->width, to->width, enlarging);
-    int fitting = clamp_int((int)((long)room * to->width / from->width) / run * run, run,
-                            filter->tiling.block_width);
-    int count = round_up(divide_up(to->width, divide_up(to->width, fitting)), run);
-    launch_add(&launch, count);
-    launch.groups[0] = divide_up(to->width, count);
-    launch.groups[1] = to->height;
     return queue_launch(queue, &launch, error);
 }
 

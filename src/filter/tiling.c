@@ -68,6 +68,21 @@ struct tiling tiling_for_neighbours(const struct compute *compute)
     return (struct tiling){METHOD_COPY, 1, 1, 64, 8, 128, 0};
 }
 
+struct tiling tiling_for_denoise(const struct compute *compute)
+{
+    if (compute->lanes == LANES_VECTOR)
+        return (struct tiling){METHOD_COPY, 1, 1, 2048, 8, 1, 0};
+    return (struct tiling){METHOD_COPY, 1, 1, 64, 4, 64, 0};
+}
+
+struct tiling tiling_for_resize(const struct compute *compute, int taps)
+{
+    /* Only interpolation has rows to reuse, which pays for tall blocks. */
+    if (compute->lanes == LANES_VECTOR)
+        return (struct tiling){METHOD_COPY, 1, 1, taps == 4 ? 320 : 640, taps > 1 ? 32 : 8, 1, 0};
+    return (struct tiling){METHOD_COPY, 1, 1, 256, max_int(2 * taps - 1, 1), 64, 0};
+}
+
 struct tiling tiling_for_gaussian(const struct compute *compute, int size)
 {
     if (compute->lanes == LANES_VECTOR)

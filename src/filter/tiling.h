@@ -25,6 +25,9 @@ struct tiling {
 struct tiling tiling_for_copy(const struct compute *compute);
 /* For kernels that make each run by itself, but from many pixels around it. */
 struct tiling tiling_for_neighbours(const struct compute *compute);
+struct tiling tiling_for_denoise(const struct compute *compute);
+/* `taps` is 0 for areas. */
+struct tiling tiling_for_resize(const struct compute *compute, int taps);
 struct tiling tiling_for_gaussian(const struct compute *compute, int size);
 struct tiling tiling_for_median(const struct compute *compute, int size);
 

@@ -1,3 +1,4 @@
+#include "base/numbers.h"
 #include "base/random.h"
 #include "offload/offload.h"
 #include "plan.h"
@@ -90,6 +91,9 @@ static struct picture make_picture(int width, int height, bool noise, struct err
     uint64_t random = 0;
     for (size_t i = 0; drawn && noise && i < picture_bytes(picture); i++)
         picture.pixels[i] = (uint8_t)random_below(&random, 256);
+    /* Short of the full range, or normalize would have nothing to do. */
+    for (size_t i = 0; drawn && !noise && i < picture_bytes(picture); i++)
+        picture.pixels[i] = (uint8_t)clamp_int(picture.pixels[i], 4, i % 4 == 3 ? 255 : 251);
     return picture;
 }
 

@@ -55,11 +55,16 @@ static bool line_up(const struct field *field, const struct job *job, struct tal
 {
     for (int i = 0; i < field->count; i++) {
         struct contender *contender = field->contenders[i];
-        enum readiness readiness = contender->prepare(contender, job, i ? result : expected, error);
+        /* What has to be copied is the larger of input and result. */
+        struct job copy = {job->spec, reference_result(&job->spec, job->picture, expected)};
+        bool grows = contender->role == ROLE_FLOOR &&
+                     picture_bytes(copy.picture) > picture_bytes(job->picture);
+        const struct job *own = grows ? &copy : job;
+        enum readiness readiness = contender->prepare(contender, own, i ? result : expected, error);
         if (readiness == UNSUITED)
             continue;
         if (readiness == BROKEN ||
-            !(i ? check_result(contender, job, expected, result, error)
+            !(i ? check_result(contender, own, expected, result, error)
                 : job->spec.type == &filter_denoise ||
                       reference_check(&job->spec, job->picture, expected, reference_effort,
                                       error)) ||

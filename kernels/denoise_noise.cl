@@ -1,0 +1,123 @@
+/* How much noise each band has. Change from frame to frame is noise wherever nothing moves, and
+ * so is a band's content wherever the picture is flat. Patches report the lesser of the two, and
+ * the estimate is the peak at the low end of their histogram.
+ *
+ * The finest brightness band is measured for each of SHADES of brightness. The others, which
+ * compression and demosaicing shift about, are measured as multiples of it. */
+
+#define SHADES 8
+#define BANDS (2 * LEVELS) /* brightness and colour at each level */
+#define BINS 96            /* four to a doubling of the variance */
+#define UNIT_BIN 48
+#define PEAK_WIDTH 2.0f /* reports above this many times the peak are detail or motion */
+#define GROWTH 0.45f    /* the most that a level may have of the noise of the one before */
+
+typedef struct {
+    float by_shade[SHADES], by_band[BANDS];
+    uint counts[SHADES + BANDS][BINS];
+} noise;
+
+/* What a band has of the variance of white noise. */
+#define FINEST_SHARE 0.816f
+#define white_ratio(level) (1.0f / (1 << 2 * (level)))
+
+/* `brightness` is the first channel, which runs to 255 times the root of 3. */
+#define shade_of(brightness) ((brightness) * (SHADES * ROOT_THIRD / 256))
+
+INLINE floats noise_at(global const noise *estimate, floats brightness)
+{
+    floats variance = estimate->by_shade[0], shade = shade_of(brightness);
+    for_unrolled (int i = 1; i < SHADES; i++) {
+        floats beyond = greater(shade - (i - 0.5f), (floats)(0));
+        variance +=
+            lesser(beyond, (floats)(1)) * (estimate->by_shade[i] - estimate->by_shade[i - 1]);
+    }
+    return variance;
+}
+
+/* A float's exponent and first two bits are its bin. */
+INLINE void noise_report(global noise *estimate, int histogram, float variance)
+{
+    int bin = (as_int(variance) >> 21) - (127 << 2) + UNIT_BIN;
+    atomic_inc(&estimate->counts[histogram][min(max(bin, 0), BINS - 1)]);
+}
+
+INLINE float variance_of(int bin)
+{
+    return as_float((bin - UNIT_BIN + (127 << 2)) << 21 | 1 << 20);
+}
+
+/* Gives -1 for too few reports, and clears the histogram. */
+INLINE float take_peak(global uint *counts)
+{
+    uint total = 0;
+    for (int i = 0; i < BINS; i++)
+        total += counts[i];
+    int start = 0;
+    for (uint seen = counts[0]; seen < total / 6; seen += counts[start])
+        start++;
+    float peak = variance_of(start);
+    for (int turn = 0; turn < 2; turn++) {
+        float sum = 0, reports = 1e-9f;
+        for (int i = max(start - 6, 0); i < min(start + 10, BINS); i++) {
+            float weight = variance_of(i) < PEAK_WIDTH * peak ? counts[i] : 0;
+            sum += weight * variance_of(i);
+            reports += weight;
+        }
+        peak = sum / reports;
+    }
+    for (int i = 0; i < BINS; i++)
+        counts[i] = 0;
+    return total >= 24 ? peak : -1;
+}
+
+/* Texture that fills a whole shade would pass for noise, so each shade is held near the others. */
+INLINE void settle_shades(global noise *estimate, local const float *peaks, float pace)
+{
+    for (int shade = 0; shade < SHADES; shade++) {
+        float least = INFINITY, nearest = 0;
+        for (int other = 0, gap = SHADES; other < SHADES; other++) {
+            int apart = abs(other - shade);
+            if (peaks[other] < 0)
+                continue;
+            nearest = apart < gap ? peaks[other] : nearest;
+            gap = min(gap, apart);
+            /* Noise is clipped at black and white, which says nothing of what lies between. */
+            if (other > 0 && other < SHADES - 1)
+                least = fmin(least, peaks[other] * (1 + 1.5f * apart));
+        }
+        float variance = fmax(fmin(nearest, least), 0.01f);
+        estimate->by_shade[shade] += pace * (variance - estimate->by_shade[shade]);
+    }
+}
+
+/* Moving detail would pass for noise in the coarse bands, so they are held near the finer ones. */
+INLINE void settle_bands(global noise *estimate, local const float *peaks, int age)
+{
+    float most = 1;
+    for (int band = 0; band < BANDS; band++) {
+        float white = white_ratio(band / 2);
+        float found = band == 0 || age == 0 || peaks[band] < 0
+                          ? white
+                          : fmin(fmax(peaks[band], 1e-3f * white), most);
+        estimate->by_band[band] += (age <= 1 ? 1 : 0.25f) * (found - estimate->by_band[band]);
+        if (band % 2)
+            most = GROWTH * fmax(estimate->by_band[band - 1], estimate->by_band[band]);
+    }
+}
+
+/* Turns the reports into the estimate for the next frame. `given` is a deviation, or negative. */
+kernel GROUP_SIZE(GROUP_ITEMS, 1) void estimate_noise(global noise *estimate, int age, float given)
+{
+    local float peaks[SHADES + BANDS];
+    for (int i = get_local_id(0); i < SHADES + BANDS; i += GROUP_ITEMS) {
+        peaks[i] = take_peak(estimate->counts[i]);
+        if (given >= 0)
+            peaks[i] = i < SHADES ? given * given * FINEST_SHARE : -1;
+    }
+    group_barrier();
+    if (get_local_id(0) > 0)
+        return;
+    settle_shades(estimate, peaks, age <= 1 ? 1 : 0.5f);
+    settle_bands(estimate, peaks + SHADES, age);
+}
