@@ -79,6 +79,7 @@ file(CREATE_LINK ../lib/camfilter/camfilter "${PROJECT_BINARY_DIR}/generated/cam
 install(TARGETS camfilter DESTINATION lib/camfilter)
 install(FILES "${PROJECT_BINARY_DIR}/generated/camfilter" DESTINATION bin)
 install(FILES assets/camfilter.service DESTINATION lib/systemd/user)
+install(FILES assets/cartoon.cl assets/edges.cl assets/pixelate.cl DESTINATION share/camfilter)
 
 # A folder of src/ as camfilter-NAME.so, for module_load().
 function(add_module folder)

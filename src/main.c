@@ -1,6 +1,7 @@
 #include "app/help.h"
 #include "app/lists.h"
 #include "app/loop.h"
+#include "app/starter.h"
 #include "app/warm.h"
 
 #include <errno.h>
@@ -17,6 +18,8 @@ static bool answer(const struct options *options, struct error *error)
         return list_devices(options, error);
     case COMMAND_LIST_FILTERS:
         return list_filters(options, error);
+    case COMMAND_NEW_KERNEL:
+        return starter_write(options, error);
     case COMMAND_WARM:
         return warm_here(options, error);
     case COMMAND_VERSION:
@@ -34,16 +37,23 @@ static bool flush(struct error *error)
            error_fail(error, "cannot print: %s; send the output elsewhere", strerror(errno));
 }
 
+static enum exit_status obey(struct options *options, int count, char **arguments)
+{
+    struct error error;
+    if (options_parse(options, count, arguments, &error)) {
+        if (options->command == COMMAND_RUN)
+            return loop_run(options);
+        if (answer(options, &error) && flush(&error))
+            return EXIT_DONE;
+    }
+    log_write(&options->log, LOG_ERROR, "%s", error.text);
+    return error.status;
+}
+
 int main(int count, char **arguments)
 {
     struct options options;
-    struct error error;
-    if (options_parse(&options, count, arguments, &error)) {
-        if (options.command == COMMAND_RUN)
-            return (int)loop_run(&options);
-        if (answer(&options, &error) && flush(&error))
-            return EXIT_DONE;
-    }
-    log_write(&options.log, LOG_ERROR, "%s", error.text);
-    return (int)error.status;
+    enum exit_status status = obey(&options, count, arguments);
+    chain_free(&options.chain);
+    return (int)status;
 }

@@ -44,6 +44,7 @@ static void serve(struct run *run)
         if (run->touring)
             tour_advance(run);
         progress_update(&progress, atomic_load(&run->stream.delivered));
+        run_update_kernels(run);
         struct error error;
         if (!keypoints_update(&run->keypoints, run->window, &error))
             notices_tell(run, LOG_ERROR, error.text);

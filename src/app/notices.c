@@ -19,6 +19,7 @@ double notices_update(struct run *run)
         memcpy(run->source_name, view.name, SOURCE_NAME);
         run_update_title(run);
     }
+    struct error problem = reloader_problem(&run->reloader);
     pthread_mutex_lock(&run->announcing);
     const char *text = *view.absence ? view.absence
                        : recording   ? "recording; r stops it"
@@ -27,6 +28,8 @@ double notices_update(struct run *run)
         text = *view.absence ? view.absence : run->announcement;
         again = fmin(again, run->announced_until);
     }
+    if (*problem.text && !*view.absence)
+        text = problem.text;
     if (run->window && !run->options->no_overlay)
         window_set_notice(run->window, text);
     pthread_mutex_unlock(&run->announcing);

@@ -73,6 +73,14 @@ static bool set_chain(struct options *options, const char *text, struct error *e
     return chain_parse(&options->chain, text, error);
 }
 
+static bool set_new_kernel(struct options *options, const char *text, struct error *error)
+{
+    (void)error;
+    options->command = COMMAND_NEW_KERNEL;
+    options->new_kernel = text;
+    return true;
+}
+
 static bool set_memory(struct options *options, const char *text, struct error *error)
 {
     for (options->memory = MEMORY_AUTO; options->memory <= MEMORY_BUFFER; options->memory++)
@@ -138,6 +146,8 @@ const struct option_row option_table[] = {
     {"wait", 0, NULL, "wait for a camera that is absent or busy", FIELD(wait)},
     {"on-demand", 0, NULL, "use the camera only while the virtual one is read", FIELD(on_demand)},
     {"filter", 'f', "CHAIN", "filters, as in median=5,gaussian=size=9:sigma=2", SET(set_chain)},
+    {"new-kernel", 0, "FILE", "write a starter for -f kernel=FILE, your own filter",
+     SET(set_new_kernel)},
     {"device", 0, "DEVICE", "auto, gpu, dgpu, igpu, cpu, an index or part of a name",
      FIELD(device)},
     {"memory", 0, "LAYOUT", "frames on the device: auto, image or buffer", SET(set_memory)},

@@ -16,6 +16,7 @@ enum command {
     COMMAND_LIST_CONTROLS,
     COMMAND_LIST_DEVICES,
     COMMAND_LIST_FILTERS,
+    COMMAND_NEW_KERNEL,
     COMMAND_WARM,
 };
 
@@ -33,6 +34,7 @@ struct options {
     bool wait, on_demand;
 
     struct chain chain;
+    const char *new_kernel;
     const char *device;
     enum memory_layout memory;
 

@@ -132,6 +132,26 @@ static void on_build_failure(void *context, const struct error *error)
     outcome_fail(&((struct run *)context)->outcome, error);
 }
 
+static void on_reload(void *context, bool failed, const char *text)
+{
+    struct run *run = context;
+    if (failed) {
+        /* The window shows it for as long as it holds. */
+        log_write(&run->options->log, LOG_ERROR, "%s", text);
+        waiter_wake(&run->outcome.waiter);
+    } else {
+        notices_announce(run, text);
+    }
+}
+
+static void request_chain(struct run *run)
+{
+    builder_request(&run->builder, &run->chain);
+    struct error error;
+    if (!reloader_follow(&run->reloader, &run->chain, &error))
+        outcome_fail(&run->outcome, &error);
+}
+
 static bool start_builder(struct run *run, struct error *error)
 {
     struct builder_params params = {.compute = &run->compute,
@@ -141,10 +161,12 @@ static bool start_builder(struct run *run, struct error *error)
     run->builder_started = true;
     if (!builder_start(&run->builder, &params, error))
         return false;
+    if (run->live)
+        reloader_init(&run->reloader, &(struct reloader_params){&run->builder, on_reload, run});
     if (run->touring)
         tour_begin(run);
     else
-        builder_request(&run->builder, &run->chain);
+        request_chain(run);
     return true;
 }
 
@@ -269,7 +291,8 @@ bool run_close(struct run *run)
     report_close(&run->report);
     if (!stream_stopped || !(builder_stopped || builder_stop(&run->builder, clock_now() + 0.02)))
         return false;
-    if (!keypoints_stop(&run->keypoints, clock_now() + 0.02))
+    if (!keypoints_stop(&run->keypoints, clock_now() + 0.02) ||
+        !reloader_stop(&run->reloader, clock_now() + 0.02))
         return false;
 
     window_close(&run->window);
@@ -289,8 +312,17 @@ bool run_close(struct run *run)
 void run_set_chain(struct run *run, const struct chain *chain)
 {
     run->chain = *chain;
-    builder_request(&run->builder, chain);
-    report_print_chain(&run->report, chain);
+    chain_update(&run->chain);
+    request_chain(run);
+    report_print_chain(&run->report, &run->chain);
+    run_update_title(run);
+}
+
+void run_update_kernels(struct run *run)
+{
+    if (!chain_update(&run->chain))
+        return;
+    request_chain(run);
     run_update_title(run);
 }
 

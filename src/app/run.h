@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/keypoints.h"
+#include "app/reloader.h"
 #include "app/stream.h"
 #include "window/window.h"
 
@@ -16,6 +17,7 @@ struct run {
     struct compute compute;
     struct report report;
     struct builder builder;
+    struct reloader reloader; /* zeros in a conversion, whose frames all get the same filter */
     struct stream stream;
     struct window *window; /* NULL if there is none */
     struct keypoints keypoints;
@@ -46,6 +48,9 @@ bool run_close(struct run *run);
 
 /* Announces the chain, and has it take over as soon as it is built. */
 void run_set_chain(struct run *run, const struct chain *chain);
+
+/* Has saved versions of users' kernels take over. */
+void run_update_kernels(struct run *run);
 
 void run_update_title(struct run *run);
 

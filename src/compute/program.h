@@ -4,8 +4,14 @@
 
 #include "compute/compute.h"
 
+/* In the error of a failed build, what precedes the compiler's messages. */
+#define PROGRAM_LOG_FOLLOWS "It says: "
+
 /* Takes up to seconds unless the driver has it cached. The caller releases the program. */
 cl_program program_build(const struct compute *compute, const char *source, struct error *error);
+/* The same without the settings and the headers. */
+cl_program program_build_alone(const struct compute *compute, const char *source,
+                               struct error *error);
 
 /* The caller releases the kernel, which keeps its program alive. */
 cl_kernel program_create_kernel(cl_program program, const char *name, struct error *error);

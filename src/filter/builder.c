@@ -1,6 +1,6 @@
 #include "filter/builder.h"
 
-#include "compute/program.h"
+#include "base/numbers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -59,11 +59,14 @@ static bool rehearse(const struct compute *compute, struct filter *filter, struc
 {
     struct queue queue;
     struct surface from = {0}, to = {0};
-    const uint32_t black = 0;
+    /* A textbook kernel's work-groups depend on the size; these are those of usual frames. */
+    const uint32_t black[8][16] = {0};
+    int width = filter->spec.type->from_user ? COUNT_OF(*black) : 1;
+    int height = filter->spec.type->from_user ? COUNT_OF(black) : 1;
     bool done = queue_open(&queue, compute, error) &&
-                surface_reserve(&from, compute, 1, 1, error) &&
-                surface_reserve(&to, compute, 1, 1, error) &&
-                surface_upload(&from, &queue, &black, error) &&
+                surface_reserve(&from, compute, width, height, error) &&
+                surface_reserve(&to, compute, width, height, error) &&
+                surface_upload(&from, &queue, black, error) &&
                 filter_enqueue(filter, &queue, &from, &to, error) && queue_finish(&queue, error);
     filter->remembered = (struct dimensions){0};
     queue_close(&queue);
@@ -77,7 +80,7 @@ static bool build(struct builder *builder, struct filter *filter, bool flowing, 
     const struct builder_params *params = &builder->params;
     if (flowing && params->before_build)
         params->before_build(params->context, &(struct chain){.specs = {filter->spec}, .count = 1});
-    cl_program program = program_build(params->compute, filter->source, error);
+    cl_program program = filter_build(filter, params->compute, error);
     if (!program)
         return false;
     if (filter_attach(filter, program, error) && rehearse(params->compute, filter, error)) {
@@ -200,6 +203,15 @@ void builder_request(struct builder *builder, const struct chain *chain)
         offer(builder, built);
     pthread_cond_broadcast(&builder->changed);
     pthread_mutex_unlock(&builder->lock);
+}
+
+bool builder_try(struct builder *builder, const struct filter_spec *spec, struct error *error)
+{
+    struct built_chain *built = assemble(builder, &(struct chain){.specs = {*spec}, .count = 1},
+                                         BUILD_BESIDE_FRAMES, error);
+    bool done = built != NULL;
+    built_chain_free(&built);
+    return done;
 }
 
 void builder_anticipate(struct builder *builder, const struct chain *filters)

@@ -47,6 +47,9 @@ void builder_destroy(struct builder *builder);
 /* A chain whose programs are kept is ready when this returns. */
 void builder_request(struct builder *builder, const struct chain *chain);
 
+/* Builds a filter on the calling thread and keeps its program. What runs is not disturbed. */
+bool builder_try(struct builder *builder, const struct filter_spec *spec, struct error *error);
+
 /* Has each of these filters built in spare time, so that requesting it later takes none. */
 void builder_anticipate(struct builder *builder, const struct chain *filters);
 

@@ -1,6 +1,7 @@
 #include "filter/chain.h"
 
 #include "base/text.h"
+#include "filter/user/user_kernel.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,9 +13,10 @@ static void append_spec(struct chain_text *result, const struct filter_spec *spe
     for (int i = 0; i < filter_parameter_count(type); i++) {
         const struct filter_parameter *parameter = &type->parameters[i];
         struct parameter_text value = parameter_format(parameter, spec->values[i]);
-        if (i > 0 && spec->values[i] == parameter->preset)
+        bool named = i > 0 || type->from_user;
+        if (named && spec->values[i] == parameter->preset)
             continue;
-        if (i > 0)
+        if (named)
             text_append(result->text, CHAIN_TEXT, "%c%s", as_title ? ' ' : ':', parameter->name);
         text_append(result->text, CHAIN_TEXT, "%c%s", as_title ? ' ' : '=', value.text);
         if (as_title && parameter->kind == PARAMETER_WINDOW)
@@ -50,11 +52,29 @@ bool chain_equal(const struct chain *a, const struct chain *b)
     return strcmp(chain_format(a).text, chain_format(b).text) == 0;
 }
 
+void chain_free(struct chain *chain)
+{
+    while (chain->count > 0)
+        user_kernel_free(user_kernel_of(&chain->specs[--chain->count]));
+}
+
+bool chain_update(struct chain *chain)
+{
+    bool updated = false;
+    for (struct filter_spec *spec = chain->specs; spec < chain->specs + chain->count; spec++) {
+        while (user_kernel_of(spec) && user_kernel_of(spec)->newer) {
+            *spec = user_kernel_respecify(spec, user_kernel_of(spec)->newer);
+            updated = true;
+        }
+    }
+    return updated;
+}
+
 bool chain_makes_gray(const struct chain *chain)
 {
     bool gray = false;
     for (int i = 0; i < chain->count; i++)
-        gray |= chain->specs[i].type == &filter_gray;
+        gray = chain->specs[i].type == &filter_gray || (gray && !chain->specs[i].type->from_user);
     return gray;
 }
 

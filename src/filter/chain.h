@@ -15,7 +15,13 @@ struct chain_text {
     char text[CHAIN_TEXT];
 };
 
+/* Reads the files of users' kernels. Copies of the chain share them. */
 bool chain_parse(struct chain *chain, const char *text, struct error *error);
+/* Frees those, also after a failed parse. No copy may be used afterwards. */
+void chain_free(struct chain *chain);
+
+/* Moves users' kernels on to their newest versions. False if there were none. */
+bool chain_update(struct chain *chain);
 
 /* What -f takes to give this chain: "gaussian=9:sigma=2,median=5". */
 struct chain_text chain_format(const struct chain *chain);

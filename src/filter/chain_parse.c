@@ -2,7 +2,9 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
+#include "filter/chain_words.h"
 #include "filter/ffmpeg_names.h"
+#include "filter/user/user_kernel.h"
 
 #include <math.h>
 #include <string.h>
@@ -80,7 +82,7 @@ static bool find_parameter(const struct filter_type *type, const char *name, int
     if (!name)
         return error_usage(error, "too many values for %s; it takes %s", type->name,
                            *suggestion.known ? suggestion.known : "none");
-    char what[FILTER_TEXT];
+    char what[CHAIN_TEXT];
     snprintf(what, sizeof what, "%s has no parameter", type->name);
     return refuse(&suggestion, what, error);
 }
@@ -113,15 +115,55 @@ static bool complete(struct filter_spec *spec, struct error *error)
     return true;
 }
 
-static bool parse_spec(struct filter_spec *spec, const char *name, char *arguments,
-                       struct error *error)
+/* The rest of "file=...", or NULL. */
+static char *named_file(char *argument)
+{
+    argument += strspn(argument, " \t");
+    if (strncasecmp(argument, "file", strlen("file")) != 0)
+        return NULL;
+    argument += strlen("file") + strspn(argument + strlen("file"), " \t");
+    return *argument == '=' ? argument + 1 : NULL;
+}
+
+/* Makes the file the spec's type, and takes it out of the arguments. */
+static bool load_kernel(struct filter_spec *spec, char **arguments, int *count, struct error *error)
+{
+    int place = *count - 1;
+    while (place > 0 && !named_file(arguments[place]))
+        place--;
+    char *typed = place < 0                      ? NULL
+                  : named_file(arguments[place]) ? named_file(arguments[place])
+                                                 : arguments[place];
+    if (!typed || !*typed)
+        return error_usage(error,
+                           "kernel needs a file, as in kernel=edges.cl; --new-kernel writes one");
+    memmove(&arguments[place], &arguments[place + 1],
+            (size_t)(--*count - place) * sizeof *arguments);
+
+    /* Spaces round a path are part of it only where such a file exists. */
+    char *path = chain_words_unquote(typed);
+    struct user_kernel *kernel =
+        user_kernel_load(path_is_file(path) ? path : text_trim(path), error);
+    if (kernel)
+        spec->type = &kernel->type;
+    return kernel != NULL;
+}
+
+static bool parse_spec(struct filter_spec *spec, const char *name, char *text, struct error *error)
 {
     if (!find_type(name, &spec->type, error))
         return false;
+    /* With room for a file, and for one too many to complain of. */
+    char *arguments[FILTER_MAX_PARAMETERS + 2];
+    int count = 0;
+    while (text && count < COUNT_OF(arguments))
+        arguments[count++] = chain_words_split(&text, ':');
+    if (spec->type == &filter_kernel && !load_kernel(spec, arguments, &count, error))
+        return false;
     for (int i = 0; i < FILTER_MAX_PARAMETERS; i++)
         spec->values[i] = NAN;
-    for (int place = 0; arguments; place++)
-        if (!parse_argument(spec, strsep(&arguments, ":"), place, error))
+    for (int place = 0; place < count; place++)
+        if (!parse_argument(spec, arguments[place], place, error))
             return false;
     return complete(spec, error);
 }
@@ -146,7 +188,7 @@ bool chain_parse(struct chain *chain, const char *text, struct error *error)
         return error_usage(error, "the chain is over %d characters; shorten it", CHAIN_TEXT - 1);
     chain->count = 0;
     for (char *rest = copy; rest;)
-        if (!parse_link(chain, strsep(&rest, ","), error))
+        if (!parse_link(chain, chain_words_split(&rest, ','), error))
             return false;
     return true;
 }

@@ -5,10 +5,19 @@
 
 #include <stdlib.h>
 
-const struct filter_type *const filter_types[] = {
-    &filter_gaussian, &filter_median, &filter_denoise, &filter_bilateral,
-    &filter_sharpen,  &filter_gray,   &filter_gamma,   &filter_normalize,
-    &filter_resize,   &filter_crop,   &filter_flip,    NULL};
+const struct filter_type *const filter_types[] = {&filter_gaussian,
+                                                  &filter_median,
+                                                  &filter_denoise,
+                                                  &filter_bilateral,
+                                                  &filter_sharpen,
+                                                  &filter_gray,
+                                                  &filter_gamma,
+                                                  &filter_normalize,
+                                                  &filter_resize,
+                                                  &filter_crop,
+                                                  &filter_flip,
+                                                  &filter_kernel,
+                                                  NULL};
 
 int filter_parameter_count(const struct filter_type *type)
 {
@@ -30,6 +39,18 @@ bool filter_prepare(struct filter *filter, const struct filter_spec *spec,
     return (fclose(source) == 0 && complete) || error_memory(error);
 }
 
+cl_program filter_build(const struct filter *filter, const struct compute *compute,
+                        struct error *error)
+{
+    const struct filter_type *type = filter->spec.type;
+    if (!type->from_user)
+        return program_build(compute, filter->source, error);
+    cl_program program = program_build_alone(compute, filter->source, error);
+    if (!program)
+        type->reword(&filter->spec, error);
+    return program;
+}
+
 bool filter_attach(struct filter *filter, cl_program program, struct error *error)
 {
     const char *const *names = filter->spec.type->kernel_names;
@@ -46,7 +67,7 @@ bool filter_open(struct filter *filter, const struct filter_spec *spec,
 {
     if (!filter_prepare(filter, spec, compute, error))
         return false;
-    cl_program program = program_build(compute, filter->source, error);
+    cl_program program = filter_build(filter, compute, error);
     if (!program)
         return false;
     bool attached = filter_attach(filter, program, error);
@@ -66,6 +87,8 @@ void filter_close(struct filter *filter)
     forget(filter);
     for (int i = 0; i < FILTER_MAX_KERNELS && filter->kernels[i]; i++)
         clReleaseKernel(filter->kernels[i]);
+    if (filter->sampler)
+        clReleaseSampler(filter->sampler);
     free(filter->source);
     *filter = (struct filter){0};
 }

@@ -8,7 +8,7 @@
 
 #include <stdio.h>
 
-enum { FILTER_MAX_PARAMETERS = 4, FILTER_MAX_KERNELS = 4, FILTER_MAX_MEMORIES = 4 };
+enum { FILTER_MAX_PARAMETERS = 8, FILTER_MAX_KERNELS = 4, FILTER_MAX_MEMORIES = 4 };
 enum { FILTER_MAX_SIZE = 255, FILTER_TEXT = 96 };
 
 struct filter_spec {
@@ -29,6 +29,7 @@ struct filter {
     /* What it keeps on the device from frame to frame, for pictures of this size. */
     cl_mem memories[FILTER_MAX_MEMORIES];
     struct dimensions remembered;
+    cl_sampler sampler;
 };
 
 struct filter_type {
@@ -45,13 +46,17 @@ struct filter_type {
     bool (*write_source)(struct filter *filter, const struct compute *compute, FILE *source);
     bool (*enqueue)(struct filter *filter, struct queue *queue, const struct surface *from,
                     const struct surface *to, struct error *error);
+
+    /* For a user's file, which is built without the shared headers. */
+    bool from_user;
+    void (*reword)(const struct filter_spec *spec, struct error *error); /* a failed build's */
 };
 
 /* The table, which ends with NULL. `none` is no row: it is the empty chain. */
 extern const struct filter_type *const filter_types[];
 extern const struct filter_type filter_gaussian, filter_median, filter_denoise, filter_bilateral,
     filter_sharpen, filter_gray, filter_gamma, filter_normalize, filter_resize, filter_crop,
-    filter_flip;
+    filter_flip, filter_kernel;
 /* Not in the table: the floor for the benchmark, and what too narrow a Gaussian comes to. */
 extern const struct filter_type filter_copy;
 
@@ -60,9 +65,12 @@ int filter_parameter_count(const struct filter_type *type);
 /* Fills in everything but the kernels. Quick. */
 bool filter_prepare(struct filter *filter, const struct filter_spec *spec,
                     const struct compute *compute, struct error *error);
+/* Builds the filter's source. The caller releases the program. */
+cl_program filter_build(const struct filter *filter, const struct compute *compute,
+                        struct error *error);
 /* Takes the kernels from a program built from the filter's source. */
 bool filter_attach(struct filter *filter, cl_program program, struct error *error);
-/* Both steps and the build between them. */
+/* All three steps. */
 bool filter_open(struct filter *filter, const struct filter_spec *spec,
                  const struct compute *compute, struct error *error);
 /* Accepts a zeroed or half-open one. */

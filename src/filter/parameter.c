@@ -101,6 +101,7 @@ struct parameter_text parameter_range(const struct filter_parameter *parameter)
         [PARAMETER_WHOLE] = "a whole number",
         [PARAMETER_SIZE] = "WxH with sides",
         [PARAMETER_CHOICE] = NULL,
+        [PARAMETER_FILE] = NULL,
     };
     struct parameter_text result = {""};
     if (kinds[parameter->kind])
@@ -128,7 +129,11 @@ double parameter_next(const struct filter_parameter *parameter, double value, in
         value = sqrt(parameter->minimum * parameter->maximum);
     double next = parameter->kind == PARAMETER_WINDOW ? value + 2 * direction
                                                       : round(value * factor * 100) / 100;
+    if (value < 0)
+        next = round(value / factor * 100) / 100;
+    double steps_in_one = parameter->kind == PARAMETER_WHOLE ? 1 : 100;
+    next = round(next * steps_in_one) / steps_in_one;
     if (next == value)
-        next = round(value * 100 + direction) / 100;
+        next = round(value * steps_in_one + direction) / steps_in_one;
     return fmin(fmax(next, parameter->minimum), parameter->maximum);
 }

@@ -9,6 +9,7 @@ enum parameter_kind {
     PARAMETER_WHOLE,
     PARAMETER_SIZE,   /* WxH; it has no preset */
     PARAMETER_CHOICE, /* the place of one of `words` */
+    PARAMETER_FILE,   /* it has no value: the file becomes a filter type of its own */
 };
 
 /* What the keys for larger and smaller do. */

@@ -1,0 +1,124 @@
+#include "filter/user/translation.h"
+
+#include "base/text.h"
+#include "compute/program.h"
+#include "embedded.h"
+#include "filter/user/declarations.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The file's name for the compiler. The real one could hold anything. */
+#define MARK "camfilter-user.cl"
+
+enum { ERRORS_SHOWN = 3, MOST_NESTED = 64 };
+
+/* Frames hold 8-bit fractions, on which the functions for whole numbers are undefined. */
+static const struct {
+    const char *theirs, *ours;
+} reads[] = {
+    {"read_imageui", "camfilter_as_unsigned(read_imagef"},
+    {"read_imagei", "camfilter_as_signed(read_imagef"},
+};
+
+/* As a constant, so that the compiler can unroll loops over it. */
+static void write_parameter(const struct filter_parameter *parameter, double value, FILE *source)
+{
+    if (parameter->kind == PARAMETER_WHOLE)
+        fprintf(source, "enum { %s = %.0f };", parameter->name, value);
+    else
+        fprintf(source, "__constant float %s = %af;", parameter->name, (double)(float)value);
+}
+
+static const char *read_at(const char *code, const char *place)
+{
+    size_t length = declarations_word_at(code, place);
+    for (size_t i = 0; i < sizeof reads / sizeof *reads; i++)
+        if (length == strlen(reads[i].theirs) && strncmp(place, reads[i].theirs, length) == 0)
+            return reads[i].ours;
+    return NULL;
+}
+
+/* Everything stays on its line. */
+static void write_code(const struct filter_spec *spec, FILE *source)
+{
+    const struct user_kernel *kernel = user_kernel_of(spec);
+    const char *code = kernel->code, *closings[MOST_NESTED];
+    int open = 0, parameter = 0, parameters = filter_parameter_count(spec->type);
+    for (const char *at = code; *at;) {
+        const char *read = open < MOST_NESTED ? read_at(code, at) : NULL;
+        const char *after = at + declarations_word_at(code, at);
+        const char *closing = read ? declarations_closing(after) : NULL;
+        if (parameter < parameters && at == code + kernel->declarations[parameter].begin) {
+            write_parameter(&spec->type->parameters[parameter], spec->values[parameter], source);
+            parameter++;
+            /* A comment that starts here may go on in the next line. */
+            for (; *at && *at != '\n'; at++)
+                fputc(*at == kernel->text[at - code] ? ' ' : kernel->text[at - code], source);
+        } else if (closing) {
+            fputs(read, source);
+            closings[open++] = closing;
+            at = after;
+        } else {
+            if (open > 0 && at == closings[open - 1]) {
+                fputc(')', source);
+                open--;
+            }
+            fputc(kernel->text[at++ - code], source);
+        }
+    }
+}
+
+bool translation_write(struct filter *filter, const struct compute *compute, FILE *source)
+{
+    filter->tiling = (struct tiling){.block_width = 32, .block_height = 4};
+    bool textbook = user_kernel_of(&filter->spec)->argument_count > 0;
+    fprintf(
+        source,
+        "#define CAMFILTER_IMAGE_FRAMES %d\n#define CAMFILTER_BLOCK %d, %d\n%s%s\n#line 1 \"" MARK
+        "\"\n",
+        compute->memory == MEMORY_IMAGE, filter->tiling.block_width, filter->tiling.block_height,
+        embedded_user_frame_cl, textbook ? embedded_user_textbook_cl : embedded_user_pixels_cl);
+    write_code(&filter->spec, source);
+    fputc('\n', source);
+    return true;
+}
+
+/* Compilers write "MARK:12:5: error: cause", or put the "error: " first. */
+static bool read_log_line(const char *line, long *number, const char **cause)
+{
+    const char *place = strstr(line, MARK ":");
+    if (!place || !strstr(line, "error: "))
+        return false;
+    char *end;
+    *number = strtol(place + strlen(MARK ":"), &end, 10);
+    const char *label = strstr(end, "error: "), *colon = strstr(end, ": ");
+    *cause = label ? label + strlen("error: ") : colon ? colon + strlen(": ") : end;
+    return true;
+}
+
+void translation_reword(const struct filter_spec *spec, struct error *error)
+{
+    const char *path = user_kernel_of(spec)->path.text;
+    struct error log = *error;
+    int count = 0;
+    for (char *rest = log.text; rest && count < ERRORS_SHOWN;) {
+        long number;
+        const char *cause;
+        if (!read_log_line(strsep(&rest, "\n"), &number, &cause))
+            continue;
+        if (count++ == 0)
+            error_set(error, EXIT_FAILED, "cannot compile %s:%ld: %s", path, number, cause);
+        else
+            text_append(error->text, sizeof error->text, "; line %ld: %s", number, cause);
+    }
+    if (count > 0)
+        return;
+    log = *error;
+    for (char *end = log.text; (end = strchr(end, '\n'));)
+        *end = ' ';
+    const char *said = strstr(log.text, PROGRAM_LOG_FOLLOWS);
+    error_set(
+        error, EXIT_FAILED, "cannot compile %s: %s", path,
+        text_trim(said ? log.text + (said - log.text) + strlen(PROGRAM_LOG_FOLLOWS) : log.text));
+}
