@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "base/system.h"
 #include "base/text.h"
+#include "offload/cores.h"
 #include "offload/survey.h"
 
 #include <math.h>
@@ -133,6 +134,12 @@ static bool time_way(const struct way *way, struct trial *trial, double *ms, str
     *ms = NAN;
     if (way->kind == WAY_KERNEL && !worker_prepare(way->worker, &trial->task, error))
         return false;
+    if (way->kind == WAY_OPENMP) {
+        cpu_set_t allowed = cores_assign();
+        bool done = measure(way, trial, ms, error);
+        cores_release(&allowed);
+        return done;
+    }
     if (way->kind != WAY_SVM)
         return measure(way, trial, ms, error);
     bool done = !svm_suits(way->worker) ||
