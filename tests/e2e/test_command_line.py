@@ -28,6 +28,7 @@ class Lists(Case):
             self.assertIn(chosen["name"], result.stderr.decode())
 
     def test_listed_filters_run(self) -> None:
+        self.output_of("--new-kernel", "9x9")  # the value that does for a size, and so for a file
         for entry in json.loads(self.output_of("--list-filters", "--json")):
             self.assertIn(entry["name"].encode(), self.output_of("--list-filters"))
             values = [f"{one['name']}={one.get('default', '9x9')}" for one in entry["parameters"]]
