@@ -1,9 +1,10 @@
 """Times what a webcam's frames cost at 1920x1080, beside OpenCV on the same frames.
 
-    /usr/bin/python3 tests/bench/camera_path.py [mjpeg|conversions] [CAMFILTER OPTION...]
+    /usr/bin/python3 tests/bench/camera_path.py [mjpeg|backlog|conversions] [CAMFILTER OPTION...]
 
 `mjpeg` plays JPEG frames at 30 a second, and times each from being in hand to being filtered BGRA.
-It needs ffmpeg. `conversions` times the kernels to and from BGRA, transfers included.
+`backlog` plays them for 55 seconds through a filter that is too slow. Both need ffmpeg.
+`conversions` times the kernels to and from BGRA, transfers included.
 """
 
 import csv
@@ -69,14 +70,18 @@ def theirs(work: Callable[[int], object], frames: int, period: float) -> float:
     return statistics.median(times[WARM_UP:]) * 1e3
 
 
+def encode(scene: bytes, sampling: str, quality: int) -> bytes:
+    return subprocess.check_output(
+        f"ffmpeg -v error -f rawvideo -pix_fmt bgra -s {SIZE} -i - -pix_fmt yuvj{sampling}p "
+        f"-q:v {quality} -huffman default -f mjpeg -".split(), input=scene)
+
+
 def time_mjpeg(options: Sequence[str]) -> None:
     print("sampling  KB a frame  decode  camfilter  OpenCV  ratio  dropped")
     scene = demo(10, "bgra")
     bgra, filtered = np.empty((2, HEIGHT, WIDTH, 4), np.uint8)
     for sampling, quality in (("422", 8), ("422", 4), ("422", 2), ("420", 4)):
-        video = subprocess.check_output(
-            f"ffmpeg -v error -f rawvideo -pix_fmt bgra -s {SIZE} -i - -pix_fmt yuvj{sampling}p "
-            f"-q:v {quality} -huffman default -f mjpeg -".split(), input=scene)
+        video = encode(scene, sampling, quality)
         jpegs = [np.frombuffer(b"\xff\xd8" + rest, np.uint8)
                  for rest in video.split(b"\xff\xd8")[1:]]
 
@@ -89,6 +94,18 @@ def time_mjpeg(options: Sequence[str]) -> None:
         total, peer = typical(rows, "total_ms"), theirs(filter_one, 90, 1 / RATE)
         print(f"{sampling:8}  {len(video) / len(jpegs) / 1e3:10.0f}  "
               f"{typical(rows, 'decode_ms'):6.1f}  {total:9.1f}  {peer:6.1f}  {peer / total:5.2f}  "
+              f"{sum(int(row['dropped']) for row in rows):7}")
+
+
+def time_backlog(options: Sequence[str]) -> None:
+    print("seconds  filter  delay  filtered  dropped")
+    video = encode(demo(1, "bgra"), "422", 8) * 55 * RATE
+    every = ours(video, "--input-format", "mjpeg", "--fps", str(RATE),
+                 "-f", ",".join(["median=9"] * 16), *options)
+    for first in (5, 45):
+        rows = [row for row in every if first <= float(row["time_s"]) < first + 10]
+        print(f"{first:2}-{first + 10:<4}  {typical(rows, 'filter_ms'):6.0f}  "
+              f"{typical(rows, 'total_ms'):5.0f}  {len(rows):8}  "
               f"{sum(int(row['dropped']) for row in rows):7}")
 
 
@@ -115,7 +132,7 @@ def time_conversions(options: Sequence[str]) -> None:
 
 
 def main() -> None:
-    parts = {"mjpeg": time_mjpeg, "conversions": time_conversions}
+    parts = {"mjpeg": time_mjpeg, "backlog": time_backlog, "conversions": time_conversions}
     chosen = [word for word in sys.argv[1:2] if word in parts]
     print(f"Milliseconds a frame at {SIZE}, beside OpenCV {cv2.__version__}")
     for name in chosen or parts:

@@ -7,7 +7,6 @@ The machine is emulated, so real ones are quicker.
 """
 
 import os
-import statistics
 import subprocess
 import time
 import unittest
@@ -64,16 +63,6 @@ class Timings(CameraCase):
         show_time("camera off after it leaves",
                   lambda: wait_until("it is let go", lambda: WEBCAM not in nodes_held_by(process)))
         show_time("quitting while nothing reads", lambda: self.stop(process))
-
-    def test_slow_filter(self) -> None:
-        self.launch("-f", ",".join(["median"] * 16), "--no-window",
-                    "--duration", "60", "--control", "timestamp_source=1").wait()
-        for first in (0, 50):
-            rows = [row for row in self.rows() if first <= float(row["time_s"]) < first + 10]
-            filtering, delay = (statistics.median(float(row[name]) for row in rows)
-                                for name in ("filter_ms", "total_ms"))
-            print(f"seconds {first} to {first + 10}: filter {filtering:.0f} ms, delay {delay:.0f} "
-                  f"ms, {len(rows)} frames, {sum(int(row['dropped']) for row in rows)} dropped")
 
 
 if __name__ == "__main__":
