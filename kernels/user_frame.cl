@@ -1,16 +1,16 @@
 /* What a user's file is built with, in place of lanes.cl and frame.cl. Names that the manual does
  * not give to users start with camfilter_, so that all others are theirs. */
 
-#define CAMFILTER_KERNEL kernel __attribute__((reqd_work_group_size(CAMFILTER_BLOCK, 1))) void
+#define CAMFILTER_KERNEL kernel __attribute__((reqd_work_group_size(CAMFILTER_GROUP, 1))) void
 #define CAMFILTER_INLINE static inline __attribute__((always_inline))
 
 constant sampler_t camfilter_nearest =
     CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 
-/* The nearest level from 0 to 255. NaN is 0. */
-CAMFILTER_INLINE uint camfilter_level(float value)
+/* The nearest levels from 0 to 255. NaN is 0. */
+CAMFILTER_INLINE uint4 camfilter_levels(float4 colour)
 {
-    value = value > 0.0f ? value : 0.0f;
-    value = value < 1.0f ? value : 1.0f;
-    return as_uint(value * 255.0f + 0x1p23f) & 0xff;
+    colour = colour > 0.0f ? colour : 0.0f;
+    colour = colour < 1.0f ? colour : 1.0f;
+    return as_uint4(colour * 255.0f + 0x1p23f) & 0xff;
 }

@@ -29,9 +29,7 @@ CAMFILTER_KERNEL camfilter_pixels(PICTURE source, write_only image2d_t target, i
     int x = get_global_id(0), y = get_global_id(1);
     if (x >= width || y >= height)
         return;
-    float3 colour = filter(source, x, y);
-    float3 levels =
-        (float3)(camfilter_level(colour.x), camfilter_level(colour.y), camfilter_level(colour.z));
+    float3 levels = convert_float3(camfilter_levels(filter(source, x, y).xyzz).xyz);
     float alpha = read_imagef(source, camfilter_nearest, (int2)(x, y)).w;
     write_imagef(target, (int2)(x, y), (float4)(levels * (1.0f / 255), alpha));
 }
@@ -45,22 +43,36 @@ CAMFILTER_INLINE int2 get_size(PICTURE source)
 
 CAMFILTER_INLINE float3 get_pixel(PICTURE source, int x, int y)
 {
-    x = min(max(x, 0), source.camfilter_width - 1);
-    y = min(max(y, 0), source.camfilter_height - 1);
-    int pixel = source.camfilter_pixels[y * source.camfilter_width + x];
-    return (float3)(pixel >> 16 & 0xff, pixel >> 8 & 0xff, pixel & 0xff) * (1.0f / 255);
+    x = x < 0 ? 0 : x < source.camfilter_width ? x : source.camfilter_width - 1;
+    y = y < 0 ? 0 : y < source.camfilter_height ? y : source.camfilter_height - 1;
+    uchar4 pixel = as_uchar4(source.camfilter_pixels[y * source.camfilter_width + x]);
+#if CAMFILTER_WHOLE_ROWS
+    float4 levels =
+        __builtin_convertvector(pixel.zyxw, float4); /* PoCL's function takes it apart */
+#else
+    float4 levels = convert_float4(pixel.zyxw);
+#endif
+    return (levels * (1.0f / 255)).xyz;
+}
+
+CAMFILTER_INLINE uint camfilter_pixel(PICTURE source, int x, int y)
+{
+    uint colour = as_uint(as_uchar16(camfilter_levels(filter(source, x, y).xyzz)).s8401);
+    return (source.camfilter_pixels[y * source.camfilter_width + x] & 0xff000000) | colour;
 }
 
 CAMFILTER_KERNEL camfilter_pixels(global const uint *restrict source, global uint *restrict target,
                                   int width, int height)
 {
-    int x = get_global_id(0), y = get_global_id(1);
-    if (x >= width || y >= height)
-        return;
     PICTURE picture = {source, width, height};
-    float3 colour = filter(picture, x, y);
-    target[y * width + x] = (source[y * width + x] & 0xff000000) | camfilter_level(colour.x) << 16 |
-                            camfilter_level(colour.y) << 8 | camfilter_level(colour.z);
+    int y = get_global_id(1);
+#if CAMFILTER_WHOLE_ROWS
+    for (int x = 0; x < width; x++)
+#else
+    int x = get_global_id(0);
+    if (x < width && y < height)
+#endif
+        target[y * width + x] = camfilter_pixel(picture, x, y);
 }
 
 #endif

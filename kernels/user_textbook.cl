@@ -1,6 +1,6 @@
 /* What lets a textbook kernel run on images of 8-bit fractions, and the kernel that follows it and
  * restores alpha. The host turns its read_imageui(...) into
- * camfilter_as_unsigned(read_imagef(...)). */
+ * camfilter_levels(read_imagef(...)). */
 
 #if CAMFILTER_IMAGE_FRAMES
 CAMFILTER_KERNEL camfilter_finish(read_only image2d_t source, write_only image2d_t target,
@@ -22,14 +22,9 @@ CAMFILTER_KERNEL camfilter_finish(global const uint *restrict source, global uin
 }
 #endif
 
-CAMFILTER_INLINE uint4 camfilter_as_unsigned(float4 colour)
+CAMFILTER_INLINE int4 camfilter_signed_levels(float4 colour)
 {
-    return as_uint4(colour * 255.0f + 0x1p23f) & 0xff;
-}
-
-CAMFILTER_INLINE int4 camfilter_as_signed(float4 colour)
-{
-    return as_int4(camfilter_as_unsigned(colour));
+    return as_int4(camfilter_levels(colour));
 }
 
 /* OpenCL leaves a write outside the image undefined. */

@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+import numpy.typing as npt
 
 from harness import (
     TO_PIPE, Picture, ending_of, from_pipe, median, receive, send, wait_until,
@@ -25,7 +26,7 @@ def keypoints_of(picture: Picture) -> list[tuple[float, float, float]]:
 
 
 class Keypoints(ScreenCase):
-    def green(self) -> Picture:
+    def green(self) -> npt.NDArray[np.intp]:
         """The places (y, x) of green pixels."""
         shown = self.screenshot().astype(int)
         return np.argwhere(shown[:, :, 1] > shown[:, :, 2] + 100)

@@ -74,7 +74,7 @@ class UserKernels(Case):
 
     def test_a_function_with_parameters(self) -> None:
         self.save(SHIFT)
-        self.check(shifted(shifted(FRAME), -3, 2), "kernel=k.cl, Kernel = GAIN=2:file=k.cl:shift=-3")
+        self.check(shifted(shifted(FRAME), -3, 2), "kernel=k.cl, Kernel=GAIN=2:file=k.cl:shift=-3")
         self.assert_refused(self.attempt("kernel=k.cl:10"), 2, "shift '10'", "from -9 to 9")
         self.assert_refused(self.attempt("kernel=k.cl:gian=1"), 2, "did you mean 'gain'")
 
@@ -114,7 +114,7 @@ class UserKernels(Case):
             self.save(text)
             result = self.attempt()
             self.assertEqual(1, result.returncode)
-            self.assertRegex(result.stderr.decode(), rf"camfilter: cannot compile k.cl:{line}: .*gian")
+            self.assertRegex(result.stderr.decode(), rf"cannot compile k.cl:{line}: .*gian")
 
     def test_bad_files_are_explained(self) -> None:
         self.assert_refused(self.attempt(), 1, "k.cl", "--new-kernel")

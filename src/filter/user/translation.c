@@ -1,5 +1,6 @@
 #include "filter/user/translation.h"
 
+#include "base/frame.h"
 #include "base/text.h"
 #include "compute/program.h"
 #include "embedded.h"
@@ -17,8 +18,8 @@ enum { ERRORS_SHOWN = 3, MOST_NESTED = 64 };
 static const struct {
     const char *theirs, *ours;
 } reads[] = {
-    {"read_imageui", "camfilter_as_unsigned(read_imagef"},
-    {"read_imagei", "camfilter_as_signed(read_imagef"},
+    {"read_imageui", "camfilter_levels(read_imagef"},
+    {"read_imagei", "camfilter_signed_levels(read_imagef"},
 };
 
 /* As a constant, so that the compiler can unroll loops over it. */
@@ -71,14 +72,18 @@ static void write_code(const struct filter_spec *spec, FILE *source)
 
 bool translation_write(struct filter *filter, const struct compute *compute, FILE *source)
 {
-    filter->tiling = (struct tiling){.block_width = 32, .block_height = 4};
     bool textbook = user_kernel_of(&filter->spec)->argument_count > 0;
-    fprintf(
-        source,
-        "#define CAMFILTER_IMAGE_FRAMES %d\n#define CAMFILTER_BLOCK %d, %d\n%s%s\n#line 1 \"" MARK
-        "\"\n",
-        compute->memory == MEMORY_IMAGE, filter->tiling.block_width, filter->tiling.block_height,
-        embedded_user_frame_cl, textbook ? embedded_user_textbook_cl : embedded_user_pixels_cl);
+    /* On a CPU, a work-item takes a whole row. */
+    bool rows = !textbook && compute->lanes == LANES_VECTOR && compute->memory == MEMORY_BUFFER;
+    struct tiling *tiling = &filter->tiling;
+    *tiling =
+        (struct tiling){.block_width = rows ? FRAME_MAX_SIDE : 32, .block_height = rows ? 1 : 4};
+    fprintf(source,
+            "#define CAMFILTER_IMAGE_FRAMES %d\n#define CAMFILTER_WHOLE_ROWS %d\n"
+            "#define CAMFILTER_GROUP %d, %d\n%s%s\n#line 1 \"" MARK "\"\n",
+            compute->memory == MEMORY_IMAGE, rows, rows ? 1 : tiling->block_width,
+            tiling->block_height, embedded_user_frame_cl,
+            textbook ? embedded_user_textbook_cl : embedded_user_pixels_cl);
     write_code(&filter->spec, source);
     fputc('\n', source);
     return true;

@@ -13,6 +13,11 @@
 #endif
 #define INLINE static inline __attribute__((always_inline))
 #define for_unrolled _Pragma("GCC unroll 32") for
+#ifdef __clang__
+#define for_independent _Pragma("clang loop vectorize(assume_safety)") for
+#else
+#define for_independent _Pragma("GCC ivdep") for
+#endif
 
 enum { WINDOW = 5, REACH = WINDOW / 2, SAMPLES = WINDOW * WINDOW, KEPT = SAMPLES / 2 + 2 };
 
@@ -100,15 +105,13 @@ WIDEST_VECTORS static void median(const struct offload_task *task, int y, void *
         rows[i] = row_of(task, 0, y + i - REACH);
     uint8_t *restrict to = row;
     int width = task->width;
-#pragma GCC ivdep
-    for (int at = 4 * REACH; at < 4 * (width - REACH); at++)
+    for_independent (int at = 4 * REACH; at < 4 * (width - REACH); at++)
         to[at] = median_at(rows, at, (const int[]){-8, -4, 0, 4, 8});
     for (int x = 0; x < width; x = x == REACH - 1 ? max_int(width - REACH, REACH) : x + 1) {
         int columns[WINDOW];
         for (int i = 0; i < WINDOW; i++)
             columns[i] = 4 * clamp_int(x + i - REACH, 0, width - 1);
-#pragma GCC ivdep
-        for (int channel = 0; channel < 4; channel++)
+        for_independent (int channel = 0; channel < 4; channel++)
             to[4 * x + channel] = median_at(rows, channel, columns);
     }
 }
