@@ -120,16 +120,13 @@ bool reloader_follow(struct reloader *reloader, const struct chain *chain, struc
 {
     if (!reloader->params.builder)
         return true;
-    bool needed = false;
     pthread_mutex_lock(&reloader->lock);
-    for (int i = 0; i < CHAIN_CAPACITY; i++) {
+    for (int i = 0; i < CHAIN_CAPACITY; i++)
         if (i >= chain->count || chain->specs[i].type != reloader->chain.specs[i].type)
             reloader->problems[i].text[0] = '\0';
-        needed |= i < chain->count && user_kernel_of(&chain->specs[i]);
-    }
     reloader->chain = *chain;
     pthread_mutex_unlock(&reloader->lock);
-    return !needed || reloader->thread.running ||
+    return !chain_has_user_kernel(chain) || reloader->thread.running ||
            thread_start(&reloader->thread, "reloader", work, reloader, error);
 }
 

@@ -6,6 +6,7 @@
 #include "app/tour.h"
 #include "app/warm.h"
 #include "base/clock.h"
+#include "base/text.h"
 #include "window/display.h"
 
 #include <math.h>
@@ -127,9 +128,16 @@ static void before_build(void *context, const struct chain *chain)
     warm_in_child(&((struct run *)context)->compute, chain);
 }
 
-static void on_build_failure(void *context, const struct error *error)
+static void on_build_failure(void *context, const struct error *error, bool mendable)
 {
-    outcome_fail(&((struct run *)context)->outcome, error);
+    struct run *run = context;
+    if (!mendable || !run->live) {
+        outcome_fail(&run->outcome, error);
+        return;
+    }
+    struct error told = *error;
+    text_append(told.text, sizeof told.text, "; outputs wait until you change it or the filters");
+    notices_tell(run, LOG_ERROR, told.text);
 }
 
 static void on_reload(void *context, bool failed, const char *text)

@@ -137,7 +137,8 @@ static void work_once(struct builder *builder)
     struct error error;
     struct built_chain *built = assemble(builder, &chain, effort, &error);
     if (!built && requested)
-        builder->params.on_failure(builder->params.context, &error);
+        builder->params.on_failure(builder->params.context, &error,
+                                   effort == BUILD_BESIDE_FRAMES && chain_has_user_kernel(&chain));
     pthread_mutex_lock(&builder->lock);
 
     if (!requested || request != builder->requests)

@@ -11,8 +11,9 @@ struct builder_params {
     struct compute *compute;
     /* Optional. Called before a build while frames are flowing, to warm the driver's cache. */
     void (*before_build)(void *context, const struct chain *chain);
-    /* Called when a request has failed. */
-    void (*on_failure)(void *context, const struct error *error);
+    /* Called when a request has failed. It is `mendable` if it has a user's kernel and an earlier
+     * chain is running. */
+    void (*on_failure)(void *context, const struct error *error, bool mendable);
     void *context;
 };
 

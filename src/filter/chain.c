@@ -70,6 +70,14 @@ bool chain_update(struct chain *chain)
     return updated;
 }
 
+bool chain_has_user_kernel(const struct chain *chain)
+{
+    for (int i = 0; i < chain->count; i++)
+        if (chain->specs[i].type->from_user)
+            return true;
+    return false;
+}
+
 bool chain_makes_gray(const struct chain *chain)
 {
     bool gray = false;

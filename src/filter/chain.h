@@ -30,6 +30,7 @@ struct chain_text chain_title(const struct chain *chain);
 
 bool chain_equal(const struct chain *a, const struct chain *b);
 
+bool chain_has_user_kernel(const struct chain *chain);
 bool chain_makes_gray(const struct chain *chain);
 
 /* Turns the shape of the input into that of the result, or says why the chain cannot take it. */

@@ -1,5 +1,6 @@
 """Saving a kernel's file while it runs."""
 
+import cv2
 import numpy as np
 
 from harness import TO_PIPE, Picture, from_pipe, noise, receive, send, wait_until
@@ -51,6 +52,24 @@ class Reloading(ScreenCase):
             self.await_picture(expected)
         self.press("q")
         self.assertEqual(0, self.process.wait())
+
+    def test_a_value_that_does_not_compile_is_not_the_end(self) -> None:
+        (self.folder / "only.cl").write_text(SHIFT + "constant int one[shift == 1 ? 1 : -1] = {1};")
+        self.begin("-f", "kernel=only.cl")
+        self.await_picture(shifted(FRAME))
+        self.press("plus")
+        self.await_log("cannot compile only.cl:7:")
+        (self.folder / "only.cl").write_text(SHIFT)
+        self.await_picture(shifted(FRAME, 2))
+
+    def test_a_still_picture_is_filtered_again(self) -> None:
+        cv2.imwrite(str(self.folder / "still.png"), FRAME[:, :, :3])
+        (self.folder / "k.cl").write_text(SHIFT)
+        self.start("-i", "still.png", "-f", "kernel=k.cl", "--no-overlay")
+        self.find_window()
+        wait_until("it is filtered", lambda: self.shows(shifted(FRAME)))
+        (self.folder / "k.cl").write_text(INVERT)
+        wait_until("it is filtered again", lambda: self.shows(inverted(FRAME)))
 
     def test_outputs_keep_the_last_good_version(self) -> None:
         self.file = self.folder / "k.cl"
