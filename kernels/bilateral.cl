@@ -4,41 +4,47 @@
 
 /* A GPU needs its neighbours' places at compile time. A CPU would spill a row written out. */
 #if VECTOR_LANES
-#define for_columns(across, reach) for_rolled (int across = -(reach); across <= (reach); across++)
+#define for_columns(across, first, last)                                                           \
+    for_rolled (int across = (first); across <= (last); across++)
 #else
-#define for_columns(across, reach)                                                                 \
+#define for_columns(across, first, last)                                                           \
     for_unrolled (int across = -RADIUS; across <= RADIUS; across++)                                \
-        if (across >= -(reach) && across <= (reach))
+        if (across >= (first) && across <= (last))
+#endif
+#if RADIUS <= 4
+#define for_rows for_unrolled
+#else
+#define for_rows for_rolled
 #endif
 
 /* By row from the middle, how far the disc reaches across. */
 constant int reaches[] = {REACHES};
 
-/* `falloffs` are the exponents for each distance along one axis. */
+/* Taps are taken in opposite pairs, which are equally far away. `falloffs` are the exponents for
+ * each distance along one axis. */
 INLINE run smoothed(SOURCE source, int2 size, int x, int y, bool whole, float colour,
                     const float *falloffs)
 {
     run centre = read_run(source, size, x, y, whole);
-    floats total = 0, sums[3] = {0};
-    for_rolled (int down = -RADIUS; down <= RADIUS; down++) {
-        READ_NEIGHBOURS(row, source, size, x, y + down, whole);
-        floats above = EXPONENT_ZERO + down * down * falloffs[RADIUS + 1];
-        int reach = reaches[abs(down)];
-        /* In one loop, a CPU would wait on each long chain of operations. */
-        floats weights[2 * RADIUS + 1];
-        for_columns (across, reach) {
-            floats distance = floats_of(
-                colour_distance(centre, neighbours_at(row, across, source, size, x, whole)));
-            weights[RADIUS + across] =
-                distance * distance * colour + (above + falloffs[RADIUS + across]);
-        }
-        for_columns (across, reach)
-            weights[RADIUS + across] = power_of_two(weights[RADIUS + across]);
-        for_columns (across, reach) {
-            run other = neighbours_at(row, across, source, size, x, whole);
-            total += weights[RADIUS + across];
-            for_unrolled (int channel = 0; channel < 3; channel++)
-                sums[channel] += weights[RADIUS + across] * channel_of(other, channel);
+    floats total = 1,
+           sums[3] = {channel_of(centre, 0), channel_of(centre, 1), channel_of(centre, 2)};
+    for_rows (int down = 0; down <= RADIUS; down++) {
+        READ_NEIGHBOURS(below, source, size, x, y + down, whole);
+        READ_NEIGHBOURS(above, source, size, x, y - down, whole);
+        float start = EXPONENT_ZERO + down * down * falloffs[RADIUS + 1];
+        for_columns (across, down ? -reaches[down] : 1, reaches[down]) {
+            run others[2] = {neighbours_at(below, across, source, size, x, whole),
+                             neighbours_at(above, -across, source, size, x, whole)};
+            floats weights[2];
+            for_unrolled (int i = 0; i < 2; i++) {
+                floats distance = floats_of(colour_distance(centre, others[i]));
+                weights[i] = distance * distance * colour + (start + falloffs[RADIUS + across]);
+            }
+            for_unrolled (int i = 0; i < 2; i++)
+                weights[i] = power_of_two(weights[i]);
+            total += weights[0] + weights[1];
+            for_unrolled (int i = 0; i < 6; i++)
+                sums[i / 2] += weights[i % 2] * channel_of(others[i % 2], i / 2);
         }
     }
     run result = centre & ALPHA;

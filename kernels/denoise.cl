@@ -15,9 +15,14 @@
 #define CAUTION 0.35f  /* coarse patches are large, so their noise is taken to be less */
 #define ENERGY_MARGIN 1.2f
 #define FAINT 0.05f /* the signal that any band is taken to have */
+#define GHOST_GAIN 10.0f
 #define SHRINK 0.75f
 #define COLOUR_FOLLOWS 0.02f /* edges in brightness make edges in colour likely */
 
+#define SURE_STIR 10
+#define CUT_SHARE 0.7f
+
+#define NO_PAST 1e4f /* as a doubt */
 #define PAST_SCALE 64.0f
 
 /* One row of the cells' band: its running mean, and how far this frame is from that. */
@@ -103,14 +108,24 @@ INLINE void report_some(global noise *estimate, int2 size, int level, int x, int
     }
 }
 
-/* What a change at the next coarser level, as at a cut, says about these cells. */
-INLINE floats inherited_stir(global float *memory, int2 size, int level, int x, int y)
+/* What motion at coarser levels says about these cells. The coarsest level counts its own, and
+ * where most of it has changed there has been a cut, after which no finer past is of any use. */
+INLINE floats inherited_stir(global float *memory, global noise *estimate, int2 size, int level,
+                             int x, int y, floats own)
 {
-    if (level == LEVELS - 1)
+    if (level == LEVELS - 1) {
+        int stirred = 0;
+        for_unrolled (int i = 0; i < RUN; i++)
+            stirred += (x + i) << LEVELS < size.x && as_float(WORD(own, i)) > SURE_STIR;
+        atomic_add(&estimate->stirred, stirred);
         return 0;
+    }
+    if (estimate->stirred >
+        CUT_SHARE * DIVIDE_UP(size.x, 1 << LEVELS) * DIVIDE_UP(size.y, 1 << LEVELS))
+        return NO_PAST;
     floats coarse = load_floats(cell_at(grid_of(memory, size, level + 1), STIR, x / 2, y / 2));
     INTERLEAVE(floats, coarse, coarse, stir, unused);
-    return INHERITED * greater(stir - 10, (floats)(0));
+    return INHERITED * greater(stir - SURE_STIR, (floats)(0));
 }
 
 INLINE floats kept_share(floats signal, floats noise_left)
@@ -138,7 +153,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, glob
         for_unrolled (int i = 0; i < 6; i++)
             means[i] = patch_mean(cells, i, x, y);
         floats brightness = CELLS(cells, MEANS, x, y), finest = noise_at(estimate, brightness);
-        floats doubt = age == 0 ? (floats)(1e4f) : CELLS(cells, DOUBT, x, y);
+        floats doubt = age == 0 ? (floats)(NO_PAST) : CELLS(cells, DOUBT, x, y);
         report_some(estimate, size, level, x, y, age, means, doubt, brightness, finest);
 
         floats inverse = 1 / finest;
@@ -149,7 +164,10 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, glob
                               (floats)(0));
         if (level > 0)
             CELLS(cells, STIR, x, y) = stir;
-        doubt += DRIFT + CHANGE_GAIN * stir + inherited_stir(memory, size, level, x, y);
+        /* Where what the past shows has gone altogether, any share of it would be a ghost. */
+        floats gone = greater(-2 * means[1] - 1.3f * means[0] - 2 * doubt - 0.2f, (floats)(0));
+        doubt += DRIFT + CHANGE_GAIN * stir + GHOST_GAIN * gone +
+                 inherited_stir(memory, estimate, size, level, x, y, stir);
         doubt /= 1 + doubt; /* now also the weight of this frame */
         CELLS(cells, DOUBT, x, y) = doubt;
 

@@ -39,19 +39,19 @@ INLINE run to_channel(floats levels, int channel)
     return (as_run(lesser(kept, (floats)(255)) + 0x1p23f) & 0xff) << 8 * channel;
 }
 
-/* 2 to a power of at most 0, within 0.4%. It is given as EXPONENT_ZERO plus so many EXPONENT_UNITs,
+/* 2 to a power of at most 0, within 0.8%. It is given as EXPONENT_ZERO plus so many EXPONENT_UNITs,
  * which callers can work into their own factors. */
 #define EXPONENT_UNIT (VECTOR_LANES ? 0x1p23f : 1)
-#define EXPONENT_ZERO (VECTOR_LANES ? 127 * 0x1p23f : 0)
+#define EXPONENT_ZERO (VECTOR_LANES ? 125.9461f * 0x1p23f : 0)
 
 INLINE floats power_of_two(floats exponent)
 {
 #if VECTOR_LANES
-    /* As an integer, a float is nearly its own logarithm; a parabola makes up the difference. */
+    /* As an integer, a float is nearly its own logarithm. Half an octave on, it errs the other way,
+     * and EXPONENT_ZERO takes out the factor that adding the two brings. */
     run rough =
         as_run(__builtin_convertvector(greater(exponent, (floats)(64 * 0x1p23f)), integers));
-    floats mantissa = as_floats((rough & 0x7fffff) | as_uint(1.0f));
-    return as_floats(rough) * ((mantissa * 0.23371f - 0.69425f) * mantissa + 1.45710f);
+    return as_floats(rough) + as_floats(rough + (1 << 22)) * M_SQRT1_2_F;
 #else
     return native_exp2(exponent);
 #endif

@@ -18,6 +18,13 @@ INLINE global const int *entry_of(global const int *table, int taps, int place)
     return table + (size_t)place * (1 + DIVIDE_UP(taps, 2));
 }
 
+#if PACKED_LANES
+PTX_BINARY(low_pairs, "prmt.b32 %0, %1, %2, 0x5140;")
+PTX_BINARY(high_pairs, "prmt.b32 %0, %1, %2, 0x7362;")
+PTX_BINARY(weigh_low, "dp2a.lo.s32.u32 %0, %1, %2, 0;")
+PTX_BINARY(weigh_high, "dp2a.hi.s32.u32 %0, %1, %2, 0;")
+#endif
+
 /* Pixels `tap` and the next of each quad of `taps`, weighed by the halves of `weights`. */
 INLINE integers weigh_pair(run taps, int tap, run weights)
 {
@@ -30,6 +37,11 @@ INLINE integers weigh_pair(run taps, int tap, run weights)
     bytes pairs = X86(pshufb)(__builtin_astype(taps, bytes), __builtin_astype(picks, bytes));
     return as_integers(
         X86(pmaddwd)(__builtin_astype(pairs, shorts), __builtin_astype(weights, shorts)));
+#elif PACKED_LANES
+    uint low = low_pairs(WORD(taps, tap), WORD(taps, tap + 1)),
+         high = high_pairs(WORD(taps, tap), WORD(taps, tap + 1));
+    return as_int4((uint4)(weigh_low(weights.x, low), weigh_high(weights.x, low),
+                           weigh_low(weights.x, high), weigh_high(weights.x, high)));
 #else
     run first, second;
     for_unrolled (int i = 0; i < RUN; i++) {

@@ -66,7 +66,7 @@ static bool skips_picture(const struct stream *stream, const struct frame *frame
         chain_reshape(&stream->chain->chain, &shape, &reason))
         return false;
     error_set(&error, EXIT_FAILED, "skipping '%s': %.1024s", frame->file, reason.text);
-    outcome_note_failure(stream->params.outcome, &error);
+    outcome_note_loss(stream->params.outcome, &error);
     return true;
 }
 

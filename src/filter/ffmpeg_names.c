@@ -36,6 +36,16 @@ static const char *skip_spaces(const char *text)
     return text;
 }
 
+/* How much of `text` the # or * at `form` stands for; negative if it cannot. */
+static int stretch_length(const char *form, const char *text)
+{
+    int digits = (int)strspn(text, "-.0123456789");
+    if (*form == '#')
+        return digits > 0 ? digits : -1;
+    /* What follows a name starts with a sign, or the name is another. */
+    return isalnum((unsigned char)*text) && form[-1] != '=' ? -1 : (int)strlen(text);
+}
+
 static bool fits(const char *form, const char *text, struct stretch *parts)
 {
     for (text = skip_spaces(text); *form; form++, text = skip_spaces(text)) {
@@ -44,9 +54,8 @@ static bool fits(const char *form, const char *text, struct stretch *parts)
                 return false;
             continue;
         }
-        int length = (int)(*form == '#' ? strspn(text, "-.0123456789") : strlen(text));
-        /* What follows a name starts with a sign, or the name is another. */
-        if (*form == '#' ? length == 0 : isalnum((unsigned char)*text) && form[-1] != '=')
+        int length = stretch_length(form, text);
+        if (length < 0)
             return false;
         *parts++ = (struct stretch){text, length};
         text += length;

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 
 enum { SIZE, METHOD };
+enum { RESAMPLE, SHRINK };
+enum { MAX_FACTOR = 4 };
 
 /* The size asked for is the size seen, so the pixels become square. */
 static bool reshape(const struct filter_spec *spec, struct frame_shape *shape, struct error *error)
@@ -25,9 +27,10 @@ static enum resampling_method method_of(const struct filter *filter)
 
 static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
 {
-    fprintf(source, "#define TAPS %d\n", resampling_taps(method_of(filter)));
+    fprintf(source, "#define TAPS %d\n#define MAX_FACTOR %d\n", resampling_taps(method_of(filter)),
+            MAX_FACTOR);
     return filter_write(filter, tiling_for_resize(compute, resampling_taps(method_of(filter))),
-                        source, embedded_lanes_float_cl, embedded_resize_cl);
+                        source, embedded_lanes_float_cl, embedded_resize_cl, embedded_shrink_cl);
 }
 
 /* Adds one axis's table to the launch, with its number of taps. */
@@ -45,11 +48,29 @@ static bool add_axis(struct filter *filter, const struct queue *queue, int axis,
     return ready;
 }
 
+/* At exactly half the size, linear interpolation is a box too. */
+static bool is_box(const struct filter *filter, const struct surface *from,
+                   const struct surface *to)
+{
+    int across = from->width / to->width, down = from->height / to->height;
+    if (from->width % to->width != 0 || from->height % to->height != 0 || across < 2)
+        return false;
+    return method_of(filter) == RESAMPLE_AREA
+               ? across <= MAX_FACTOR && down <= MAX_FACTOR
+               : method_of(filter) == RESAMPLE_LINEAR && across == 2 && down == 2;
+}
+
 static bool enqueue(struct filter *filter, struct queue *queue, const struct surface *from,
                     const struct surface *to, struct error *error)
 {
     bool enlarging = to->width > from->width || to->height > from->height;
     struct launch launch = filter_launch(filter, from, to);
+    if (is_box(filter, from, to)) {
+        launch.kernel = filter->kernels[SHRINK];
+        launch_add(&launch, from->width / to->width);
+        launch_add(&launch, from->height / to->height);
+        return queue_launch(queue, &launch, error);
+    }
     launch_add(&launch, from->width);
     launch_add(&launch, from->height);
     if (!add_axis(filter, queue, 0, from->width, to->width, enlarging, &launch, error) ||
@@ -74,6 +95,7 @@ const struct filter_type filter_resize = {
                                   [RESAMPLE_CUBIC] = "cubic",
                                   [RESAMPLE_AREA] = "area"}},
         },
+    .kernel_names = {[RESAMPLE] = "filter", [SHRINK] = "shrink"},
     .reshape = reshape,
     .write_source = write_source,
     .enqueue = enqueue,

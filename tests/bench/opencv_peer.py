@@ -43,7 +43,8 @@ class Job:
         cv2.GaussianBlur(self.source, window, self.values[1], self.target, 0, BORDER)
 
     def bilateral(self) -> None:
-        cv2.bilateralFilter(self.source, int(self.values[0]), *self.values[1:3], self.target, BORDER)
+        size, colour, space = self.values
+        cv2.bilateralFilter(self.source, int(size), colour, space, self.target, BORDER)
 
     def sharpen(self) -> None:
         amount, sigma = self.values[:2]

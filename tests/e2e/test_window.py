@@ -65,6 +65,43 @@ class Window(ScreenCase):
         self.press("q")
         self.assertEqual(0, ending_of(process).returncode)
 
+    def test_chain_keys(self) -> None:
+        process = self.open("-f", "flip=v")
+        flipped = FRAME[::-1]
+        self.press("a")
+        self.choose("3", "Flip v, Median 3x3")
+        self.press("a")
+        self.choose("g", "Flip v, Median 3x3, Gaussian 3x3")
+        self.feed_until_shown(process, gaussian(median(flipped, 3), 3))
+        self.choose("BackSpace", "Flip v, Median 3x3")
+        self.feed_until_shown(process, median(flipped, 3))
+        for key, title in (("d", "Denoise auto"), ("b", "Bilateral 9x9"), ("y", "- Gray")):
+            self.choose(key, title)
+        self.choose("0", "- Flip v")
+        self.feed_until_shown(process, flipped)
+
+    def test_the_window_has_the_size_of_the_result(self) -> None:
+        self.feed_until_shown(self.open("-f", "crop=200x100:7:9"), FRAME[9:109, 7:207])
+
+    def test_live_normalize_ignores_specks_and_follows_the_light(self) -> None:
+        def middle_after(frame: Picture) -> int:
+            before = len(self.rows())
+            send(process, frame)
+            wait_until("the frame is drawn", lambda: self.rows()[before:])
+            return int(self.screenshot()[100, 160, 0])
+
+        process = self.open("-f", "normalize")
+        dim = np.full_like(FRAME, 80)
+        dim[:10], dim[-10:] = 60, 100
+        speckled, bright = dim.copy(), dim.copy()
+        speckled[50, 50], bright[-10:] = 255, 160
+        wait_until("the picture is stretched", lambda: middle_after(dim) == 128)
+        for frame in (speckled, dim, dim, speckled, dim):
+            self.assertAlmostEqual(128, middle_after(frame), delta=1)
+        levels = [middle_after(bright) for _ in range(70)]
+        self.assertEqual(sorted(levels, reverse=True), levels)
+        self.assertAlmostEqual(51, levels[-1], delta=1)
+
     def test_a_built_filter_acts_on_the_very_next_frame(self) -> None:
         process = self.open("-f", "median=5")
         self.assertEqual("median=5", self.feed_one(process)["filter"])

@@ -74,13 +74,19 @@ static void check_frames(struct trial *trial, struct filter *filter)
     }
 }
 
-static void check_text(struct trial *trial, const char *text)
+static struct filter opened(const struct trial *trial, const char *text)
 {
     struct chain chain;
     struct filter filter;
     struct error error;
     assert_works(chain_parse(&chain, text, &error));
     assert_works(filter_open(&filter, chain.specs, &trial->compute, &error));
+    return filter;
+}
+
+static void check_text(struct trial *trial, const char *text)
+{
+    struct filter filter = opened(trial, text);
     if (trial->scope == TINY) {
         check_frame(trial, &filter, 1, 1, 0);
         check_frame(trial, &filter, 21, 10, 0);
@@ -150,7 +156,7 @@ static void other_filters(void **state)
         {"sharpen", "sharpen=7.3"},
         {"sharpen=0.5:0.3"},
         {"bilateral=3", "bilateral=3:1000:1000"},
-        {"bilateral", "bilateral=9:0.1:0.1", "bilateral=9:200:9"},
+        {"bilateral", "bilateral=9:0.1:0.1", "bilateral=9:400:1000"},
         {"bilateral=13:60:4"},
         {"flip=h"},
         {"flip=v"},
@@ -165,6 +171,40 @@ static void other_filters(void **state)
     for (int i = 0; i < COUNT_OF(texts); i++)
         for (int k = 0; k < (trial->scope >= USUAL ? 4 : 1) && texts[i][k]; k++)
             check_text(trial, texts[i][k]);
+}
+
+static void whole_factors(void **state)
+{
+    static const char *const texts[] = {"resize=70x9:area", "resize=70x9:linear",
+                                        "resize=672x3:area"};
+    struct trial *trial = *state;
+    for (int i = 0; i < COUNT_OF(texts) - (trial->scope == TINY); i++) {
+        struct filter filter = opened(trial, texts[i]);
+        struct dimensions size = parameter_dimensions(filter.spec.values[0]);
+        for (int across = 1; across <= 5; across++)
+            for (int down = 1; down <= 4; down++)
+                check_frame(trial, &filter, size.width * across, size.height * down, 0);
+        filter_close(&filter);
+    }
+}
+
+static void gray_of_every_colour(void **state)
+{
+    struct trial *trial = *state;
+    if (trial->scope < USUAL)
+        skip();
+    struct error error;
+    struct filter filter = opened(trial, "gray");
+    struct picture colours = {NULL, 4096, 4096};
+    uint32_t *pixels = error_allocate(2 * picture_bytes(colours), &error);
+    for (uint32_t i = 0; i < 1 << 24; i++)
+        pixels[i] = i;
+    colours.pixels = (uint8_t *)pixels;
+    uint8_t *result = colours.pixels + picture_bytes(colours);
+    rig_filter(&trial->queue, &filter, colours, result);
+    assert_works(reference_check(&filter.spec, colours, result, INFINITY, &error));
+    filter_close(&filter);
+    free(pixels);
 }
 
 static int word_index(const char *word, const char *const *words)
@@ -213,6 +253,8 @@ int main(int count, char **arguments)
     }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(other_filters, &trial),
+        cmocka_unit_test_prestate(whole_factors, &trial),
+        cmocka_unit_test_prestate(gray_of_every_colour, &trial),
         cmocka_unit_test_prestate(medians, &trial),
         cmocka_unit_test_prestate(gaussians, &trial),
         cmocka_unit_test_prestate(gaussians_with_a_sigma, &trial),

@@ -18,7 +18,7 @@ static const struct row {
 } rows[] = {
     {&filter_gaussian, model_gaussian, 0, 0, false},
     {&filter_median, model_median, 0, 0, false},
-    {&filter_bilateral, model_bilateral, 0.95, 1, true},
+    {&filter_bilateral, model_bilateral, 1.46, 1, true},
     {&filter_sharpen, model_sharpen, 0.501, 1, true},
     {&filter_gray, model_gray, 0, 1, true},
     {&filter_gamma, model_gamma, 0, 0, true},

@@ -1,0 +1,44 @@
+/* Shrinks by whole factors, with up to MAX_FACTOR across: each pixel is the mean of a box. */
+
+/* `across` has to be known at compile time. */
+INLINE run box_means(SOURCE source, int2 size, int x, int y, int across, int down, bool whole)
+{
+    /* Even and odd channels apart, so that each has 16 bits. */
+    run columns[2][MAX_FACTOR] = {0}, result = 0;
+    for (int row = 0; row < down; row++) {
+        for_unrolled (int i = 0; i < across; i++) {
+            run value = read_run(source, size, x * across + i * RUN, y * down + row, whole);
+            columns[0][i] += value & 0x00ff00ff;
+            columns[1][i] += value >> 8 & 0x00ff00ff;
+        }
+    }
+    float share = 1.0f / (across * down);
+    for_unrolled (int odd = 0; odd < 2; odd++) {
+        run boxes = 0;
+        for_unrolled (int k = 0; k < across; k++) {
+            run picked;
+            for_unrolled (int i = 0; i < RUN; i++)
+                WORD(picked, i) =
+                    WORD(columns[odd][(i * across + k) / RUN], (i * across + k) % RUN);
+            boxes += picked;
+        }
+        result |= (as_run(floats_of(boxes & 0xffff) * share + 0x1p23f) & 0xff) << 8 * odd;
+        result |= (as_run(floats_of(boxes >> 16) * share + 0x1p23f) & 0xff) << (16 + 8 * odd);
+    }
+    return result;
+}
+
+kernel GROUP_SIZE(GROUP_ITEMS, 1) void shrink(SOURCE source, TARGET target, int width, int height,
+                                              int across, int down)
+{
+    int2 size = (int2)(width, height), from = size * (int2)(across, down);
+    for_unrolled (int factor = 2; factor <= MAX_FACTOR; factor++) {
+        if (factor != across)
+            continue;
+        for_runs (x, y, size)
+            write_run(target, size, x, y,
+                      run_is_whole(from, (x + RUN) * factor - RUN)
+                          ? box_means(source, from, x, y, factor, down, true)
+                          : box_means(source, from, x, y, factor, down, false));
+    }
+}

@@ -1,0 +1,90 @@
+"""What denoise must and must not do, on drawn scenes whose clean form is known."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from harness import TO_PIPE, Case, Picture, from_pipe, noise
+
+WIDTH, HEIGHT = 322, 243
+
+
+def scene(seed: int) -> Picture:
+    """Discs and lines over a soft background."""
+    random = np.random.default_rng(seed)
+    picture = cv2.resize(noise(5, 4, seed) // 2 + 64, (WIDTH, HEIGHT), None, 0, 0, cv2.INTER_CUBIC)
+    for _ in range(25):
+        points = random.integers(0, WIDTH, 4).tolist()
+        colour = random.integers(40, 216, 3).tolist()
+        cv2.circle(picture, points[:2], points[2] // 12, colour, -1, cv2.LINE_AA)
+        cv2.line(picture, points[:2], points[2:], colour, 1, cv2.LINE_AA)
+    picture[:, :, 3] = 255
+    return np.asarray(picture)
+
+
+def spoiled(frames: Sequence[Picture], deviation: float) -> list[Picture]:
+    grain = np.random.default_rng(7).normal(0, deviation, (len(frames), HEIGHT, WIDTH, 4))
+    grain[..., 3] = 0
+    return list(np.clip(np.rint(np.array(frames) + grain), 0, 255).astype(np.uint8))
+
+
+def error(picture: Picture, clean: Picture) -> float:
+    return float(np.sqrt(np.mean((picture[..., :3].astype(float) - clean[..., :3]) ** 2)))
+
+
+class Denoise(Case):
+    def denoised(self, frames: Sequence[Picture], *more: str, chain: str = "denoise") -> Picture:
+        height, width = frames[0].shape[:2]
+        video = self.output_of(*from_pipe(width, height), "-f", chain, *more, *TO_PIPE,
+                               feed=b"".join(frame.tobytes() for frame in frames))
+        return np.frombuffer(video, np.uint8).reshape(len(frames), height, width, 4)
+
+    def test_noise_falls_at_once_and_further_with_time_in_both_layouts(self) -> None:
+        clean = scene(1)
+        for deviation, memory in ((5, "buffer"), (20, "buffer"), (10, "image")):
+            result = self.denoised(spoiled([clean] * 30, deviation), "--memory", memory)
+            self.assertLess(error(result[0], clean), 0.7 * deviation)
+            self.assertLess(error(result[-1], clean), 0.3 * deviation)
+
+    def test_a_clean_picture_stays_above_45_db(self) -> None:
+        frames = [np.roll(scene(2), 3 * number, axis=1) for number in range(10)]
+        for made, clean in zip(self.denoised(frames), frames):
+            self.assertLess(error(made, clean), 255 / 10 ** (45 / 20))
+
+    def test_motion_leaves_no_trail(self) -> None:
+        for colour in ((220, 220, 220, 255), (140, 140, 140, 255), (60, 120, 180, 255)):
+            frames = [np.full((HEIGHT, WIDTH, 4), (120, 120, 120, 255), np.uint8)] * 35
+            frames = [frame.copy() for frame in frames]
+            for number, frame in enumerate(frames):
+                left = 40 + 16 * max(number - 25, 0)
+                frame[60:180, left:left + 40] = colour
+            behind = self.denoised(spoiled(frames, 10))[-1, 70:170, 40:178, :3]
+            self.assertLess(np.abs(behind.mean(axis=0) - 120).max(), 3)
+
+    def test_a_slow_fade_does_not_lag(self) -> None:
+        frames = [np.rint(scene(3) * (1 - 0.002 * number)).astype(np.uint8) for number in range(120)]
+        last = self.denoised(spoiled(frames, 10))[-1]
+        self.assertLess(abs(np.mean(last[..., :3].astype(float) - frames[-1][..., :3])), 0.3)
+        self.assertLess(error(last, frames[-1]), 3.2)
+
+    def test_a_cut_leaves_nothing_of_the_scene_before(self) -> None:
+        before, after = scene(4), scene(5)
+        noisy = spoiled([before] * 25 + [after], 10)
+        made = self.denoised(noisy)[-1]
+        self.assertLess(error(made, after), 1.1 * error(self.denoised(noisy[-1:])[0], after))
+        ghost = (before.astype(float) - after)[..., :3]
+        from_cut = (made.astype(float) - self.denoised(noisy[-1:])[0])[..., :3]
+        self.assertLess(abs((from_cut * ghost).sum() / (ghost * ghost).sum()), 0.003)
+
+    def test_strength_overrides_the_estimate(self) -> None:
+        noisy = spoiled([scene(6)] * 5, 10)
+        self.assertLess(error(self.denoised(noisy, chain="denoise=0.5")[-1], noisy[-1]), 0.5)
+        self.assertLess(error(self.denoised(noisy, chain="denoise=10")[-1], scene(6)), 5)
+
+    def test_any_size_works_and_alpha_is_kept(self) -> None:
+        for width, height in ((1, 1), (2, 7), (17, 1), (129, 33), (1, 300)):
+            frames = [noise(width, height, seed) for seed in range(3)]
+            for frame in frames:
+                frame[..., :3] = (0, 99, 255)
+            self.assertTrue(np.array_equal(frames, self.denoised(frames)))
