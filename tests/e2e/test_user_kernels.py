@@ -43,7 +43,7 @@ TILED = """\
 kernel __attribute__((reqd_work_group_size(8, 4, 1)))
 void tiled(read_only image2d_t src, write_only image2d_t dst)
 {
-    const sampler_t edge = CLK_ADDRESS_CLAMP_TO_EDGE;
+    const sampler_t edge = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
     local float4 tile[4][8];
     int2 at = (int2)(get_global_id(0), get_global_id(1));
     tile[get_local_id(1)][get_local_id(0)] = read_imagef(src, edge, at);
@@ -115,6 +115,8 @@ class UserKernels(Case):
             result = self.attempt()
             self.assertEqual(1, result.returncode)
             self.assertRegex(result.stderr.decode(), rf"cannot compile k.cl:{line}: .*gian")
+        self.save(INVERT.replace("float3", "float4"))
+        self.assertIn(b"must be float3 filter(", self.attempt().stderr)
 
     def test_bad_files_are_explained(self) -> None:
         self.assert_refused(self.attempt(), 1, "k.cl", "--new-kernel")

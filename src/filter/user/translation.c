@@ -116,6 +116,9 @@ void translation_reword(const struct filter_spec *spec, struct error *error)
             error_set(error, EXIT_FAILED, "cannot compile %s:%ld: %s", path, number, cause);
         else
             text_append(error->text, sizeof error->text, "; line %ld: %s", number, cause);
+        if (strstr(cause, "conflicting types for 'filter'"))
+            text_append(error->text, sizeof error->text,
+                        ", which must be float3 filter(PICTURE source, int x, int y)");
     }
     if (count > 0)
         return;
