@@ -12,10 +12,13 @@
 static void make_name(char name[CONTROL_TEXT], const char *label)
 {
     *name = '\0';
+    const char *gap = "";
     for (int i = 0; i < CONTROL_TEXT && label[i]; i++) {
-        bool starts_word = *name && !isalnum((unsigned char)label[i - 1]);
-        if (isalnum((unsigned char)label[i]))
-            text_append(name, CONTROL_TEXT, "%s%c", starts_word ? "_" : "", tolower(label[i]));
+        int letter = tolower((unsigned char)label[i]);
+        bool kept = isalnum(letter);
+        if (kept)
+            text_append(name, CONTROL_TEXT, "%s%c", gap, letter);
+        gap = !kept && *name ? "_" : "";
     }
 }
 

@@ -53,13 +53,14 @@ static bool is_better(struct merit a, struct merit b)
 
 const struct mode *mode_choose(const struct mode_list *list, const struct mode *wish)
 {
-    const struct mode *best = NULL;
+    int best = -1;
     for (int i = 0; i < list->count; i++) {
         const struct mode *mode = &list->modes[i];
-        if (meets(mode, wish) && (!best || is_better(merit_of(mode, wish), merit_of(best, wish))))
-            best = mode;
+        if (meets(mode, wish) &&
+            (best < 0 || is_better(merit_of(mode, wish), merit_of(&list->modes[best], wish))))
+            best = i;
     }
-    return best;
+    return best < 0 ? NULL : &list->modes[best];
 }
 
 static bool differ_only_in_rate(const struct mode *a, const struct mode *b)
