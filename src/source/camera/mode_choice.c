@@ -51,7 +51,8 @@ static bool is_better(struct merit a, struct merit b)
     return a.ranks[i] > b.ranks[i];
 }
 
-const struct mode *mode_choose(const struct mode_list *list, const struct mode *wish)
+/* -1 for none. */
+static int find_best(const struct mode_list *list, const struct mode *wish)
 {
     int best = -1;
     for (int i = 0; i < list->count; i++) {
@@ -60,6 +61,12 @@ const struct mode *mode_choose(const struct mode_list *list, const struct mode *
             (best < 0 || is_better(merit_of(mode, wish), merit_of(&list->modes[best], wish))))
             best = i;
     }
+    return best;
+}
+
+const struct mode *mode_choose(const struct mode_list *list, const struct mode *wish)
+{
+    int best = find_best(list, wish);
     return best < 0 ? NULL : &list->modes[best];
 }
 
@@ -122,9 +129,9 @@ void mode_explain_refusal(const struct mode_list *list, const struct mode *wish,
         text_append(asked, sizeof asked, " %.4g fps", wish->rate);
 
     struct mode like = {.shape = wish->shape};
-    if (!mode_choose(list, &like))
+    if (find_best(list, &like) < 0)
         like.shape.width = 0;
-    if (!mode_choose(list, &like))
+    if (find_best(list, &like) < 0)
         like.shape.format = PIXEL_NONE;
     append_modes(list, &like, like.shape.width > 0, modes, sizeof modes);
     error_set(error, EXIT_FAILED, "%s has no%s mode; choose from %s%s (all are in --list-cameras)",
