@@ -20,7 +20,7 @@
 #define COLOUR_FOLLOWS 0.02f /* edges in brightness make edges in colour likely */
 
 #define SURE_STIR 10
-#define CUT_SHARE 0.7f
+#define CUT_SHARE 0.5f
 
 #define NO_PAST 1e4f /* as a doubt */
 #define PAST_SCALE 64.0f
@@ -109,7 +109,8 @@ INLINE void report_some(global noise *estimate, int2 size, int level, int x, int
 }
 
 /* What motion at coarser levels says about these cells. The coarsest level counts its own, and
- * where most of it has changed there has been a cut, after which no finer past is of any use. */
+ * where most of it has changed all at once there has been a cut, after which no finer past is of
+ * any use. */
 INLINE floats inherited_stir(global float *memory, global noise *estimate, int2 size, int level,
                              int x, int y, floats own)
 {
@@ -120,7 +121,7 @@ INLINE floats inherited_stir(global float *memory, global noise *estimate, int2 
         atomic_add(&estimate->stirred, stirred);
         return 0;
     }
-    if (estimate->stirred >
+    if ((int)(estimate->stirred - estimate->stirred_before) >
         CUT_SHARE * DIVIDE_UP(size.x, 1 << LEVELS) * DIVIDE_UP(size.y, 1 << LEVELS))
         return NO_PAST;
     floats coarse = load_floats(cell_at(grid_of(memory, size, level + 1), STIR, x / 2, y / 2));

@@ -15,7 +15,7 @@
 typedef struct {
     float by_shade[SHADES], by_band[BANDS];
     uint counts[SHADES + BANDS][BINS];
-    uint stirred; /* coarsest cells that have changed beyond doubt in this frame */
+    uint stirred, stirred_before; /* coarsest cells that have surely changed, now and a frame ago */
 } noise;
 
 /* What a band has of the variance of white noise. */
@@ -119,6 +119,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void estimate_noise(global noise *estimate, in
     group_barrier();
     if (get_local_id(0) > 0)
         return;
+    estimate->stirred_before = estimate->stirred;
     estimate->stirred = 0;
     settle_shades(estimate, peaks, age <= 1 ? 1 : 0.5f);
     settle_bands(estimate, peaks + SHADES, age);

@@ -7,7 +7,7 @@ enum { FILTER, REDUCE, COMPARE, ESTIMATE_NOISE };
 enum { PYRAMID, NOISE };
 
 /* As the kernels lay out their memory. */
-enum { LEVELS = 4, PLANES = 20, NOISE_WORDS = 16 * (1 + 96) + 1 };
+enum { LEVELS = 4, PLANES = 20, NOISE_WORDS = 16 * (1 + 96) + 2 };
 
 static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
 {

@@ -35,6 +35,8 @@ void table_print_row(const struct field *field, const struct race *race)
     for (int i = 0; i < field->count; i++)
         table_print_number(race->ms[i], 10, 3);
     table_print_number(race_lead(race, field), 7, 3);
-    printf("  %s\n", race_meets_rule(race, field) ? "met" : "missed");
+    printf("  %s\n", race_meets_rule(race, field)    ? "met"
+                     : isnan(race_lead(race, field)) ? "-"
+                                                     : "missed");
     fflush(stdout);
 }
