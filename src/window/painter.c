@@ -93,7 +93,6 @@ static void draw_frame(const struct painter *painter, int width, int height)
     if (rings->count > 0 && rings->width == painter->width && rings->height == painter->height) {
         rings_draw(rings, across, down);
         glUseProgram(painter->program);
-        glBindVertexArray(painter->vertices);
     }
 }
 

@@ -6,7 +6,7 @@
 
 /* Its objects go with the context. */
 struct rings {
-    GLuint program, vertices, buffer;
+    GLuint program, buffer, texture;
     int count;
     int width, height; /* of the picture that they belong to */
 };
@@ -15,5 +15,5 @@ bool rings_open(struct rings *rings, struct error *error);
 void rings_set(struct rings *rings, const struct keypoint *points, int count, int width,
                int height);
 
-/* Over a picture that fills a viewport of this size. Leaves its own program and vertices bound. */
+/* Over a picture that fills a viewport of this size. Leaves its own program in use. */
 void rings_draw(const struct rings *rings, int across, int down);
