@@ -7,6 +7,7 @@
 #include "app/tour.h"
 #include "base/clock.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static const double tick_seconds = 0.05;
@@ -51,6 +52,8 @@ static void serve(struct run *run)
 
         double deadline = notices_update(run);
         int events = run->window ? window_handle_events(run->window) : -1;
+        if (run->window)
+            deadline = fmin(deadline, window_deadline(run->window));
         if (run->touring || progress.shown)
             deadline = clock_now() + tick_seconds;
         if (waiter_wait(&run->outcome.waiter, events, deadline))

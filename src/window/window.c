@@ -14,13 +14,16 @@
 #include <string.h>
 
 static const double double_click_seconds = 0.35;
+/* A changed overlay waits this long after a frame for the next, which a redraw would hold up. */
+static const double next_frame_seconds = 0.1;
 
 struct window {
     struct window_params params;
     struct painter painter;
     int id; /* 0 once freeglut has destroyed it */
     int width, height;
-    double last_click;
+    double last_click, last_frame;
+    bool overlay_changed; /* since it was drawn */
     char notice[NOTICE_TEXT];
 };
 
@@ -31,6 +34,7 @@ static void on_display(void)
 {
     painter_draw(&the_window->painter, the_window->width, the_window->height);
     glutSwapBuffers();
+    the_window->overlay_changed = false;
 }
 
 static void lay_out_notice(struct window *window)
@@ -129,8 +133,18 @@ void window_close(struct window **window)
     *window = the_window = NULL;
 }
 
+double window_deadline(const struct window *window)
+{
+    return window->id && window->overlay_changed ? window->last_frame + next_frame_seconds
+                                                 : INFINITY;
+}
+
 int window_handle_events(struct window *window)
 {
+    if (clock_now() >= window_deadline(window)) {
+        window->overlay_changed = false; /* a hidden window is not drawn */
+        glutPostRedisplay();
+    }
     /* glutMainLoop() cannot be woken for a new frame, short of spinning in an idle callback. */
     while (window->id) {
         glutMainLoopEvent();
@@ -151,6 +165,7 @@ bool window_show(struct window *window, const struct frame *frame, struct error 
     if (!painter_upload(&window->painter, frame, error))
         return false;
     on_display();
+    window->last_frame = clock_now();
     return true;
 }
 
@@ -160,7 +175,7 @@ void window_set_notice(struct window *window, const char *text)
         return;
     snprintf(window->notice, NOTICE_TEXT, "%s", text);
     lay_out_notice(window);
-    glutPostRedisplay();
+    window->overlay_changed = true;
 }
 
 void window_set_keypoints(struct window *window, const struct keypoint *points, int count,
@@ -169,7 +184,7 @@ void window_set_keypoints(struct window *window, const struct keypoint *points, 
     if (!window->id)
         return;
     rings_set(&window->painter.rings, points, count, width, height);
-    glutPostRedisplay();
+    window->overlay_changed = true;
 }
 
 void window_set_title(struct window *window, const char *title)

@@ -25,6 +25,8 @@ void window_close(struct window **window);
 
 /* Handles all waiting events. The descriptor that it returns is readable when there are more. */
 int window_handle_events(struct window *window);
+/* When to call that again at the latest; INFINITY for no need. */
+double window_deadline(const struct window *window);
 
 /* Puts a BGRA frame on the screen. */
 bool window_show(struct window *window, const struct frame *frame, struct error *error);
