@@ -2,14 +2,21 @@
  * OpenCV, the distance in colour is the sum of the three differences. `colour` and `space` turn
  * squared distances into exponents of 2. */
 
-/* A GPU needs its neighbours' places at compile time. A CPU would spill a row written out. */
+/* A GPU needs its neighbours' places at compile time, and shares their conversions only if nothing
+ * branches, so it takes whole rows and gives no weight to what lies beyond the disc. A CPU would
+ * spill a row written out. */
+#if VECTOR_LANES || RADIUS <= 4
+#define IS_LEFT_OUT(across, first, last) false
+#else
+#define IS_LEFT_OUT(across, first, last) (across < (first) || across > (last))
+#endif
 #if VECTOR_LANES
 #define for_columns(across, first, last)                                                           \
     for_rolled (int across = (first); across <= (last); across++)
 #else
 #define for_columns(across, first, last)                                                           \
     for_unrolled (int across = -RADIUS; across <= RADIUS; across++)                                \
-        if (across >= (first) && across <= (last))
+        if (RADIUS > 4 || (across >= (first) && across <= (last)))
 #endif
 #if RADIUS <= 4
 #define for_rows for_unrolled
@@ -32,13 +39,16 @@ INLINE run smoothed(SOURCE source, int2 size, int x, int y, bool whole, float co
         READ_NEIGHBOURS(below, source, size, x, y + down, whole);
         READ_NEIGHBOURS(above, source, size, x, y - down, whole);
         float start = EXPONENT_ZERO + down * down * falloffs[RADIUS + 1];
-        for_columns (across, down ? -reaches[down] : 1, reaches[down]) {
+        int last = reaches[down], first = down ? -last : 1;
+        for_columns (across, first, last) {
+            float offset =
+                IS_LEFT_OUT(across, first, last) ? -1e9f : start + falloffs[RADIUS + across];
             run others[2] = {neighbours_at(below, across, source, size, x, whole),
                              neighbours_at(above, -across, source, size, x, whole)};
             floats weights[2];
             for_unrolled (int i = 0; i < 2; i++) {
-                floats distance = floats_of(colour_distance(centre, others[i]));
-                weights[i] = distance * distance * colour + (start + falloffs[RADIUS + across]);
+                floats distance = colour_distance(centre, others[i]);
+                weights[i] = distance * distance * colour + offset;
             }
             for_unrolled (int i = 0; i < 2; i++)
                 weights[i] = power_of_two(weights[i]);

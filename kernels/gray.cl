@@ -12,5 +12,6 @@ INLINE run gray_of(run value)
 kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, int width, int height)
 {
     int2 size = (int2)(width, height);
-    for_runs(x, y, size) write_run(target, size, x, y, gray_of(fetch_run(source, size, x, y)));
+    for_runs (x, y, size)
+        write_run(target, size, x, y, gray_of(fetch_run(source, size, x, y)));
 }

@@ -29,7 +29,13 @@ INLINE floats floats_of(run whole)
 
 INLINE floats channel_of(run value, int channel)
 {
+#if PACKED_LANES
+    for_unrolled (int i = 0; i < RUN; i++)
+        __asm__("prmt.b32 %0, %0, 0x4b000000, %1;" : "+r"(WORD(value, i)) : "r"(0x7440 + channel));
+    return as_floats(value) - 0x1p23f;
+#else
     return floats_of(value >> 8 * channel & 0xff);
+#endif
 }
 
 /* Rounds to the nearest level, and puts that in the channel's place. */
@@ -52,13 +58,18 @@ INLINE floats power_of_two(floats exponent)
     run rough =
         as_run(__builtin_convertvector(greater(exponent, (floats)(64 * 0x1p23f)), integers));
     return as_floats(rough) + as_floats(rough + (1 << 22)) * M_SQRT1_2_F;
+#elif PACKED_LANES
+    /* native_exp2() takes four instructions, for the sake of subnormals. */
+    for_unrolled (int i = 0; i < RUN; i++)
+        __asm__("ex2.approx.ftz.f32 %0, %0;" : "+f"(((float *)&exponent)[i]));
+    return exponent;
 #else
     return native_exp2(exponent);
 #endif
 }
 
 /* The differences in blue, green and red, added up. */
-INLINE run colour_distance(run a, run b)
+INLINE floats colour_distance(run a, run b)
 {
 #if VECTOR_LANES
     typedef uchar all_channels __attribute__((ext_vector_type(4 * LANES)));
@@ -70,22 +81,22 @@ INLINE run colour_distance(run a, run b)
     typedef short signed_shorts __attribute__((vector_size(4 * LANES)));
     signed_shorts pairs = X86(pmaddubsw)(__builtin_astype(gaps, signed_bytes),
                                          __builtin_astype((run)(0x010101), signed_bytes));
-    return __builtin_astype(X86(pmaddwd)(pairs, __builtin_astype((run)(0x10001), signed_shorts)),
-                            run);
+    return floats_of(__builtin_astype(
+        X86(pmaddwd)(pairs, __builtin_astype((run)(0x10001), signed_shorts)), run));
 #else
-    return (gaps & 0xff) + (gaps >> 8 & 0xff) + (gaps >> 16 & 0xff);
+    return floats_of((gaps & 0xff) + (gaps >> 8 & 0xff) + (gaps >> 16 & 0xff));
 #endif
 #else
     for_unrolled (int i = 0; i < RUN; i++) {
 #if PACKED_LANES
         __asm__("vabsdiff4.u32.u32.u32.add %0, %1, %2, %3;"
                 : "=r"(WORD(a, i))
-                : "r"(WORD(a, i) & ~ALPHA), "r"(WORD(b, i) & ~ALPHA), "r"(0));
+                : "r"(WORD(a, i) & ~ALPHA), "r"(WORD(b, i) & ~ALPHA), "r"(as_uint(0x1p23f)));
 #else
         uchar4 gaps = abs_diff(as_uchar4(WORD(a, i)), as_uchar4(WORD(b, i)));
-        WORD(a, i) = gaps.x + gaps.y + gaps.z;
+        WORD(a, i) = as_uint(0x1p23f) + gaps.x + gaps.y + gaps.z;
 #endif
     }
-    return a;
+    return as_floats(a) - 0x1p23f;
 #endif
 }

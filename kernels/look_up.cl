@@ -51,8 +51,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target,
     int2 size = (int2)(width, height);
     levels table;
     levels_load(&table, entries);
-    for_runs(x, y, size)
-    {
+    for_runs (x, y, size) {
         run value = fetch_run(source, size, x, y);
         write_run(target, size, x, y, (look_up(&table, value) & 0xffffff) | (value & 0xff000000));
     }

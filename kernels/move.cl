@@ -6,8 +6,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, int 
                                               int top)
 {
     int2 size = (int2)(width, height), source_size = (int2)(source_width, source_height);
-    for_runs(x, y, size)
-    {
+    for_runs (x, y, size) {
         int from = STEP_ACROSS > 0 ? left + x : left - x - (RUN - 1);
         run value = fetch_run(source, source_size, from, top + STEP_DOWN * y);
         write_run(target, size, x, y, STEP_ACROSS > 0 ? value : REVERSED(value));

@@ -18,8 +18,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void find_extremes(SOURCE source, global stret
 
     /* Each side is a maximum over samples, of the levels or of their complements. */
     samples sides[2] = {0};
-    for_runs(x, y, size)
-    {
+    for_runs (x, y, size) {
         run value = fetch_run(source, size, x, y);
         for_unrolled (int side = 0; side < 2; side++) {
             run colours = (side ? value : ~value) & 0xffffff;

@@ -39,6 +39,8 @@ class ScreenCase(Case):
     def find_window(self) -> None:
         search = ("xdotool", "search", "--onlyvisible", "--name", "^camfilter")
         self.window = wait_until("the window opens", lambda: self.tool(*search)).decode().strip()
+        if not self.managed:  # freeglut leaves the place to a manager, and asks for (-1, -1)
+            self.tool("xdotool", "windowmove", self.window, "0", "0")
         self.tool("xdotool", "windowfocus", "--sync", self.window)
 
     def press(self, *keys: str) -> None:

@@ -64,6 +64,7 @@ class Refusals(Case):
                 self.assertEqual(b"", result.stdout)
 
     def test_no_opencl_platform(self) -> None:
+        self.environment.pop("OCL_ICD_FILENAMES", None)
         for arguments in (DEMO, ("--list-devices",)):
             result = self.finish(*arguments, setting={"OCL_ICD_VENDORS": str(self.folder)})
             self.assert_refused(result, 1, "no OpenCL platform", "pocl-opencl-icd")

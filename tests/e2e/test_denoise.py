@@ -63,7 +63,7 @@ class Denoise(Case):
             self.assertLess(np.abs(behind.mean(axis=0) - 120).max(), 3)
 
     def test_a_slow_fade_does_not_lag(self) -> None:
-        frames = [np.rint(scene(3) * (1 - 0.002 * number)).astype(np.uint8) for number in range(120)]
+        frames = [np.rint(scene(3) * (1 - 0.002 * step)).astype(np.uint8) for step in range(120)]
         last = self.denoised(spoiled(frames, 10))[-1]
         self.assertLess(abs(np.mean(last[..., :3].astype(float) - frames[-1][..., :3])), 0.3)
         self.assertLess(error(last, frames[-1]), 3.2)

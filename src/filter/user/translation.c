@@ -12,6 +12,13 @@
 /* The file's name for the compiler. The real one could hold anything. */
 #define MARK "camfilter-user.cl"
 
+/* NVIDIA's compiler ignores #line, and counts from the start of the program under this name. */
+#define UNMARKED "<kernel>"
+
+#define PRELUDE                                                                                    \
+    "#define CAMFILTER_IMAGE_FRAMES %d\n#define CAMFILTER_WHOLE_ROWS %d\n"                         \
+    "#define CAMFILTER_GROUP %d, %d\n%s%s\n#line 1 \"" MARK "\"\n"
+
 enum { ERRORS_SHOWN = 3, MOST_NESTED = 64 };
 
 /* Frames hold 8-bit fractions, on which the functions for whole numbers are undefined. */
@@ -70,6 +77,12 @@ static void write_code(const struct filter_spec *spec, FILE *source)
     }
 }
 
+static const char *helpers_for(const struct filter_spec *spec)
+{
+    return user_kernel_of(spec)->argument_count > 0 ? embedded_user_textbook_cl
+                                                    : embedded_user_pixels_cl;
+}
+
 bool translation_write(struct filter *filter, const struct compute *compute, FILE *source)
 {
     bool textbook = user_kernel_of(&filter->spec)->argument_count > 0;
@@ -78,28 +91,37 @@ bool translation_write(struct filter *filter, const struct compute *compute, FIL
     struct tiling *tiling = &filter->tiling;
     *tiling =
         (struct tiling){.block_width = rows ? FRAME_MAX_SIDE : 32, .block_height = rows ? 1 : 4};
-    fprintf(source,
-            "#define CAMFILTER_IMAGE_FRAMES %d\n#define CAMFILTER_WHOLE_ROWS %d\n"
-            "#define CAMFILTER_GROUP %d, %d\n%s%s\n#line 1 \"" MARK "\"\n",
-            compute->memory == MEMORY_IMAGE, rows, rows ? 1 : tiling->block_width,
-            tiling->block_height, embedded_user_frame_cl,
-            textbook ? embedded_user_textbook_cl : embedded_user_pixels_cl);
+    fprintf(source, PRELUDE, compute->memory == MEMORY_IMAGE, rows, rows ? 1 : tiling->block_width,
+            tiling->block_height, embedded_user_frame_cl, helpers_for(&filter->spec));
     write_code(&filter->spec, source);
     fputc('\n', source);
     return true;
 }
 
-/* Compilers write "MARK:12:5: error: cause", or put the "error: " first. */
-static bool read_log_line(const char *line, long *number, const char **cause)
+static int count_lines(const char *text)
 {
-    const char *place = strstr(line, MARK ":");
+    int count = 0;
+    for (; *text; text++)
+        count += *text == '\n';
+    return count;
+}
+
+/* Compilers write "MARK:12:5: error: cause", or put the "error: " first. */
+static bool read_log_line(const struct filter_spec *spec, const char *line, long *number,
+                          const char **cause)
+{
+    const char *marked = strstr(line, MARK ":"),
+               *place = marked ? marked : strstr(line, UNMARKED ":");
     if (!place || !strstr(line, "error: "))
         return false;
     char *end;
-    *number = strtol(place + strlen(MARK ":"), &end, 10);
+    *number = strtol(strchr(place, ':') + 1, &end, 10);
+    if (!marked)
+        *number -= count_lines(PRELUDE) + count_lines(embedded_user_frame_cl) +
+                   count_lines(helpers_for(spec));
     const char *label = strstr(end, "error: "), *colon = strstr(end, ": ");
     *cause = label ? label + strlen("error: ") : colon ? colon + strlen(": ") : end;
-    return true;
+    return *number > 0;
 }
 
 void translation_reword(const struct filter_spec *spec, struct error *error)
@@ -110,7 +132,7 @@ void translation_reword(const struct filter_spec *spec, struct error *error)
     for (char *rest = log.text; rest && count < ERRORS_SHOWN;) {
         long number;
         const char *cause;
-        if (!read_log_line(strsep(&rest, "\n"), &number, &cause))
+        if (!read_log_line(spec, strsep(&rest, "\n"), &number, &cause))
             continue;
         if (count++ == 0)
             error_set(error, EXIT_FAILED, "cannot compile %s:%ld: %s", path, number, cause);

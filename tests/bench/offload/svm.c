@@ -2,6 +2,7 @@
 #include "offload/svm.h"
 
 #include "base/clock.h"
+#include "compute/program.h"
 
 #include <string.h>
 
@@ -21,7 +22,11 @@ bool svm_allocate(struct svm *svm, const struct worker *worker, struct error *er
         if (!svm->arrays[i])
             return error_memory(error);
     }
-    return true;
+    /* NVIDIA's driver does not take shared memory for an argument that has had a buffer. */
+    cl_program program = NULL;
+    clGetKernelInfo(worker->filter.kernels[0], CL_KERNEL_PROGRAM, sizeof program, &program, NULL);
+    svm->kernel = program_create_kernel(program, "filter", error);
+    return svm->kernel != NULL;
 }
 
 void svm_release(struct svm *svm, const struct worker *worker)
@@ -29,6 +34,8 @@ void svm_release(struct svm *svm, const struct worker *worker)
     for (int i = 0; i <= RESULT; i++)
         if (svm->arrays[i])
             clSVMFree(worker->compute.context, svm->arrays[i]);
+    if (svm->kernel)
+        clReleaseKernel(svm->kernel);
     *svm = (struct svm){0};
 }
 
@@ -48,6 +55,7 @@ static bool unmap(const struct worker *worker, void *array, struct error *error)
 static bool enqueue(const struct svm *svm, struct worker *worker, struct error *error)
 {
     struct launch launch = worker_launch(worker);
+    launch.kernel = svm->kernel;
     cl_int status = CL_SUCCESS;
     for (cl_uint i = 0; i <= RESULT && status == CL_SUCCESS; i++)
         status = clSetKernelArgSVMPointer(launch.kernel, i, svm->arrays[i]);

@@ -5,6 +5,7 @@
 
 /* Starts as zeros. */
 struct svm {
+    cl_kernel kernel;
     void *arrays[OFFLOAD_MAX_INPUTS + 1]; /* the inputs, then the result */
 };
 
