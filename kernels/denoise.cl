@@ -55,7 +55,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void compare(SOURCE source, global float *memo
     int2 size = (int2)(width, height);
     grid cells = grid_of(memory, size, level), finer = grid_of(memory, size, level - 1);
     for_runs (x, y, ((int2)(cells.width, cells.height))) {
-        expect_next_row(source, size, cells, finer, level, x, y);
+        expect_next_row(source, size, cells, finer, level, x, y, false);
         floats sums[6] = {0};
         for_rolled (int lower = 0; lower < 2; lower++) {
             band_row row;
@@ -149,7 +149,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, glob
     int2 size = (int2)(width, height);
     grid cells = grid_of(memory, size, level), finer = grid_of(memory, size, level - 1);
     for_runs (x, y, ((int2)(cells.width, cells.height))) {
-        expect_next_row(source, size, cells, finer, level, x, y);
+        expect_next_row(source, size, cells, finer, level, x, y, true);
         floats means[6];
         for_unrolled (int i = 0; i < 6; i++)
             means[i] = patch_mean(cells, i, x, y);

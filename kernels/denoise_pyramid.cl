@@ -58,16 +58,17 @@ INLINE void put_with_margin(grid cells, int plane, int x, int y, floats value)
 }
 
 /* A CPU's own prefetching cannot follow this many streams. Asks for the row after the next,
- * and for the pixels of its cells. */
+ * and for the pixels of its cells; with `filters`, also for what only that kernel uses. */
 INLINE void expect_next_row(SOURCE source, int2 size, grid cells, grid finer, int level, int x,
-                            int y)
+                            int y, bool filters)
 {
     for_unrolled (int plane = 0; plane < PLANES; plane++)
-        expect(cell_at(cells, 0, x, y + 2) + plane * cells.pitch);
+        if (plane != STIR && (filters || !(plane >= CLEANED && plane < PAST) && plane != DOUBT))
+            expect(cell_at(cells, 0, x, y + 2) + plane * cells.pitch);
     for_unrolled (int row = 2 * y + 2; row < 2 * y + 4; row++) {
         if (level == 0)
             expect(source + (long)row * size.x + 2 * x);
-        for_unrolled (int plane = 0; plane < 6 && level > 0; plane++)
+        for_unrolled (int plane = 0; plane < (filters ? PAST : CLEANED) && level > 0; plane++)
             expect(cell_at(finer, 0, 2 * x, row) + plane * finer.pitch);
     }
 }

@@ -52,6 +52,7 @@ static enum exit_status obey(struct options *options, int count, char **argument
 
 int main(int count, char **arguments)
 {
+    device_configure_drivers();
     struct options options;
     enum exit_status status = obey(&options, count, arguments);
     chain_free(&options.chain);

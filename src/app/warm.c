@@ -5,7 +5,7 @@
 
 void warm_in_child(const struct compute *compute, const struct chain *chain)
 {
-    if (!device_is_pocl(&compute->device))
+    if (!device_is_pocl(&compute->device) && compute->device.nvidia_generation == 0)
         return;
     char device[16], memory[16];
     snprintf(device, sizeof device, "%d", compute->device.index);

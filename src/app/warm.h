@@ -1,5 +1,5 @@
-/* PoCL generates machine code at a kernel's first launch, and stalls all queues of the process
- * while it does. A child process takes that launch, and leaves the code in PoCL's cache. */
+/* PoCL and NVIDIA's driver stall all queues of a process while they generate machine code. A child
+ * process has that done, and leaves the code in the driver's cache. */
 #pragma once
 
 #include "app/options.h"

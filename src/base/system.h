@@ -10,6 +10,9 @@ void *system_allocate_pages(size_t bytes);
 /* Lets a pipe hold more, so that a frame crosses in few steps. Other files stay as they are. */
 void system_widen_pipe(int descriptor);
 
+/* Whether this process may run on every processor, and not just on some. */
+bool system_has_all_processors(void);
+
 /* Gives the calling thread, and those that it starts, a low priority. */
 void system_yield_to_others(void);
 

@@ -21,6 +21,13 @@ void *system_allocate_pages(size_t bytes)
     return memory;
 }
 
+bool system_has_all_processors(void)
+{
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
+           CPU_COUNT(&allowed) == sysconf(_SC_NPROCESSORS_ONLN);
+}
+
 void system_widen_pipe(int descriptor)
 {
     fcntl(descriptor, F_SETPIPE_SZ, WIDE_PIPE_BYTES);

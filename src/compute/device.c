@@ -1,10 +1,12 @@
 #include "compute/device.h"
 
 #include "base/numbers.h"
+#include "base/system.h"
 #include "base/text.h"
 
 #include <CL/cl_ext.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* From OpenCL 2.0, whose names the 1.2 headers hide. */
@@ -106,6 +108,14 @@ static void add_devices(struct device_list *list, cl_platform_id platform)
         *device = (struct device){.platform_id = platform, .id = ids[i], .index = list->count++};
         describe(device);
     }
+}
+
+void device_configure_drivers(void)
+{
+    /* PoCL's workers tend to wake on one core, which doubles the time of short kernels. It can bind
+     * them to the first cores, which is right only where there is one worker for each. */
+    if (system_has_all_processors() && !getenv("POCL_MAX_PTHREAD_COUNT"))
+        setenv("POCL_AFFINITY", "1", 0);
 }
 
 bool device_list_read(struct device_list *list, struct error *error)

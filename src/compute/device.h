@@ -31,6 +31,9 @@ struct device_list {
     int count;
 };
 
+/* Settings that drivers read when they load. Call it first, before any thread starts. */
+void device_configure_drivers(void);
+
 /* Fails where there is no device at all. */
 bool device_list_read(struct device_list *list, struct error *error);
 

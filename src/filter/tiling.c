@@ -42,7 +42,6 @@ static const struct row vector_gaussians[] = {
 /* These widths include the margins, so that every item has as many columns to sum. */
 static const struct row scalar_gaussians[] = {
     {9, {METHOD_GAUSSIAN, 1, 4, 128, 16, 128, 0}},
-    {15, {METHOD_GAUSSIAN, 1, 8, 256, 16, 128, 0}},
     {49, {METHOD_GAUSSIAN, 1, 4, 256, 8, 128, 0}},
     {INT_MAX, {METHOD_GAUSSIAN, 1, 8, 512, 8, 128, 0}},
 };

@@ -42,8 +42,9 @@ def time_pauses() -> None:
                            "sleep 1 key 9 sleep 3 key plus plus plus".split(), check=True)
         times = [float(text) for text in read_column(folder / "stats.csv", "time_s")]
         filters = dict.fromkeys(read_column(folder / "stats.csv", "filter"))
-    pause = max(later - earlier for earlier, later in zip(times, times[1:]))
-    print(f"\nlongest time between frames: {pause * 1e3:.0f} ms, through {', '.join(filters)}")
+    pause, start = max((later - earlier, earlier) for earlier, later in zip(times, times[1:]))
+    print(f"\nlongest time between frames: {pause * 1e3:.0f} ms, at {start:.1f} s, through",
+          ", ".join(filters))
 
 
 if __name__ == "__main__":
