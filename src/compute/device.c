@@ -118,12 +118,24 @@ void device_configure_drivers(void)
         setenv("POCL_AFFINITY", "1", 0);
 }
 
+/* The loader that comes with CUDA cuts this list of drivers short, in the environment itself, and
+ * child processes would lose all but the first. */
+static cl_uint read_platforms(cl_platform_id *platforms, cl_uint capacity)
+{
+    char *drivers = getenv("OCL_ICD_FILENAMES"), *whole = drivers ? strdup(drivers) : NULL;
+    cl_uint count = 0;
+    if (clGetPlatformIDs(capacity, platforms, &count) != CL_SUCCESS)
+        count = 0;
+    if (whole)
+        memcpy(drivers, whole, strlen(whole) + 1);
+    free(whole);
+    return count;
+}
+
 bool device_list_read(struct device_list *list, struct error *error)
 {
     cl_platform_id platforms[16];
-    cl_uint count = 0;
-    if (clGetPlatformIDs(COUNT_OF(platforms), platforms, &count) != CL_SUCCESS)
-        count = 0;
+    cl_uint count = read_platforms(platforms, COUNT_OF(platforms));
     list->count = 0;
     for (int i = 0; i < min_int((int)count, COUNT_OF(platforms)); i++)
         add_devices(list, platforms[i]);
