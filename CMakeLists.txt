@@ -75,6 +75,7 @@ add_executable(camfilter src/main.c)
 target_link_libraries(camfilter PRIVATE app)
 
 # The program stays beside its modules, and the path has a link to it.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/generated")
 file(CREATE_LINK ../lib/camfilter/camfilter "${PROJECT_BINARY_DIR}/generated/camfilter" SYMBOLIC)
 install(TARGETS camfilter DESTINATION lib/camfilter)
 install(FILES "${PROJECT_BINARY_DIR}/generated/camfilter" DESTINATION bin)

@@ -9,8 +9,9 @@
 #define BANDS (2 * LEVELS) /* brightness and colour at each level */
 #define BINS 96            /* four to a doubling of the variance */
 #define UNIT_BIN 48
-#define PEAK_WIDTH 2.0f /* reports above this many times the peak are detail or motion */
-#define GROWTH 0.45f    /* the most that a level may have of the noise of the one before */
+#define MOST_BESIDE_BARS 600 /* more is a fine pattern, such as text */
+#define PEAK_WIDTH 2.0f      /* reports above this many times the peak are detail or motion */
+#define GROWTH 0.45f         /* the most that a level may have of the noise of the one before */
 
 typedef struct {
     float by_shade[SHADES], by_band[BANDS];
@@ -48,28 +49,37 @@ INLINE float variance_of(int bin)
     return as_float((bin - UNIT_BIN + (127 << 2)) << 21 | 1 << 20);
 }
 
-/* Gives -1 for too few reports, and clears the histogram. */
-INLINE float take_peak(global uint *counts)
+/* The lowest peak from bin `first` on, or -1 for too few reports; and the share of them in it. */
+INLINE float2 find_peak(global const uint *counts, int first)
 {
     uint total = 0;
-    for (int i = 0; i < BINS; i++)
+    for (int i = first; i < BINS; i++)
         total += counts[i];
-    int start = 0;
-    for (uint seen = counts[0]; seen < total / 6; seen += counts[start])
+    int start = first;
+    for (uint seen = counts[first]; seen < total / 6; seen += counts[start])
         start++;
-    float peak = variance_of(start);
-    for (int turn = 0; turn < 2; turn++) {
-        float sum = 0, reports = 1e-9f;
-        for (int i = max(start - 6, 0); i < min(start + 10, BINS); i++) {
+    float peak = variance_of(start), reports = 0;
+    for_rolled (int turn = 0; turn < 2; turn++) {
+        float sum = 0;
+        reports = 1e-9f;
+        for (int i = max(start - 6, first); i < min(start + 10, BINS); i++) {
             float weight = variance_of(i) < PEAK_WIDTH * peak ? counts[i] : 0;
             sum += weight * variance_of(i);
             reports += weight;
         }
         peak = sum / reports;
     }
+    return total >= 24 ? (float2)(peak, reports / total) : (float2)(-1, 0);
+}
+
+/* Black bars and blown highlights have no noise at all, and nor has a clean picture. What tells
+ * them apart is whether the other patches agree, as noise does and detail does not. */
+INLINE float take_peak(global uint *counts)
+{
+    float2 all = find_peak(counts, 0), others = find_peak(counts, 1);
     for (int i = 0; i < BINS; i++)
         counts[i] = 0;
-    return total >= 24 ? peak : -1;
+    return others.y > 0.6f && others.x < MOST_BESIDE_BARS ? others.x : all.x;
 }
 
 /* Texture that fills a whole shade would pass for noise, so each shade is held near the others. */

@@ -30,8 +30,16 @@ static void flush_text(const struct report *report)
     outcome_fail(report->outcome, &error);
 }
 
+/* A reader that has stopped must not keep a signal from ending the run. */
+static bool has_room(const struct report *report, FILE *file)
+{
+    return file && waiter_await_room(&report->outcome->waiter, fileno(file));
+}
+
 static void print_line(const struct report *report, bool typical)
 {
+    if (!has_room(report, report->text))
+        return;
     history_print(&report->history, typical, report->on_screen, report->text);
     flush_text(report);
 }
@@ -48,7 +56,8 @@ static void complete_oldest(struct report *report)
     report->completed++;
     history_add(&report->history, timing);
     struct error error;
-    if (!stats_write(&report->stats, timing, report->device, &error))
+    if (has_room(report, report->stats.file) &&
+        !stats_write(&report->stats, timing, report->device, &error))
         outcome_fail(report->outcome, &error);
     if (report->print_all || report->print_next)
         print_line(report, false);

@@ -46,6 +46,9 @@ static void deliver(struct stream *stream, struct frame *const *results, bool as
         enum slot_result result = slot_put(&stream->outputs[i].slot, results[i]);
         lost |= result == SLOT_DISPLACED;
         closed += result == SLOT_CLOSED;
+        /* A fast output has all its frames before a slow one has. */
+        if (result == SLOT_OK && ++stream->handed[i] == stream->params.frames)
+            slot_close(&stream->outputs[i].slot);
     }
     /* The window outlasts outputs that have failed, but not those that have all they wanted. */
     bool failed = atomic_load(&stream->params.outcome->status) != EXIT_DONE;
@@ -58,15 +61,16 @@ static void deliver(struct stream *stream, struct frame *const *results, bool as
 }
 
 /* One picture that the chain cannot take does not stop a folder. */
-static bool skips_picture(const struct stream *stream, const struct frame *frame)
+static bool skips_picture(struct stream *stream, const struct frame *frame)
 {
     struct frame_shape shape = frame->shape;
-    struct error reason, error;
+    struct error reason;
     if (!frame->file || stream->params.source->origin.file_count < 2 ||
         chain_reshape(&stream->chain->chain, &shape, &reason))
         return false;
-    error_set(&error, EXIT_FAILED, "skipping '%s': %.1024s", frame->file, reason.text);
-    outcome_note_loss(stream->params.outcome, &error);
+    log_write(stream->params.outcome->log, LOG_ERROR, "skipping '%s': %s", frame->file,
+              reason.text);
+    atomic_store(&stream->capture.fell_short, true);
     return true;
 }
 
@@ -154,6 +158,9 @@ static void *run_stream(void *argument)
     struct error error;
     if (!filter_frames(stream, &error))
         outcome_note_failure(stream->params.outcome, &error);
+    if (atomic_load(&stream->capture.fell_short))
+        atomic_compare_exchange_strong(&stream->params.outcome->status, &(int){EXIT_DONE},
+                                       EXIT_FAILED);
     close_slots(stream);
     outcome_let_go(stream->params.outcome);
     return NULL;

@@ -40,7 +40,7 @@ struct stream {
     bool keeps_size[OPTIONS_MAX_OUTPUTS + 1];
     int shape_count;
     bool unwanted; /* nothing takes frames any more */
-    long next_sequence, undelivered;
+    long next_sequence, undelivered, handed[OPTIONS_MAX_OUTPUTS];
 };
 
 /* After a failure too, the stream has to be stopped and destroyed. */

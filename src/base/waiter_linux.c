@@ -54,5 +54,19 @@ bool waiter_wait(struct waiter *waiter, int descriptor, double deadline)
     if (watched[0].revents)
         eventfd_read(waiter->calls, &calls);
     struct signalfd_siginfo received;
-    return watched[1].revents && read(waiter->signals, &received, sizeof received) > 0;
+    bool quit = watched[1].revents && read(waiter->signals, &received, sizeof received) > 0;
+    if (quit)
+        atomic_store(&waiter->signalled, true);
+    return quit;
+}
+
+bool waiter_await_room(struct waiter *waiter, int descriptor)
+{
+    struct pollfd watched[] = {{.fd = descriptor, .events = POLLOUT},
+                               {.fd = waiter->signals, .events = POLLIN}};
+    /* The main thread may take the signal first, hence the timeout. */
+    while (poll(watched, 2, atomic_load(&waiter->signalled) ? 0 : 100) <= 0)
+        if (atomic_load(&waiter->signalled))
+            return false;
+    return watched[0].revents != 0;
 }

@@ -146,7 +146,10 @@ static bool enqueue_output(struct pass *pass, int index, struct error *error)
     struct frame *output = pass->outputs[index];
     bool bgra = output->shape.format == PIXEL_BGRA;
     struct surface picture = pass->current;
-    if (needs_fitting(pass, output)) {
+    /* Without a download, a BGRA result that the last step did not write takes a step of its own.
+     */
+    if (needs_fitting(pass, output) ||
+        (bgra && pass->in_place && picture.memory != output->storage)) {
         picture = surface_over(output);
         if (!bgra || !pass->in_place) {
             struct surface *fitted = &pass->processor->fitted[index];

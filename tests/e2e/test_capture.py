@@ -96,3 +96,13 @@ class Notices(ScreenCase):
         self.assertIn(b"no camera", process.stderr.readline())
         time.sleep(0.5)
         self.assertEqual({0}, set(np.unique(self.screenshot())))
+
+
+class SlowOutput(Case):
+    def test_each_output_gets_as_many_frames_as_asked(self) -> None:
+        process = self.start(
+            "-i", "gst:videotestsrc is-live=true ! video/x-raw,width=640,height=480", "--no-window",
+            "--frames", "10", "-o", "fast.npy", "--stats", "stats.csv", *TO_PIPE)
+        wait_until("frames pass by", lambda: len(read_stats(self.folder / "stats.csv")) > 40)
+        self.assertEqual(10 * 640 * 480 * 4, len(process.communicate()[0]))
+        self.assertEqual(10, len(np.load(self.folder / "fast.npy")))

@@ -49,6 +49,16 @@ class Folders(Case):
         self.assertEqual(["b.png", "d.png"], sorted(p.name for p in self.folder.glob("out/*")))
         made = cv2.imread(str(self.folder / "out/b.png"), cv2.IMREAD_UNCHANGED)
         self.assertTrue(np.array_equal(noise(40, 40)[10:30, 10:30], made))
+        self.assertEqual(1, self.finish("-i", "in", "-f", "crop=20x20", "-o", "b.npy").returncode)
+        self.assertEqual((2, 20, 20, 3), np.load(self.folder / "b.npy").shape)
+
+    def test_nearly_square_pixels_reach_every_output(self) -> None:
+        (self.folder / "a.y4m").write_bytes(
+            b"YUV4MPEG2 W16 H16 F30:1 A1001:1000 Cmono XCOLORRANGE=FULL\nFRAME\n" + b"Z" * 256)
+        piped = self.output_of("-i", "a.y4m", "-f", "gaussian", *TO_PIPE, "-o", "out/")
+        self.assertEqual(b"ZZZ\xff" * 256, piped)
+        (made,) = self.folder.glob("out/*")
+        self.assertEqual([ord("Z")], list(np.unique(cv2.imread(str(made)))))
 
     def test_denoise_keeps_pictures_apart(self) -> None:
         (self.folder / "in").mkdir()

@@ -52,6 +52,22 @@ class Denoise(Case):
         for made, clean in zip(self.denoised(frames), frames):
             self.assertLess(error(made, clean), 255 / 10 ** (45 / 20))
 
+    def test_bars_and_blown_highlights_do_not_hide_the_noise(self) -> None:
+        clean = scene(1)
+        for level in (0, 128, 255):
+            noisy = spoiled([clean] * 20, 10)
+            for frame in noisy:
+                frame[:80, :, :3] = level
+            self.assertLess(error(self.denoised(noisy)[-1, 100:], clean[100:]), 3.5)
+
+    def test_clean_text_is_not_taken_for_noise(self) -> None:
+        page = np.full((HEIGHT, WIDTH, 4), 255, np.uint8)
+        for row in range(20, 200, 16):
+            cv2.putText(page, "The quick brown fox jumps", (9, row), 0, 0.5, (0, 0, 0, 255), 1, 16)
+        frames = [np.roll(page, 3 * number, axis=0) for number in range(5)]
+        for made, clean in zip(self.denoised(frames), frames):
+            self.assertLess(error(made, clean), 255 / 10 ** (45 / 20))
+
     def test_motion_leaves_no_trail(self) -> None:
         for colour in ((220, 220, 220, 255), (140, 140, 140, 255), (60, 120, 180, 255)):
             frames = [np.full((HEIGHT, WIDTH, 4), (120, 120, 120, 255), np.uint8)] * 35

@@ -159,6 +159,18 @@ class Window(ScreenCase):
         self.feed_until_shown(process, gaussian(FRAME, 83))
         self.assertLess(len(list((self.folder / "cold").glob("*/*/program.bc"))), 20)
 
+    def test_a_signal_ends_the_run_while_nothing_reads_its_lines(self) -> None:
+        def is_stuck() -> bool:
+            before = len(self.rows())
+            time.sleep(0.5)
+            return len(self.rows()) == before > 100
+
+        process = self.start("-i", "demo", "--size", "64x48", "--fps", "1000", "--print-latency",
+                             "--stats", "stats.csv")
+        wait_until("the pipe is full", is_stuck)
+        process.terminate()
+        self.assertEqual(0, ending_of(process).returncode)
+
     def test_end_of_input_ends_the_run(self) -> None:
         process = self.open()
         send(process, FRAME)
