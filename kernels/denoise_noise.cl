@@ -72,14 +72,31 @@ INLINE float2 find_peak(global const uint *counts, int first)
     return total >= 24 ? (float2)(peak, reports / total) : (float2)(-1, 0);
 }
 
-/* Black bars and blown highlights have no noise at all, and nor has a clean picture. What tells
- * them apart is whether the other patches agree, as noise does and detail does not. */
-INLINE float take_peak(global uint *counts)
+/* Patches of noise agree with each other, as those of detail do not. */
+INLINE bool is_surely_noise(float2 peak)
+{
+    return peak.y > 0.6f && peak.x < MOST_BESIDE_BARS;
+}
+
+/* Black bars and blown highlights have no noise at all, but must not hide that of the rest. */
+INLINE float2 take_peak(global uint *counts)
 {
     float2 all = find_peak(counts, 0), others = find_peak(counts, 1);
     for (int i = 0; i < BINS; i++)
         counts[i] = 0;
-    return others.y > 0.6f && others.x < MOST_BESIDE_BARS ? others.x : all.x;
+    return is_surely_noise(others) ? others : all;
+}
+
+/* Where some shade has no noise at all, the picture may be a clean drawing or page, whose other
+ * shades are all edges. Only those that are surely noise count then. */
+INLINE void drop_edges(local float *peaks, local const bool *sure)
+{
+    bool spotless = false;
+    for (int shade = 0; shade < SHADES; shade++)
+        spotless |= peaks[shade] >= 0 && peaks[shade] < variance_of(1);
+    for (int shade = 0; spotless && shade < SHADES; shade++)
+        if (!sure[shade] && peaks[shade] >= variance_of(1))
+            peaks[shade] = -1;
 }
 
 /* Texture that fills a whole shade would pass for noise, so each shade is held near the others. */
@@ -121,8 +138,11 @@ INLINE void settle_bands(global noise *estimate, local const float *peaks, int a
 kernel GROUP_SIZE(GROUP_ITEMS, 1) void estimate_noise(global noise *estimate, int age, float given)
 {
     local float peaks[SHADES + BANDS];
+    local bool sure[SHADES + BANDS];
     for (int i = get_local_id(0); i < SHADES + BANDS; i += GROUP_ITEMS) {
-        peaks[i] = take_peak(estimate->counts[i]);
+        float2 peak = take_peak(estimate->counts[i]);
+        peaks[i] = peak.x;
+        sure[i] = is_surely_noise(peak);
         if (given >= 0)
             peaks[i] = i < SHADES ? given * given * FINEST_SHARE : -1;
     }
@@ -131,6 +151,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void estimate_noise(global noise *estimate, in
         return;
     estimate->stirred_before = estimate->stirred;
     estimate->stirred = 0;
+    drop_edges(peaks, sure);
     settle_shades(estimate, peaks, age <= 1 ? 1 : 0.5f);
     settle_bands(estimate, peaks + SHADES, age);
 }
