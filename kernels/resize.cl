@@ -160,9 +160,10 @@ kernel GROUP_SIZE(GROUP_ITEMS,
             for_strip (i) {
                 expect(ROW_OF(source, from, next + 2) + *entry_of(columns, TAPS, left + i * RUN));
                 sums row = ACROSS(i, min(next, source_height - 1));
-                /* A GPU keeps the ring in registers, which it cannot index. */
+                /* A GPU keeps the ring in registers, which it cannot index. Oclgrind
+                 * 21.10 misreads the switch that a mask would give in place of this remainder. */
                 for_unrolled (int slot = 0; slot < (VECTOR_LANES ? 1 : TAPS); slot++)
-                    if (VECTOR_LANES || slot == (next & (TAPS - 1)))
+                    if (VECTOR_LANES || slot == next % TAPS)
                         ring[VECTOR_LANES ? next & (TAPS - 1) : slot][i] = row;
             }
         }
