@@ -5,6 +5,7 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 /* The first that fits counts. Each # is a number, and * is whatever follows. */
 static const struct {
@@ -36,9 +37,11 @@ static const char *skip_spaces(const char *text)
     return text;
 }
 
-/* How much of `text` the # or * at `form` stands for; negative if it cannot. */
+/* How much of `text` the first letter of `form` stands for; negative if it cannot. */
 static int stretch_length(const char *form, const char *text)
 {
+    if (!strchr("#*", *form))
+        return strncasecmp(text, form, 1) == 0 ? 1 : -1;
     int digits = (int)strspn(text, "-.0123456789");
     if (*form == '#')
         return digits > 0 ? digits : -1;
@@ -48,17 +51,13 @@ static int stretch_length(const char *form, const char *text)
 
 static bool fits(const char *form, const char *text, struct stretch *parts)
 {
-    for (text = skip_spaces(text); *form; form++, text = skip_spaces(text)) {
-        if (*form != '#' && *form != '*') {
-            if (tolower((unsigned char)*text++) != *form)
-                return false;
-            continue;
-        }
+    for (text = skip_spaces(text); *form; form++) {
         int length = stretch_length(form, text);
         if (length < 0)
             return false;
-        *parts++ = (struct stretch){text, length};
-        text += length;
+        if (strchr("#*", *form))
+            *parts++ = (struct stretch){text, length};
+        text = skip_spaces(text + length);
     }
     return *text == '\0';
 }
