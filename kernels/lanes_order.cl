@@ -54,7 +54,7 @@ typedef uchar kept, kept_samples;
 
 /* A macro, since thousands of calls would take seconds to inline. */
 #define samples_exchange(low, high, a, b, turn) PASTE(EXCHANGE_, turn)(low, high, a, b)
-#if VECTOR_LANES && LANES == 16 && !defined NOXOR
+#if VECTOR_LANES && LANES == 16
 /* Intel's cores have one unit for minima this wide, and another for the three-way XOR. */
 #define EXCHANGE_0(low, high, a, b) samples low = samples_min(a, b), high = a ^ b ^ low;
 #else
