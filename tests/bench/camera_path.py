@@ -20,7 +20,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-PROGRAM = os.environ.get("CAMFILTER", str(Path(__file__).parents[2] / "build" / "camfilter"))
+from stage import PROGRAM
+
 WIDTH, HEIGHT, RATE = 1920, 1080, 30
 SIZE = f"{WIDTH}x{HEIGHT}"
 WARM_UP = 10
