@@ -25,6 +25,7 @@ set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 set(CMAKE_INSTALL_RPATH "$ORIGIN")
 add_link_options(LINKER:--disable-new-dtags)
 include_directories(src "${PROJECT_BINARY_DIR}/generated")
+include(cmake/sanitizers.cmake)
 
 find_package(Threads REQUIRED)
 find_package(OpenCL REQUIRED)

@@ -28,6 +28,10 @@ target_link_options(test_shortcut PRIVATE -fsanitize=address,undefined)
 add_c_test(unit network filter)
 target_sources(test_network PRIVATE unit/decision_diagram.c)
 
+add_library(chain_laws STATIC laws/chain_laws.c)
+target_link_libraries(chain_laws PUBLIC filter)
+
+add_subdirectory(fuzz)
 add_subdirectory(kernel)
 
 file(GLOB scripts CONFIGURE_DEPENDS e2e/test_*.py)

@@ -1,0 +1,36 @@
+set(CAMFILTER_FUZZ_SECONDS 600 CACHE STRING "How long each parser is fuzzed")
+
+add_library(fuzzing STATIC fuzz.c)
+target_link_libraries(fuzzing PUBLIC chain_laws)
+
+# add_fuzzer(NAME LIBRARY...) builds fuzz_NAME.c. With libFuzzer its test searches, starting from
+# inputs/NAME; without, it replays those.
+function(add_fuzzer name)
+  add_executable(fuzz_${name} fuzz_${name}.c)
+  target_link_libraries(fuzz_${name} PRIVATE fuzzing ${ARGN})
+  set(inputs "${CMAKE_CURRENT_SOURCE_DIR}/inputs/${name}")
+  if(CAMFILTER_SANITIZER STREQUAL fuzzer)
+    set(corpus "${CMAKE_CURRENT_BINARY_DIR}/${name}")
+    file(MAKE_DIRECTORY "${corpus}")
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    add_dependencies(fuzzers fuzz_${name})
+    add_test(NAME fuzz_${name}
+             COMMAND fuzz_${name} -max_total_time=${CAMFILTER_FUZZ_SECONDS} -timeout=25
+                     -print_final_stats=1 "-dict=${CMAKE_CURRENT_SOURCE_DIR}/words.dict"
+                     "-artifact_prefix=${corpus}-" "${corpus}" "${inputs}")
+  else()
+    target_sources(fuzz_${name} PRIVATE replay.c)
+    file(GLOB files CONFIGURE_DEPENDS "${inputs}/*")
+    add_test(NAME fuzz_${name} COMMAND fuzz_${name} ${files})
+  endif()
+endfunction()
+
+add_custom_target(fuzzers)
+add_fuzzer(chain)
+add_fuzzer(options app)
+add_fuzzer(kernel)
+add_fuzzer(mjpeg source)
+target_link_options(fuzz_mjpeg PRIVATE LINKER:--wrap=io_read_some,--wrap=isatty)
+add_fuzzer(jpeg PkgConfig::JPEG)
+target_sources(fuzz_jpeg PRIVATE $<TARGET_PROPERTY:jpeg_module,SOURCES>)
+add_fuzzer(header picture)

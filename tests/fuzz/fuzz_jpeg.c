@@ -1,0 +1,42 @@
+/* An MJPEG frame gives the same planes whether one thread decodes it or two. */
+#include "fuzz.h"
+#include "jpeg/jpeg.h"
+#include "unit/heap.h"
+
+#include <string.h>
+
+/* Bytes after its end make a small picture look worth a second thread. */
+enum { PADDING = 33 << 10, MAX_FRAME_BYTES = 1 << 16 };
+
+static bool allocate_small(void *context, struct frame *frame, struct error *error)
+{
+    return frame->capacity <= MAX_FRAME_BYTES ? heap_allocate(context, frame, error)
+                                              : error_memory(error);
+}
+
+static struct frame *decode(const uint8_t *data, size_t bytes, size_t padding, struct pool *pool)
+{
+    uint8_t *padded = calloc(1, bytes + 2 + padding);
+    REQUIRE(padded, "out of memory\n");
+    memcpy(mempcpy(padded, data, bytes), (const uint8_t[]){0xff, 0xd9}, 2);
+    struct frame *frame;
+    struct error error = {0};
+    if (camfilter_jpeg.decode(padded, bytes + 2 + padding, pool, &frame, &error) != JPEG_DECODED)
+        laws_check_refusal(&error);
+    free(padded);
+    return frame;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
+{
+    struct pool pool = {.allocator = {allocate_small, heap_free, NULL}};
+    struct frame *alone = decode(data, bytes, 0, &pool);
+    struct frame *shared = decode(data, bytes, PADDING, &pool);
+    REQUIRE(!alone || (shared && frame_shape_equal(alone->shape, shared->shape) &&
+                       memcmp(alone->data, shared->data, alone->bytes) == 0),
+            "the shortcut changes the picture\n");
+    frame_release(&alone);
+    frame_release(&shared);
+    pool_clear(&pool);
+    return 0;
+}
