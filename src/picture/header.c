@@ -89,9 +89,11 @@ static void read_tiff(struct view view, struct buffer *profile, struct picture_h
 static void read_png(struct buffer *file, struct buffer *profile, struct picture_header *header)
 {
     struct view view = {file->data, file->bytes, true};
+    header->cut_short = true;
+    if (!says(view, 12, "IHDR"))
+        return;
     header->width = side(number_at(view, 16, 4));
     header->height = side(number_at(view, 20, 4));
-    header->cut_short = true;
     size_t kept = 8;
     for (size_t at = kept, bytes; header->cut_short; at += bytes) {
         bytes = 12 + number_at(view, at, 4);

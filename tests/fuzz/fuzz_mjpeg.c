@@ -40,7 +40,8 @@ static uint64_t split(const uint8_t *data, size_t bytes, size_t step)
     REQUIRE(source, "%s\n", error.text);
     uint64_t digest = 0;
     enum source_result result;
-    for (struct frame *frame; (result = source->read(source, &pool, &frame, &error)) == SOURCE_FRAME;
+    for (struct frame *frame;
+         (result = source->read(source, &pool, &frame, &error)) == SOURCE_FRAME;
          frame_release(&frame)) {
         const uint8_t *start = memmem(data, (size_t)(input.end - data), "\xff\xd8", 2);
         REQUIRE(start && frame->bytes >= 2 && frame->bytes <= (size_t)(input.end - start) &&
