@@ -1,6 +1,7 @@
 #include "app/help.h"
 #include "app/lists.h"
 #include "app/loop.h"
+#include "app/presets.h"
 #include "app/starter.h"
 #include "app/warm.h"
 
@@ -18,6 +19,8 @@ static bool answer(const struct options *options, struct error *error)
         return list_devices(options, error);
     case COMMAND_LIST_FILTERS:
         return list_filters(options, error);
+    case COMMAND_LIST_PRESETS:
+        return list_presets(options, error);
     case COMMAND_NEW_KERNEL:
         return starter_write(options, error);
     case COMMAND_WARM:
@@ -37,12 +40,20 @@ static bool flush(struct error *error)
            error_fail(error, "cannot print: %s; send the output elsewhere", strerror(errno));
 }
 
+static enum exit_status run(const struct options *options)
+{
+    enum exit_status status = loop_run(options);
+    if (status != EXIT_DONE)
+        presets_explain_failure(options);
+    return status;
+}
+
 static enum exit_status obey(struct options *options, int count, char **arguments)
 {
     struct error error;
-    if (options_parse(options, count, arguments, &error)) {
+    if (options_parse(options, count, arguments, &error) && presets_open(options, &error)) {
         if (options->command == COMMAND_RUN)
-            return loop_run(options);
+            return run(options);
         if (answer(options, &error) && flush(&error))
             return EXIT_DONE;
     }
@@ -55,6 +66,7 @@ int main(int count, char **arguments)
     device_configure_drivers();
     struct options options;
     enum exit_status status = obey(&options, count, arguments);
+    presets_close(&options);
     chain_free(&options.chain);
     return (int)status;
 }

@@ -9,7 +9,10 @@ void help_print(void)
          "Filters a camera in real time with OpenCL, and shows the result in a window.\n\n"
          "Options:");
     options_print(stdout);
-    puts("\nKeys in the window:");
+    puts("\nOptions and presets can be kept in ~/.config/camfilter/config.ini. The command line "
+         "wins,\n"
+         "and a flag's opposite, such as --no-fullscreen or --overlay, undoes it.\n\nKeys in the "
+         "window:");
     keys_print(stdout);
     puts("\nExit status: 0 done, 1 failure, 2 wrong usage.");
 }

@@ -8,3 +8,4 @@ bool list_cameras(const struct options *options, struct error *error);
 bool list_controls(const struct options *options, struct error *error);
 bool list_devices(const struct options *options, struct error *error);
 bool list_filters(const struct options *options, struct error *error);
+bool list_presets(const struct options *options, struct error *error);

@@ -1,9 +1,13 @@
 #include "app/opener.h"
 
+#include "app/presets.h"
+#include "app/saved_state.h"
 #include "base/thread.h"
+#include "window/display.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct opening {
     struct source_params params;
@@ -22,9 +26,21 @@ static void *open_source(void *argument)
     return NULL;
 }
 
+/* Leaves the path empty where the default applies. True if that is because the camera is gone. */
+static bool misses_last_camera(const struct options *options, struct node *node)
+{
+    struct saved_state state = saved_state_read(options);
+    struct error no_display;
+    *node = (struct node){0};
+    return *state.camera.node.name && display_check(&no_display) &&
+           !camera_find(&state.camera, node);
+}
+
 struct source *opener_open(const struct options *options, struct waiter *waiter,
                            struct error *error)
 {
+    struct node last;
+    bool missed = misses_last_camera(options, &last);
     struct opening opening = {
         .params =
             {
@@ -40,6 +56,7 @@ struct source *opener_open(const struct options *options, struct waiter *waiter,
         .waiter = waiter,
         .error = error,
     };
+    memcpy(opening.params.usual_node, last.path, sizeof last.path);
     struct thread thread = {0};
     if (!thread_start(&thread, "opener", open_source, &opening, error))
         return NULL;
@@ -53,7 +70,12 @@ struct source *opener_open(const struct options *options, struct waiter *waiter,
         _Exit(EXIT_FAILED);
     }
     thread_join(&thread, INFINITY);
-    if (opening.source)
-        opening.source->shape = frame_shape_retagged(opening.source->shape, options->input_shape);
-    return opening.source;
+    struct source *source = opening.source;
+    if (!source)
+        return NULL;
+    source->shape = frame_shape_retagged(source->shape, options->input_shape);
+    presets_note_source(options, source->shape);
+    if (missed && !source->notice)
+        source->notice = "the camera of last time is not connected, so this is the first one";
+    return source;
 }

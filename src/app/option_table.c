@@ -1,5 +1,6 @@
 #include "app/option_table.h"
 
+#include "base/numbers.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -131,49 +132,109 @@ static bool set_duration(struct options *options, const char *text, struct error
 #define SET(function) .set = (function)
 #define FIELD(member) .field = offsetof(struct options, member)
 #define DO(what) .command = (what)
+#define IN(where) .scope = SCOPE_##where
 
 const struct option_row option_table[] = {
     {"input", 'i', "SOURCE", "a camera, picture, folder, video, URL, gst:PIPELINE, demo, or -",
-     FIELD(input)},
-    {"size", 0, "WxH", "frame size of the source", SET(set_size)},
-    {"fps", 0, "N", "frames a second of the source", SET(set_rate)},
+     FIELD(input), IN(PRESET), .is_path = true},
+    {"size", 0, "WxH", "frame size of the source", SET(set_size), IN(CAMERA)},
+    {"fps", 0, "N", "frames a second of the source", SET(set_rate), IN(CAMERA)},
     {"input-format", 0, "FORMAT", "bgra, bgr, rgb, gray, yuyv, uyvy, nv12, i420 or mjpeg",
-     SET(set_input_format)},
+     SET(set_input_format), IN(CAMERA)},
     {"input-matrix", 0, "601|709", "colour matrix of a YUV source, whatever it says",
-     SET(set_matrix)},
-    {"input-range", 0, "RANGE", "its range: limited or full", SET(set_range)},
-    {"control", 0, "NAME=VALUE", "set a camera control; may repeat", SET(add_control)},
-    {"wait", 0, NULL, "wait for a camera that is absent or busy", FIELD(wait)},
-    {"on-demand", 0, NULL, "use the camera only while the virtual one is read", FIELD(on_demand)},
-    {"filter", 'f', "CHAIN", "filters, as in median=5,gaussian=size=9:sigma=2", SET(set_chain)},
+     SET(set_matrix), IN(CAMERA)},
+    {"input-range", 0, "RANGE", "its range: limited or full", SET(set_range), IN(CAMERA)},
+    {"control", 0, "NAME=VALUE", "set a camera control; may repeat", SET(add_control), IN(CAMERA),
+     .repeats = true},
+    {"wait", 0, NULL, "wait for a camera that is absent or busy", FIELD(wait), IN(PRESET)},
+    {"on-demand", 0, NULL, "use the camera only while the virtual one is read", FIELD(on_demand),
+     IN(PRESET), .of_output = true},
+    {"filter", 'f', "CHAIN", "filters, as in median=5,gaussian=size=9:sigma=2", SET(set_chain),
+     IN(ANYWHERE)},
     {"new-kernel", 0, "FILE", "write a starter for -f kernel=FILE, your own filter",
      SET(set_new_kernel)},
-    {"device", 0, "DEVICE", "auto, gpu, dgpu, igpu, cpu, an index or part of a name",
-     FIELD(device)},
-    {"memory", 0, "LAYOUT", "frames on the device: auto, image or buffer", SET(set_memory)},
+    {"device", 0, "DEVICE", "auto, gpu, dgpu, igpu, cpu, an index or part of a name", FIELD(device),
+     IN(ANYWHERE)},
+    {"memory", 0, "LAYOUT", "frames on the device: auto, image or buffer", SET(set_memory),
+     IN(ANYWHERE)},
     {"output", 'o', "OUTPUT", "a picture, folder/, video, .npy, virtual, loopback node, or -",
-     SET(add_output)},
+     SET(add_output), IN(PRESET), .is_path = true, .repeats = true},
     {"output-format", 0, "FORMAT", "for -o -: y4m, or a raw format as for the input",
-     SET(set_output_format)},
-    {"overwrite", 'y', NULL, "replace existing files", FIELD(overwrite)},
-    {"window", 0, NULL, "show a preview while converting", FIELD(window)},
-    {"no-window", 0, NULL, "show no preview", FIELD(no_window)},
-    {"no-overlay", 0, NULL, "draw nothing over the picture", FIELD(no_overlay)},
-    {"fullscreen", 0, NULL, "start in full screen", FIELD(fullscreen)},
-    {"keypoints", 0, NULL, "draw AKAZE keypoints over the preview", FIELD(keypoints)},
-    {"frames", 0, "N", "stop after N frames", SET(set_frames)},
-    {"duration", 0, "SECONDS", "stop after this much video", SET(set_duration)},
-    {"print-latency", 0, NULL, "print a latency line for every frame", FIELD(print_latency)},
-    {"stats", 0, "FILE", "write every frame's timing as CSV", FIELD(stats)},
+     SET(set_output_format), IN(PRESET)},
+    {"overwrite", 'y', NULL, "replace existing files", FIELD(overwrite), IN(PRESET),
+     .of_output = true},
+    {"window", 0, NULL, "show a preview while converting", FIELD(window), IN(ANYWHERE)},
+    {"no-window", 0, NULL, "show no preview", FIELD(no_window), IN(ANYWHERE)},
+    {"no-overlay", 0, NULL, "draw nothing over the picture", FIELD(no_overlay), IN(ANYWHERE)},
+    {"fullscreen", 0, NULL, "start in full screen", FIELD(fullscreen), IN(ANYWHERE)},
+    {"keypoints", 0, NULL, "draw AKAZE keypoints over the preview", FIELD(keypoints), IN(ANYWHERE)},
+    {"preset", 0, "NAME", "use this preset of the configuration file", FIELD(preset)},
+    {"no-config", 0, NULL, "ignore that file, and the last camera and window size",
+     FIELD(no_config)},
+    {"frames", 0, "N", "stop after N frames", SET(set_frames), IN(PRESET)},
+    {"duration", 0, "SECONDS", "stop after this much video", SET(set_duration), IN(PRESET)},
+    {"print-latency", 0, NULL, "print a latency line for every frame", FIELD(print_latency),
+     IN(PRESET)},
+    {"stats", 0, "FILE", "write every frame's timing as CSV", FIELD(stats), IN(PRESET),
+     .is_path = true},
     {"list-cameras", 0, NULL, "list the cameras and their modes", DO(COMMAND_LIST_CAMERAS)},
     {"list-controls", 0, NULL, "list the camera's controls", DO(COMMAND_LIST_CONTROLS)},
     {"list-devices", 0, NULL, "list the OpenCL devices", DO(COMMAND_LIST_DEVICES)},
     {"list-filters", 0, NULL, "list the filters and their parameters", DO(COMMAND_LIST_FILTERS)},
+    {"list-presets", 0, NULL, "list the presets and their keys", DO(COMMAND_LIST_PRESETS)},
     {"json", 0, NULL, "print a list as JSON", FIELD(json)},
-    {"verbose", 'v', NULL, "print details too", FIELD(verbose)},
-    {"quiet", 'q', NULL, "print no messages but errors", FIELD(quiet)},
+    {"verbose", 'v', NULL, "print details too", FIELD(verbose), IN(ANYWHERE)},
+    {"quiet", 'q', NULL, "print no messages but errors", FIELD(quiet), IN(ANYWHERE)},
     {"help", 'h', NULL, "print this help", DO(COMMAND_HELP)},
     {"version", 0, NULL, "print the version", DO(COMMAND_VERSION)},
     {"warm-driver-cache", 0, NULL, NULL, DO(COMMAND_WARM)},
     {0},
 };
+_Static_assert(COUNT_OF(option_table) <= OPTION_MAX_ROWS, "each row needs a bit of `given`");
+
+const struct option_row *option_find(const char *name)
+{
+    for (const struct option_row *row = option_table; row->name; row++)
+        if (strcmp(row->name, name) == 0)
+            return row;
+    return NULL;
+}
+
+struct option_name option_opposite(const struct option_row *row)
+{
+    struct option_name name;
+    bool negative = strncmp(row->name, "no-", 3) == 0;
+    snprintf(name.text, sizeof name.text, "%s%s", negative ? "" : "no-",
+             row->name + (negative ? 3 : 0));
+    if (row->value || row->scope == SCOPE_COMMAND_LINE || option_find(name.text))
+        *name.text = '\0';
+    return name;
+}
+
+bool option_apply(struct options *options, const struct option_row *row, const char *text, bool on,
+                  struct error *error)
+{
+    if (row->value && !*text)
+        return error_usage(error, "--%s is empty; give it a %s", row->name, row->value);
+    option_note_given(options, row);
+    if (row->set)
+        return row->set(options, text, error);
+    void *field = (char *)options + row->field;
+    if (row->command != COMMAND_RUN)
+        options->command = row->command;
+    else if (row->value)
+        *(const char **)field = text;
+    else
+        *(bool *)field = on;
+    return true;
+}
+
+void option_note_given(struct options *options, const struct option_row *row)
+{
+    options->given |= UINT64_C(1) << (row - option_table);
+}
+
+bool option_is_given(const struct options *options, const struct option_row *row)
+{
+    return options->given >> (row - option_table) & 1;
+}

@@ -1,4 +1,4 @@
-/* The command line. */
+/* The command line, and what app/presets.h adds to it from the configuration file. */
 #pragma once
 
 #include "base/frame.h"
@@ -16,15 +16,22 @@ enum command {
     COMMAND_LIST_CONTROLS,
     COMMAND_LIST_DEVICES,
     COMMAND_LIST_FILTERS,
+    COMMAND_LIST_PRESETS,
     COMMAND_NEW_KERNEL,
     COMMAND_WARM,
 };
 
-/* Zeros are what the user left open. Texts point into the arguments. */
+/* Zeros are what the user left open. Texts point into the arguments or the configuration. */
 struct options {
     enum command command;
     bool json, verbose, quiet;
     struct log log;
+    uint64_t given; /* a bit for each row of the option table */
+
+    const char *preset;
+    bool no_config;
+    struct presets *presets;  /* NULL if the file is not read */
+    char lines_in_force[256]; /* of that file, as in "3, 8" */
 
     const char *input;
     struct frame_shape input_shape;
@@ -45,7 +52,8 @@ struct options {
     bool video_on_stdout;
     bool overwrite;
 
-    bool window, no_window, fullscreen, no_overlay, keypoints;
+    bool window; /* a conversion is to have one too */
+    bool no_window, fullscreen, no_overlay, keypoints;
 
     long frames;
     double duration;
@@ -54,6 +62,11 @@ struct options {
 };
 
 bool options_parse(struct options *options, int count, char **arguments, struct error *error);
+
+/* Refuses --no-window beside an option that needs a window. */
+bool options_check_window(const struct options *options, struct error *error);
+/* From `quiet` and `verbose`. */
+void options_set_log_level(struct options *options);
 
 /* Lists the options for --help. */
 void options_print(FILE *stream);

@@ -2,15 +2,17 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/hangup.h"
 
 #include <stdatomic.h>
 
 struct waiter {
     int calls, signals;
     atomic_bool signalled;
+    struct hangup hangup;
 };
 
-/* Takes over SIGINT, SIGTERM, SIGPIPE and SIGXFSZ. Open it before any thread starts, since
+/* Takes over SIGINT, SIGTERM, SIGHUP, SIGPIPE and SIGXFSZ. Open it before any thread starts, since
  * threads, the drivers' too, inherit the signal mask. */
 bool waiter_open(struct waiter *waiter, struct error *error);
 void waiter_close(struct waiter *waiter);
@@ -23,5 +25,8 @@ bool waiter_await_room(struct waiter *waiter, int descriptor);
 void waiter_wake(struct waiter *waiter);
 
 /* Sleeps until woken, until `descriptor` (-1 for none) can be read, or until `deadline` on the
- * monotonic clock. True if a signal asked to quit. */
+ * monotonic clock. True if a signal asked to quit, or the terminal has hung up. */
 bool waiter_wait(struct waiter *waiter, int descriptor, double deadline);
+
+/* Whether someone has sent SIGHUP since the last call. For the thread that waits. */
+bool waiter_take_reread(struct waiter *waiter);

@@ -19,10 +19,11 @@ bool waiter_open(struct waiter *waiter, struct error *error)
     sigaddset(&signals, SIGTERM);
     waiter->signals = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
     waiter->calls = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    if (waiter->signals < 0 || waiter->calls < 0)
+    if (!hangup_open(&waiter->hangup) || waiter->signals < 0 || waiter->calls < 0)
         return error_fail(error, "cannot wait for events: %s; check `ulimit -n`", strerror(errno));
 
     /* Blocked rather than ignored: LLVM, inside the drivers, installs handlers of its own. */
+    sigaddset(&signals, SIGHUP);
     sigaddset(&signals, SIGPIPE);
     sigaddset(&signals, SIGXFSZ);
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
@@ -33,6 +34,7 @@ void waiter_close(struct waiter *waiter)
 {
     close(waiter->calls);
     close(waiter->signals);
+    hangup_close(&waiter->hangup);
 }
 
 void waiter_wake(struct waiter *waiter)
@@ -46,18 +48,28 @@ bool waiter_wait(struct waiter *waiter, int descriptor, double deadline)
         {.fd = waiter->calls, .events = POLLIN},
         {.fd = waiter->signals, .events = POLLIN},
         {.fd = descriptor, .events = POLLIN},
+        {.fd = waiter->hangup.descriptor, .events = POLLIN},
     };
+    deadline = fmin(deadline, hangup_deadline(&waiter->hangup));
     struct timespec timeout = clock_timespec(fmin(fmax(deadline - clock_now(), 0), 3600));
-    ppoll(watched, 3, &timeout, NULL);
+    ppoll(watched, 4, &timeout, NULL);
 
     eventfd_t calls;
     if (watched[0].revents)
         eventfd_read(waiter->calls, &calls);
     struct signalfd_siginfo received;
     bool quit = watched[1].revents && read(waiter->signals, &received, sizeof received) > 0;
+    quit |= hangup_check(&waiter->hangup, watched[3].revents);
     if (quit)
         atomic_store(&waiter->signalled, true);
     return quit;
+}
+
+bool waiter_take_reread(struct waiter *waiter)
+{
+    bool wanted = waiter->hangup.wants_reread;
+    waiter->hangup.wants_reread = false;
+    return wanted;
 }
 
 bool waiter_await_room(struct waiter *waiter, int descriptor)

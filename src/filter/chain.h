@@ -17,6 +17,8 @@ struct chain_text {
 
 /* Reads the files of users' kernels. Copies of the chain share them. */
 bool chain_parse(struct chain *chain, const char *text, struct error *error);
+/* The same, with relative paths starting at `folder`. */
+bool chain_parse_in(struct chain *chain, const char *text, const char *folder, struct error *error);
 /* Frees those, also after a failed parse. No copy may be used afterwards. */
 void chain_free(struct chain *chain);
 

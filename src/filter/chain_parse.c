@@ -1,7 +1,9 @@
 #include "filter/chain.h"
 
 #include "base/numbers.h"
+#include "base/suggestion.h"
 #include "base/text.h"
+#include "base/user_folder.h"
 #include "filter/chain_words.h"
 #include "filter/ffmpeg_names.h"
 #include "filter/user/user_kernel.h"
@@ -10,53 +12,20 @@
 #include <string.h>
 #include <strings.h>
 
-/* The names that would have been right, and the one nearest to what was typed. */
-struct suggestion {
-    const char *typed, *nearest;
-    int distance;
-    char known[512];
-};
-
-static void consider(struct suggestion *suggestion, const char *spelling, const char *name)
-{
-    size_t typed = strlen(suggestion->typed);
-    bool begins_it = typed >= 3 && strncasecmp(suggestion->typed, spelling, typed) == 0;
-    int distance = begins_it ? 1 : text_distance(suggestion->typed, spelling);
-    if (distance <= min_int(2, (int)typed / 2) &&
-        (!suggestion->nearest || distance < suggestion->distance)) {
-        suggestion->nearest = name;
-        suggestion->distance = distance;
-    }
-    if (spelling == name)
-        text_append(suggestion->known, sizeof suggestion->known, "%s%s",
-                    *suggestion->known ? ", " : "", name);
-}
-
-static bool refuse(const struct suggestion *suggestion, const char *what, struct error *error)
-{
-    if (suggestion->nearest)
-        return error_usage(error, "%s '%s'; did you mean '%s'?", what, suggestion->typed,
-                           suggestion->nearest);
-    if (!*suggestion->known)
-        return error_usage(error, "%s '%s'; it takes none", what, suggestion->typed);
-    return error_usage(error, "%s '%s'; use one of: %s", what, suggestion->typed,
-                       suggestion->known);
-}
-
 static bool find_type(const char *name, const struct filter_type **found, struct error *error)
 {
     struct suggestion suggestion = {.typed = name};
     const char *none = "none";
-    consider(&suggestion, none, none);
+    suggestion_consider(&suggestion, none, none);
     for (const struct filter_type *const *type = filter_types; *type; type++) {
         *found = *type;
         if (strcasecmp(name, (*type)->name) == 0)
             return true;
-        consider(&suggestion, (*type)->name, (*type)->name);
+        suggestion_consider(&suggestion, (*type)->name, (*type)->name);
         for (int i = 0; i < COUNT_OF((*type)->aliases) && (*type)->aliases[i]; i++)
-            consider(&suggestion, (*type)->aliases[i], (*type)->name);
+            suggestion_consider(&suggestion, (*type)->aliases[i], (*type)->name);
     }
-    return refuse(&suggestion, "unknown filter", error);
+    return suggestion_refuse(&suggestion, "unknown filter", error);
 }
 
 static bool is_radius(const struct filter_parameter *parameter, const char *name)
@@ -75,16 +44,16 @@ static bool find_parameter(const struct filter_type *type, const char *name, int
         if (name ? strcasecmp(name, parameter->name) == 0 || is_radius(parameter, name)
                  : *found == place)
             return true;
-        consider(&suggestion, parameter->name, parameter->name);
+        suggestion_consider(&suggestion, parameter->name, parameter->name);
         if (parameter->kind == PARAMETER_WINDOW)
-            consider(&suggestion, radius, radius);
+            suggestion_consider(&suggestion, radius, radius);
     }
     if (!name)
         return error_usage(error, "too many values for %s; it takes %s", type->name,
                            *suggestion.known ? suggestion.known : "none");
     char what[CHAIN_TEXT];
     snprintf(what, sizeof what, "%s has no parameter", type->name);
-    return refuse(&suggestion, what, error);
+    return suggestion_refuse(&suggestion, what, error);
 }
 
 static bool parse_argument(struct filter_spec *spec, char *text, int place, struct error *error)
@@ -126,7 +95,8 @@ static char *named_file(char *argument)
 }
 
 /* Makes the file the spec's type, and takes it out of the arguments. */
-static bool load_kernel(struct filter_spec *spec, char **arguments, int *count, struct error *error)
+static bool load_kernel(struct filter_spec *spec, char **arguments, int *count, const char *folder,
+                        struct error *error)
 {
     int place = *count - 1;
     while (place > 0 && !named_file(arguments[place]))
@@ -141,15 +111,19 @@ static bool load_kernel(struct filter_spec *spec, char **arguments, int *count, 
             (size_t)(--*count - place) * sizeof *arguments);
 
     /* Spaces round a path are part of it only where such a file exists. */
-    char *path = chain_words_unquote(typed);
-    struct user_kernel *kernel =
-        user_kernel_load(path_is_file(path) ? path : text_trim(path), error);
+    char *name = chain_words_unquote(typed);
+    struct path path;
+    if (!user_folder_resolve(&path, folder, name, error) ||
+        (!path_is_file(path.text) && !user_folder_resolve(&path, folder, text_trim(name), error)))
+        return false;
+    struct user_kernel *kernel = user_kernel_load(path.text, error);
     if (kernel)
         spec->type = &kernel->type;
     return kernel != NULL;
 }
 
-static bool parse_spec(struct filter_spec *spec, const char *name, char *text, struct error *error)
+static bool parse_spec(struct filter_spec *spec, const char *name, char *text, const char *folder,
+                       struct error *error)
 {
     if (!find_type(name, &spec->type, error))
         return false;
@@ -158,7 +132,7 @@ static bool parse_spec(struct filter_spec *spec, const char *name, char *text, s
     int count = 0;
     while (text && count < COUNT_OF(arguments))
         arguments[count++] = chain_words_split(&text, ':');
-    if (spec->type == &filter_kernel && !load_kernel(spec, arguments, &count, error))
+    if (spec->type == &filter_kernel && !load_kernel(spec, arguments, &count, folder, error))
         return false;
     for (int i = 0; i < FILTER_MAX_PARAMETERS; i++)
         spec->values[i] = NAN;
@@ -168,7 +142,8 @@ static bool parse_spec(struct filter_spec *spec, const char *name, char *text, s
     return complete(spec, error);
 }
 
-static bool parse_link(struct chain *chain, char *arguments, struct error *error)
+static bool parse_link(struct chain *chain, char *arguments, const char *folder,
+                       struct error *error)
 {
     char ours[CHAIN_TEXT];
     if (ffmpeg_names_translate(arguments, ours, sizeof ours))
@@ -178,17 +153,22 @@ static bool parse_link(struct chain *chain, char *arguments, struct error *error
         return !arguments || error_usage(error, "none takes no parameter; remove '=%s'", arguments);
     if (chain->count == CHAIN_CAPACITY)
         return error_usage(error, "the chain has over %d filters; use fewer", CHAIN_CAPACITY);
-    return parse_spec(&chain->specs[chain->count++], name, arguments, error);
+    return parse_spec(&chain->specs[chain->count++], name, arguments, folder, error);
 }
 
-bool chain_parse(struct chain *chain, const char *text, struct error *error)
+bool chain_parse_in(struct chain *chain, const char *text, const char *folder, struct error *error)
 {
     char copy[CHAIN_TEXT];
     if (snprintf(copy, sizeof copy, "%s", text) >= CHAIN_TEXT)
         return error_usage(error, "the chain is over %d characters; shorten it", CHAIN_TEXT - 1);
     chain->count = 0;
     for (char *rest = copy; rest;)
-        if (!parse_link(chain, chain_words_split(&rest, ','), error))
+        if (!parse_link(chain, chain_words_split(&rest, ','), folder, error))
             return false;
     return true;
+}
+
+bool chain_parse(struct chain *chain, const char *text, struct error *error)
+{
+    return chain_parse_in(chain, text, NULL, error);
 }

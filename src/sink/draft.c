@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -149,4 +150,16 @@ bool draft_end(struct draft *draft, enum sink_ending ending, struct error *error
         done = io_fail_write(draft->name.text, errno, error);
     draft->descriptor = -1;
     return done;
+}
+
+bool draft_save_text(const char *name, const char *text, bool overwrite, const struct log *log,
+                     struct error *error)
+{
+    struct sink_params params = {
+        .inputs = &(struct file_set){0}, .overwrite = overwrite, .log = log};
+    struct draft draft;
+    if (!draft_plan(&draft, name, &params, error) || !draft_begin(&draft, error))
+        return false;
+    bool written = draft_write(&draft, text, strlen(text), error);
+    return draft_end(&draft, written ? SINK_COMPLETE : SINK_ABANDONED, error) && written;
 }

@@ -31,5 +31,9 @@ bool draft_keep(struct draft *draft, struct error *error);
  * and is saved beside it. Accepts one that has not begun. */
 bool draft_end(struct draft *draft, enum sink_ending ending, struct error *error);
 
+/* All of those steps, for a text. */
+bool draft_save_text(const char *name, const char *text, bool overwrite, const struct log *log,
+                     struct error *error);
+
 /* Creates an empty file under the first of STEM.EXT, STEM-2.EXT and so on that is free. */
 bool draft_reserve(const char *stem, const char *extension, struct path *path, struct error *error);

@@ -9,19 +9,14 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static struct source *open_default(const struct source_params *params, struct error *error)
-{
-    if (params->wait || !params->may_use_demo || camera_is_meant(NULL))
-        return camera_open(params, error);
-    struct source *source = demo_open(params, error);
-    if (source)
-        source->notice = "no camera is connected, so this is the demo; plug one in and start again";
-    return source;
-}
+typedef struct source *opener(const struct source_params *params, struct error *error);
 
 /* A camera's name may have a slash or a dot as well, but then it is connected or waited for. */
-static struct source *explain_absence(const char *name, int code, struct error *error)
+static struct source *explain_absence(const struct source_params *params, struct error *error)
 {
+    const char *name = params->name;
+    struct stat status;
+    int code = stat(name, &status) == 0 ? ENOENT : errno;
     if (strpbrk(name, "/."))
         error_set(error, EXIT_FAILED, "cannot read '%s': %s; check the name", name, strerror(code));
     else
@@ -32,33 +27,48 @@ static struct source *explain_absence(const char *name, int code, struct error *
     return NULL;
 }
 
-static struct source *open_named(const struct source_params *params, struct error *error)
+static const char *without_scheme(const char *name)
 {
-    if (strcmp(params->name, "demo") == 0)
-        return demo_open(params, error);
-    if (strcmp(params->name, "-") == 0)
-        return pipe_source_open(params, error);
-    if (strncmp(params->name, PIPELINE_PREFIX, strlen(PIPELINE_PREFIX)) == 0)
-        return pipeline_open(params, error);
-    if (strncmp(params->name, "file://", 7) == 0) {
-        struct source_params local = *params;
-        local.name += 7;
-        return open_named(&local, error);
-    }
-    if (path_is_url(params->name))
-        return video_source_open(params, error);
+    return name && strncmp(name, "file://", 7) == 0 ? name + 7 : name;
+}
+
+static opener *opener_of(const char *name, bool insist_on_camera)
+{
+    if (!name)
+        return insist_on_camera || camera_is_meant(NULL) ? camera_open : demo_open;
+    if (strcmp(name, "demo") == 0)
+        return demo_open;
+    if (strcmp(name, "-") == 0)
+        return pipe_source_open;
+    if (strncmp(name, PIPELINE_PREFIX, strlen(PIPELINE_PREFIX)) == 0)
+        return pipeline_open;
+    if (path_is_url(name))
+        return video_source_open;
 
     /* A number is a camera's, even where a file has that name. */
     struct stat status;
-    int absence = stat(params->name, &status) == 0 ? 0 : errno;
+    bool exists = stat(name, &status) == 0;
     long number;
-    if (!absence && !S_ISCHR(status.st_mode) && !text_to_integer(params->name, &number))
-        return S_ISDIR(status.st_mode) || path_has_extension(params->name, PICTURE_EXTENSIONS)
-                   ? pictures_open(params, error)
-                   : video_source_open(params, error);
-    if (params->wait || !absence || camera_is_meant(params->name))
-        return camera_open(params, error);
-    return explain_absence(params->name, absence, error);
+    if (exists && !S_ISCHR(status.st_mode) && !text_to_integer(name, &number))
+        return S_ISDIR(status.st_mode) || path_has_extension(name, PICTURE_EXTENSIONS)
+                   ? pictures_open
+                   : video_source_open;
+    return insist_on_camera || exists || camera_is_meant(name) ? camera_open : explain_absence;
+}
+
+bool source_is_camera(const char *name, bool wait)
+{
+    return opener_of(without_scheme(name), wait) == camera_open;
+}
+
+static struct source *open_any(struct source_params params, struct error *error)
+{
+    params.name = without_scheme(params.name);
+    opener *open = opener_of(params.name, params.wait || (!params.name && !params.may_use_demo));
+    struct source *source = open(&params, error);
+    if (source && !params.name && open == demo_open)
+        source->notice = "no camera is connected, so this is the demo; plug one in and start again";
+    return source;
 }
 
 static void say_ignored(const struct source *source, const struct source_params *params)
@@ -76,7 +86,7 @@ struct source *source_open(const struct source_params *params, struct error *err
 {
     if (!frame_size_check(params->shape.width, params->shape.height, error))
         return NULL;
-    struct source *source = params->name ? open_named(params, error) : open_default(params, error);
+    struct source *source = open_any(*params, error);
     if (source && params->controls && params->controls[0] && !source->request_next) {
         error_set(error, EXIT_USAGE, "--control is for cameras, and the source is %s; leave it out",
                   source->name);

@@ -12,7 +12,8 @@ enum { SOURCE_DEFAULT_RATE = 30, SOURCE_NAME = 256 };
 
 /* Zeros are what the user left open. */
 struct source_params {
-    const char *name; /* the text of --input; NULL for the default */
+    const char *name;    /* the text of --input; NULL for the default */
+    char usual_node[24]; /* the path of the default camera; empty for the first */
     struct frame_shape shape;
     double rate;
     bool may_use_demo;           /* where there is no name and no camera */
@@ -44,6 +45,8 @@ struct source {
     void (*rest)(struct source *source);
     /* Optional. Has the next read use the next camera; false if there is none. Main thread. */
     bool (*request_next)(struct source *source);
+    /* Optional. The number of the camera's node; -1 before one is chosen. Any thread. */
+    int (*node_number)(const struct source *source);
 
     const char *notice; /* for the user to see at the start, or NULL */
     char node[32];      /* the video node that it reads, if any */
@@ -62,6 +65,9 @@ struct source {
 struct source *source_open(const struct source_params *params, struct error *error);
 /* Clears the caller's pointer, which may be NULL already. */
 void source_close(struct source **source);
+
+/* Whether source_open() would take this text of --input, which may be NULL, for a camera. */
+bool source_is_camera(const char *name, bool wait);
 
 /* The message for a source that should be sending frames and is not. */
 void source_explain_stall(const char *name, struct error *error);

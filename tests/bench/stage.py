@@ -10,6 +10,10 @@ from pathlib import Path
 
 PROGRAM = os.environ.get("CAMFILTER", str(Path(__file__).resolve().parents[2] / "build/camfilter"))
 
+# The user's own configuration and saved state are neither read nor written.
+SETTINGS = tempfile.TemporaryDirectory()
+os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_STATE_HOME"] = SETTINGS.name
+
 
 @contextlib.contextmanager
 def scratch_folder() -> Iterator[Path]:

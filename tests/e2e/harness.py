@@ -9,6 +9,7 @@ import unittest
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
+from unittest import mock
 
 import cv2
 import numpy as np
@@ -56,11 +57,20 @@ def wait_until(what: str, probe: Callable[[], Result]) -> Result:
 
 
 class Case(unittest.TestCase):
-    """Each test has an empty folder, and no display unless it asks for one."""
+    """Each test has an empty folder, no settings, and no display unless it asks for one."""
 
     def setUp(self) -> None:
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.settings = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.enterContext(mock.patch.dict(os.environ, XDG_CONFIG_HOME=str(self.settings / "config"),
+                                          XDG_STATE_HOME=str(self.settings / "state")))
         self.environment = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
+
+    def configure(self, text: str | bytes) -> Path:
+        path = self.settings / "config/camfilter/config.ini"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text.encode() if isinstance(text, str) else text)
+        return path
 
     def start(self, *arguments: str, **streams: Any) -> "subprocess.Popen[bytes]":
         pipes: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)

@@ -1,18 +1,15 @@
 #include "filter/user/user_kernel.h"
 
-#include "base/io.h"
 #include "base/text.h"
+#include "base/text_file.h"
 #include "filter/chain_words.h"
 #include "filter/user/declarations.h"
 #include "filter/user/textbook.h"
 #include "filter/user/translation.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 const struct filter_type filter_kernel = {
     .name = "kernel",
@@ -23,48 +20,12 @@ const struct filter_type filter_kernel = {
                     PARAMETER_FILE, .words = {"a path"}}},
 };
 
-static void tidy(char *text)
-{
-    const char *from = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
-    for (; *from; from++)
-        if (*from != '\r' || from[1] != '\n')
-            *text++ = (char)(*from == '\r' ? '\n' : *from);
-    *text = '\0';
-}
-
-/* `text` has room for one byte over the limit, and an end. */
-static bool read_text(const char *path, char *text, struct error *error)
-{
-    if (access(path, F_OK) == 0 && !path_is_file(path))
-        return error_fail(error, "the kernel '%s' is not a file; name a .cl file", path);
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t bytes = descriptor < 0 ? -1 : io_read_all(descriptor, text, USER_MAX_BYTES + 1);
-    int code = errno;
-    if (descriptor >= 0)
-        close(descriptor);
-    if (bytes < 0)
-        return error_fail(error, "cannot read the kernel '%s': %s; %s", path, strerror(code),
-                          code == ENOENT ? "check the path, or start one with --new-kernel"
-                                         : "check its permissions");
-    if (bytes > USER_MAX_BYTES)
-        return error_fail(error, "the kernel '%s' is over %d KiB; shorten it", path,
-                          USER_MAX_BYTES >> 10);
-    if (strlen(text) < (size_t)bytes)
-        return error_fail(error, "the kernel '%s' is not UTF-8 text; save it as that", path);
-    tidy(text);
-    return true;
-}
-
 static bool read_file(struct user_kernel *kernel, struct error *error)
 {
-    char *text = error_allocate(USER_MAX_BYTES + 2, error);
-    bool done = text && read_text(kernel->path.text, text, error);
-    if (done) {
-        kernel->text = strdup(text);
-        kernel->code = strdup(text);
-    }
-    free(text);
-    return done && ((kernel->text && kernel->code) || error_memory(error));
+    struct text_file file = {kernel->path.text, "the kernel",
+                             "check the path, or start one with --new-kernel", USER_MAX_BYTES};
+    kernel->text = text_file_read(&file, error);
+    return kernel->text && ((kernel->code = strdup(kernel->text)) || error_memory(error));
 }
 
 static bool give_names(struct user_kernel *kernel, struct error *error)

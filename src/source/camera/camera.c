@@ -45,7 +45,8 @@ static bool locate(struct camera *camera, struct node *node, struct error *error
 {
     if (camera->known && !camera_find(&camera->chosen, node))
         return error_fail(error, "%s is unplugged; plug it in again", camera->source.name);
-    if (!camera->known && !camera_choose(camera->params.name, node, error))
+    const char *wish = *camera->params.usual_node ? camera->params.usual_node : camera->params.name;
+    if (!camera->known && !camera_choose(wish, node, error))
         return false;
     snprintf(camera->source.node, sizeof camera->source.node, "%s", node->path);
     if (!camera_check(node, error))
@@ -208,6 +209,11 @@ static bool request_next(struct source *source)
     return true;
 }
 
+static int node_number(const struct source *source)
+{
+    return atomic_load(&((struct camera *)source)->number);
+}
+
 static void close_source(struct source *source)
 {
     rest(source);
@@ -224,6 +230,7 @@ struct source *camera_open(const struct source_params *params, struct error *err
                    .close = close_source,
                    .rest = rest,
                    .request_next = request_next,
+                   .node_number = node_number,
                    .name = "camera",
                    .shape = params->shape,
                    .rate = params->rate > 0 ? params->rate : SOURCE_DEFAULT_RATE,

@@ -1,0 +1,284 @@
+#include "app/presets.h"
+
+#include "app/kept_chains.h"
+#include "app/layers.h"
+#include "app/notices.h"
+#include "base/suggestion.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+struct presets {
+    struct config *first;  /* which the options point into */
+    struct config *latest; /* the same until it is read again */
+    struct options typed;  /* the command line alone */
+    char chosen[CONFIG_NAME];
+    bool chosen_by_key; /* which, unlike --preset, wins over -f */
+    struct frame_shape source;
+    struct kept_chains *chains;
+};
+
+static struct config *read_checked(struct error *error)
+{
+    struct config *config = config_read(error);
+    if (config && !layers_check(config, error))
+        config_free(&config);
+    return config;
+}
+
+static const char *place_of(const struct config *config)
+{
+    return *config->path.text ? config->path.text : "$XDG_CONFIG_HOME/camfilter/config.ini";
+}
+
+/* The empty name stands for no preset. */
+static bool find(const struct config *config, const char *name,
+                 const struct config_section **preset, struct error *error)
+{
+    *preset = config_find_preset(config, name);
+    if (*preset || !*name)
+        return true;
+    if (config->preset_count == 0)
+        return error_usage(error, "there is no preset '%s'; write [%s] and its settings into %s",
+                           name, name, place_of(config));
+    struct suggestion suggestion = {.typed = name};
+    for (int i = 0; i < config->preset_count; i++)
+        suggestion_consider(&suggestion, config->presets[i].name, config->presets[i].name);
+    return error_usage(error, "%s has no preset '%s'; use one of: %s", place_of(config), name,
+                       suggestion.known);
+}
+
+static bool wants_file(const struct options *options)
+{
+    enum command command = options->command;
+    return !options->no_config && (command == COMMAND_RUN || command == COMMAND_LIST_DEVICES ||
+                                   command == COMMAND_LIST_PRESETS ||
+                                   (command == COMMAND_LIST_CONTROLS && options->preset));
+}
+
+/* A command that names no filter would otherwise write filtered frames without a word. */
+static void mention_general_filter(const struct options *options,
+                                   const struct config_section *preset)
+{
+    const struct presets *presets = options->presets;
+    const struct option_row *row = option_find("filter");
+    const struct config_setting *filter = config_find_setting(&presets->first->general, row);
+    if (options->command == COMMAND_RUN && options->output_count > 0 && options->chain.count > 0 &&
+        filter && !option_is_given(&presets->typed, row) && !config_find_setting(preset, row))
+        log_write(&options->log, LOG_NOTICE,
+                  "filtering with %s, as %s:%d says; -f none or --no-config turns that off",
+                  chain_format(&options->chain).text, place_of(presets->first), filter->line);
+}
+
+bool presets_open(struct options *options, struct error *error)
+{
+    if (!wants_file(options))
+        return true;
+    struct presets *presets = options->presets = error_allocate(sizeof *presets, error);
+    if (!presets || !(presets->first = presets->latest = read_checked(error)))
+        return false;
+    presets->typed = *options;
+    const struct config_section *preset;
+    if (!find(presets->first, options->preset ? options->preset : "", &preset, error) ||
+        !layers_apply(options, presets->first, preset, error))
+        return false;
+    if (preset)
+        memcpy(presets->chosen, preset->name, CONFIG_NAME);
+    if (*options->lines_in_force)
+        log_write(&options->log, LOG_DETAIL, "settings: %s, line %s", place_of(presets->first),
+                  options->lines_in_force);
+    mention_general_filter(options, preset);
+    return true;
+}
+
+static void replace_latest(struct presets *presets, struct config *config)
+{
+    if (presets->latest != presets->first)
+        config_free(&presets->latest);
+    presets->latest = config;
+}
+
+void presets_close(struct options *options)
+{
+    struct presets *presets = options->presets;
+    if (!presets)
+        return;
+    kept_chains_free(&presets->chains);
+    replace_latest(presets, NULL);
+    config_free(&presets->first);
+    free(presets);
+    options->presets = NULL;
+}
+
+void presets_note_source(const struct options *options, struct frame_shape shape)
+{
+    if (options->presets)
+        options->presets->source = shape;
+}
+
+void presets_explain_failure(const struct options *options)
+{
+    if (*options->lines_in_force)
+        log_write(&options->log, LOG_NOTICE,
+                  "some settings came from %s, line %s; --no-config leaves them out",
+                  place_of(options->presets->first), options->lines_in_force);
+}
+
+static const struct config_section *preset_at(const struct options *options, int index)
+{
+    const struct config *config = options->presets ? options->presets->latest : NULL;
+    return config && index >= 0 && index < config->preset_count ? &config->presets[index] : NULL;
+}
+
+const char *presets_label(const struct options *options, int index)
+{
+    const struct config_section *preset = preset_at(options, index);
+    return preset ? preset->name : NULL;
+}
+
+const char *presets_filter(const struct options *options, int index)
+{
+    const struct config_setting *filter =
+        config_find_setting(preset_at(options, index), option_find("filter"));
+    return filter ? filter->text : NULL;
+}
+
+/* One that cannot take the source's frames would end the run, and is refused. */
+static bool chain_of(struct presets *presets, const struct config *config,
+                     const struct config_section *preset, bool by_key, struct chain *chain,
+                     struct error *error)
+{
+    const struct option_row *row = option_find("filter");
+    const struct config_setting *filter = config_find_setting(preset, row);
+    *chain = presets->typed.chain;
+    if (option_is_given(&presets->typed, row) && !(filter && by_key))
+        return true;
+    if (!filter && !(filter = config_find_setting(&config->general, row)))
+        return true;
+    *chain = (struct chain){0};
+    struct frame_shape shape = presets->source;
+    if (layers_read_chain(config, filter, chain, error) &&
+        (chain_reshape(chain, &shape, error) || config_blame(config, filter->line, error)))
+        return kept_chains_adopt(&presets->chains, chain, error);
+    chain_free(chain);
+    return false;
+}
+
+static bool has_same(const struct config_section *section, const struct config_setting *setting)
+{
+    for (int i = 0; section && i < section->count; i++) {
+        const struct config_setting *other = &section->settings[i];
+        if (other->row == setting->row && other->on == setting->on &&
+            (!other->text || strcmp(other->text, setting->text) == 0))
+            return true;
+    }
+    return false;
+}
+
+/* Adds the names of the settings, but for the chain, that `section` has and `other` has not. */
+static void name_differences(const struct presets *presets, const struct config_section *section,
+                             const struct config_section *other, struct suggestion *names)
+{
+    for (int i = 0; section && i < section->count; i++) {
+        const struct config_setting *setting = &section->settings[i];
+        const struct option_row *row = setting->row;
+        if (row != option_find("filter") && !has_same(other, setting) &&
+            !option_is_given(&presets->typed, row) && !strstr(names->known, row->name))
+            suggestion_consider(names, row->name, row->name);
+    }
+}
+
+static const struct config_section *starting_preset(const struct presets *presets)
+{
+    return presets->typed.preset ? config_find_preset(presets->first, presets->typed.preset) : NULL;
+}
+
+static void refuse(struct run *run, struct error *error)
+{
+    text_append(error->text, sizeof error->text, " (the running chain stays)");
+    notices_tell(run, LOG_ERROR, error->text);
+}
+
+void presets_choose(struct run *run, int index)
+{
+    struct presets *presets = run->options->presets;
+    const struct config_section *preset = preset_at(run->options, index);
+    struct error news;
+    struct chain chain;
+    if (!presets) {
+        notices_announce(run, "there are no presets under --no-config");
+    } else if (!preset) {
+        error_set(&news, EXIT_DONE, "F%d has no preset; add one to %s", index + 1,
+                  place_of(presets->latest));
+        notices_announce(run, news.text);
+    } else if (!chain_of(presets, presets->latest, preset, true, &chain, &news)) {
+        refuse(run, &news);
+    } else {
+        memcpy(presets->chosen, preset->name, CONFIG_NAME);
+        presets->chosen_by_key = true;
+        run_set_chain(run, &chain);
+        struct suggestion waiting = {.typed = ""};
+        name_differences(presets, preset, starting_preset(presets), &waiting);
+        error_set(&news, EXIT_DONE, "preset %s", preset->name);
+        if (*waiting.known)
+            text_append(news.text, sizeof news.text, "; for its %s, restart with --preset '%s'",
+                        waiting.known, preset->name);
+        notices_announce(run, news.text);
+    }
+}
+
+static void announce_reread(struct run *run, const struct config_section *preset)
+{
+    const struct presets *presets = run->options->presets;
+    const struct config *first = presets->first, *latest = presets->latest;
+    struct suggestion waiting = {.typed = ""};
+    name_differences(presets, &latest->general, &first->general, &waiting);
+    name_differences(presets, &first->general, &latest->general, &waiting);
+    name_differences(presets, preset, starting_preset(presets), &waiting);
+    if (!presets->chosen_by_key)
+        name_differences(presets, starting_preset(presets), preset, &waiting);
+
+    struct error news;
+    error_set(&news, EXIT_DONE, "read %s again", place_of(latest));
+    if (option_is_given(&presets->typed, option_find("filter")) && !presets->chosen_by_key)
+        text_append(news.text, sizeof news.text, "; -f wins over it, so the chain stays");
+    if (*waiting.known)
+        text_append(news.text, sizeof news.text, "; restart for the change of %s", waiting.known);
+    notices_announce(run, news.text);
+}
+
+static bool reread(struct run *run, struct error *error)
+{
+    struct presets *presets = run->options->presets;
+    if (!presets)
+        return error_fail(error, "SIGHUP reads no configuration under --no-config");
+    /* A signal that is meant for a call may reach every camfilter. */
+    if (!run->live && !run->source->origin.fleeting && !run->source->endless)
+        return error_fail(error, "SIGHUP does not change the conversion of a file");
+
+    struct config *config = read_checked(error);
+    const struct config_section *preset;
+    struct chain chain;
+    /* Taking a missing file for an empty one would lift a blur that someone relies on. */
+    if (!config ||
+        !(config->exists || error_fail(error, "%s is missing; create it", place_of(config))) ||
+        !find(config, presets->chosen, &preset, error) ||
+        !chain_of(presets, config, preset, presets->chosen_by_key, &chain, error)) {
+        config_free(&config);
+        return false;
+    }
+    replace_latest(presets, config);
+    if (presets->chosen_by_key || !option_is_given(&presets->typed, option_find("filter")))
+        run_set_chain(run, &chain);
+    announce_reread(run, preset);
+    return true;
+}
+
+void presets_update(struct run *run)
+{
+    struct error error;
+    if (waiter_take_reread(&run->outcome.waiter) && !reread(run, &error))
+        refuse(run, &error);
+}
