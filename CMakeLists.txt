@@ -64,7 +64,7 @@ function(add_layer name)
 endfunction()
 
 add_layer(base Threads::Threads m ${CMAKE_DL_LIBS})
-add_layer(compute base embedded OpenCL::OpenCL)
+add_layer(compute base embedded OpenCL::OpenCL ZLIB::ZLIB)
 add_layer(filter compute)
 add_layer(v4l2 base)
 add_layer(picture base ZLIB::ZLIB)

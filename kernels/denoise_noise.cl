@@ -139,7 +139,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void estimate_noise(global noise *estimate, in
 {
     local float peaks[SHADES + BANDS];
     local bool sure[SHADES + BANDS];
-    for (int i = get_local_id(0); i < SHADES + BANDS; i += GROUP_ITEMS) {
+    for (int i = ITEM; i < SHADES + BANDS; i += GROUP_ITEMS) {
         float2 peak = take_peak(estimate->counts[i]);
         peaks[i] = peak.x;
         sure[i] = is_surely_noise(peak);
@@ -147,7 +147,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void estimate_noise(global noise *estimate, in
             peaks[i] = i < SHADES ? given * given * FINEST_SHARE : -1;
     }
     group_barrier();
-    if (get_local_id(0) > 0)
+    if (ITEM > 0)
         return;
     estimate->stirred_before = estimate->stirred;
     estimate->stirred = 0;

@@ -147,6 +147,16 @@ INLINE void write_run(TARGET target, int2 size, int x, int y, run value)
 #define expect(place) (void)0
 #endif
 
+/* A work-group's block of the target, from the tiling that the host defines after this file. */
+#define BLOCK_WIDTH (BLOCK_RUNS * RUN)
+#define BLOCK_HEIGHT (TILE_HEIGHT * BLOCK_TILES)
+#define BLOCK_LEFT ((int)get_group_id(0) * BLOCK_WIDTH)
+#define BLOCK_TOP ((int)get_group_id(1) * BLOCK_HEIGHT)
+#define MARGIN ROUND_UP(RADIUS, 4) /* what a window needs beside it, in whole quads */
+
+/* The work-item's place in its group, as a constant where it is alone. */
+#define ITEM (GROUP_ITEMS == 1 ? 0 : (int)get_local_id(0))
+
 /* Shares a grid of cells among the GROUP_ITEMS of a work-group, which on a CPU is one. */
 #if VECTOR_LANES
 #define group_barrier() (void)0
@@ -156,22 +166,19 @@ INLINE void write_run(TARGET target, int2 size, int x, int y, run value)
 #else
 #define group_barrier() barrier(CLK_LOCAL_MEM_FENCE)
 #define for_cells(column, columns, row, rows)                                                      \
-    for_rolled (int cell = get_local_id(0), column, row;                                           \
+    for_rolled (int cell = ITEM, column, row;                                                      \
                 column = (uint)cell % (columns), row = (uint)cell / (columns),                     \
                 cell < (columns) * (rows);                                                         \
                 cell += GROUP_ITEMS)
 #endif
 
 /* For kernels that make each run by itself: all runs of the work-group's block of the target. */
-#define BLOCK_LEFT ((int)get_group_id(0) * BLOCK_RUNS * RUN)
-#define BLOCK_TOP ((int)get_group_id(1) * TILE_HEIGHT * BLOCK_TILES)
 #define ROWS_AT_ONCE DIVIDE_UP(GROUP_ITEMS, BLOCK_RUNS)
 #define for_runs(across, down, size)                                                               \
-    for_rolled (int down = BLOCK_TOP + (int)get_local_id(0) / BLOCK_RUNS;                          \
-                down < min(BLOCK_TOP + TILE_HEIGHT * BLOCK_TILES, (size).y); down += ROWS_AT_ONCE) \
-        for_rolled (int across = BLOCK_LEFT + (int)get_local_id(0) % BLOCK_RUNS * RUN;             \
-                    across < min(BLOCK_LEFT + BLOCK_RUNS * RUN, (size).x);                         \
-                    across += GROUP_ITEMS * RUN)
+    for_rolled (int down = BLOCK_TOP + ITEM / BLOCK_RUNS;                                          \
+                down < min(BLOCK_TOP + BLOCK_HEIGHT, (size).y); down += ROWS_AT_ONCE)              \
+        for_rolled (int across = BLOCK_LEFT + ITEM % BLOCK_RUNS * RUN;                             \
+                    across < min(BLOCK_LEFT + BLOCK_WIDTH, (size).x); across += GROUP_ITEMS * RUN)
 
 /* read_run() for any `x`, where nothing is gained by deciding beforehand. */
 INLINE run fetch_run(SOURCE source, int2 size, int x, int y)

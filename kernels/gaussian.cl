@@ -4,9 +4,7 @@
  * The host defines RADIUS, the tiling, and WEIGHT_PAIRS(F), which applies F to each weight and
  * the next, with PADDING zeros on both sides. */
 
-#define MARGIN ROUND_UP(RADIUS, 4)
 #define PATCH_RUNS (BLOCK_RUNS + DIVIDE_UP(2 * MARGIN, RUN))
-#define BLOCK_HEIGHT (TILE_HEIGHT * BLOCK_TILES)
 
 /* Short sums are written out, so that their weights become constants and the zeros vanish. */
 #if RADIUS <= 15
@@ -66,7 +64,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, int 
 {
     local run patch[BLOCK_HEIGHT][2][PATCH_RUNS];
     int2 size = (int2)(width, height);
-    int left = get_group_id(0) * BLOCK_RUNS * RUN, top = get_group_id(1) * BLOCK_HEIGHT;
+    int left = BLOCK_LEFT, top = BLOCK_TOP;
 
     for_cells (column, PATCH_RUNS, tile, BLOCK_TILES) {
         int row = tile * TILE_HEIGHT;

@@ -5,7 +5,6 @@
  * A work-item takes one block. Histograms come in segments of 16 running totals: one over the
  * coarse bins, then one within each of those. */
 
-#define BLOCK_WIDTH (BLOCK_RUNS * RUN)
 #define SEGMENTS 17
 
 #define STEP(i)                                                                                    \

@@ -7,9 +7,6 @@
 
 #define STRIDE (TILE_WIDTH * LANES) /* the pixels across that one network covers */
 #define STRIDE_RUNS DIVIDE_UP(STRIDE, RUN)
-#define BLOCK_WIDTH (BLOCK_RUNS * RUN)
-#define BLOCK_HEIGHT (TILE_HEIGHT * BLOCK_TILES)
-#define MARGIN ROUND_UP(RADIUS, 4)
 #define PATCH_COLUMNS DIVIDE_UP(BLOCK_WIDTH + 2 * MARGIN, STRIDE_RUNS * RUN)
 #define PATCH_WIDTH (PATCH_COLUMNS * STRIDE_RUNS * RUN)
 #define PATCH_HEIGHT (BLOCK_HEIGHT + 2 * RADIUS)
@@ -76,8 +73,7 @@ INLINE void fill_patch(SOURCE source, int2 size, int left, int top, local kept *
 {
     const uint columns = BLOCK_WIDTH + 2 * RADIUS, cells = columns * PATCH_HEIGHT;
     for_unrolled (uint first = 0; first < cells; first += GROUP_ITEMS) {
-        uint cell = first + get_local_id(0), x = MARGIN - RADIUS + cell % columns,
-             y = cell / columns;
+        uint cell = first + ITEM, x = MARGIN - RADIUS + cell % columns, y = cell / columns;
         uint pixel = read_pixel(source, size, left + x, top + y);
         for_unrolled (int part = 0; part < PARTS; part++)
             if (cell < cells)
@@ -160,7 +156,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, int 
 {
     local kept patch[PARTS * PLANE] __attribute__((aligned(4 * RUN)));
     int2 size = (int2)(width, height);
-    int left = get_group_id(0) * BLOCK_WIDTH, top = get_group_id(1) * BLOCK_HEIGHT;
+    int left = BLOCK_LEFT, top = BLOCK_TOP;
     local const kept *origin = patch;
     long pitch = PATCH_WIDTH;
 

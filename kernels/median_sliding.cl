@@ -5,7 +5,6 @@
  * A histogram has 16 coarse bins and then 256 fine ones, so that two short searches find a rank.
  * Two neighbouring windows keep their counts in the halves of one word, and so share updates. */
 
-#define BLOCK_WIDTH (BLOCK_RUNS * RUN)
 #define HISTOGRAMS (BLOCK_WIDTH / 2 * 4) /* for each pair of windows and each channel */
 #define BINS (16 + 256)
 #define SPAN (BLOCK_WIDTH + MAX_SIZE - 1)
@@ -19,7 +18,7 @@ INLINE void tally(local uint *histogram, uint level, uint change)
 /* The work-items that share a histogram take the row's samples in turn. */
 INLINE void tally_row(local uint *histogram, local const uchar *samples, int window, uint sign)
 {
-    for (int i = get_local_id(0) / HISTOGRAMS; i <= window; i += GROUP_ITEMS / HISTOGRAMS)
+    for (int i = ITEM / HISTOGRAMS; i <= window; i += GROUP_ITEMS / HISTOGRAMS)
         tally(histogram, samples[4 * i], sign * (i == 0 ? 1 : i == window ? 0x10000 : 0x10001));
 }
 
@@ -48,8 +47,8 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, int 
 {
     local uint histograms[BINS * HISTOGRAMS], entering[SPAN], leaving[SPAN], medians[BLOCK_WIDTH];
     int2 size = (int2)(width, height);
-    int item = get_local_id(0), radius = window / 2;
-    int left = get_group_id(0) * BLOCK_WIDTH, top = get_group_id(1) * band;
+    int item = ITEM, radius = window / 2;
+    int left = BLOCK_LEFT, top = get_group_id(1) * band;
     int bottom = min(top + band, height);
     local uint *histogram = histograms + item % HISTOGRAMS;
     int first_sample = item % HISTOGRAMS / 4 * 8 + item % 4;

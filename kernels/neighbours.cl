@@ -1,7 +1,5 @@
 /* The pixels up to RADIUS to each side of a run, for filters that weigh each of them anew. */
 
-#define MARGIN ROUND_UP(RADIUS, 4)
-
 /* Whether all of them can be read in whole runs. */
 INLINE bool neighbours_are_whole(int2 size, int x)
 {

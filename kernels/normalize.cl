@@ -12,7 +12,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void find_extremes(SOURCE source, global stret
 {
     local uint found[2];
     int2 size = (int2)(width, height);
-    if (get_local_id(0) == 0)
+    if (ITEM == 0)
         found[0] = found[1] = 0;
     group_barrier();
 
@@ -34,7 +34,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void find_extremes(SOURCE source, global stret
         atomic_max(&found[side], most);
     }
     group_barrier();
-    for (int side = get_local_id(0); side < 2; side += GROUP_ITEMS)
+    for (int side = ITEM; side < 2; side += GROUP_ITEMS)
         atomic_max(&state->found[side], found[side]);
 }
 
@@ -50,7 +50,7 @@ INLINE void follow(global stretch *state, int side)
 
 kernel GROUP_SIZE(GROUP_ITEMS, 1) void make_table(global stretch *state, int steady)
 {
-    for (int side = get_local_id(0); side < 2; side += GROUP_ITEMS) {
+    for (int side = ITEM; side < 2; side += GROUP_ITEMS) {
         if (steady) {
             follow(state, side);
         } else {
@@ -63,7 +63,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void make_table(global stretch *state, int ste
 
     /* In 256ths of a level. A flat picture has nothing to stretch, and stays as it is. */
     int low = 256 * (255 - state->used[0]), range = (int)(256 * state->used[1]) - low;
-    for (int level = get_local_id(0); level < 256; level += GROUP_ITEMS)
+    for (int level = ITEM; level < 256; level += GROUP_ITEMS)
         state->entries[level] =
             range < 256 ? level : clamp(((256 * level - low) * 510 + range) / (2 * range), 0, 255);
 }

@@ -1,7 +1,7 @@
 /* What unpack.cl and pack*.cl share: frames in the formats of cameras and files, a run at a time.
  *
  * The host defines FORMAT_ and the format's name, ROW_STEP, the rows that share their colour
- * samples, and a work-group's block: BLOCK_WIDTH by BLOCK_HEIGHT pixels for GROUP_ITEMS items. */
+ * samples, and the tiling. */
 
 typedef PASTE(float, RUN) levels;
 typedef PASTE(uchar, RUN) bytes;
@@ -149,10 +149,10 @@ INLINE bool raw_is_whole(int2 size, int x)
 
 /* Calls `convert(x, y, whole)` for the work-item's runs, in every ROW_STEP-th row. */
 #define FOR_BLOCK(size, convert)                                                                   \
-    int right = min((int)(get_group_id(0) + 1) * BLOCK_WIDTH, size.x);                             \
-    int bottom = min((int)(get_group_id(1) + 1) * BLOCK_HEIGHT, size.y);                           \
-    for_rolled (int y = get_group_id(1) * BLOCK_HEIGHT; y < bottom; y += ROW_STEP) {               \
-        int x = get_group_id(0) * BLOCK_WIDTH + get_local_id(0) * RUN;                             \
+    int right = min(BLOCK_LEFT + BLOCK_WIDTH, size.x);                                             \
+    int bottom = min(BLOCK_TOP + BLOCK_HEIGHT, size.y);                                            \
+    for_rolled (int y = BLOCK_TOP; y < bottom; y += ROW_STEP) {                                    \
+        int x = BLOCK_LEFT + ITEM * RUN;                                                           \
         for_rolled (; x < right && raw_is_whole(size, x); x += GROUP_ITEMS * RUN)                  \
             convert(x, y, true);                                                                   \
         for_rolled (; x < right; x += GROUP_ITEMS * RUN)                                           \

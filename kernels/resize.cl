@@ -3,7 +3,6 @@
  * STRIP runs: it weighs along each source row once, and keeps the last TAPS of them. */
 
 #define STRIP (BLOCK_RUNS / GROUP_ITEMS)
-#define BLOCK_HEIGHT (TILE_HEIGHT * BLOCK_TILES)
 #define RING (TAPS ? TAPS : 1)
 #define WEIGHT_ONE 16384.0f
 
@@ -135,7 +134,7 @@ kernel GROUP_SIZE(GROUP_ITEMS,
                                  int source_width, int source_height, int across, int down)
 {
     int2 size = (int2)(width, height), from = (int2)(source_width, source_height);
-    int left = get_global_id(0) * STRIP * RUN, top = get_group_id(1) * BLOCK_HEIGHT;
+    int left = BLOCK_LEFT + ITEM * STRIP * RUN, top = BLOCK_TOP;
     int runs = min(DIVIDE_UP(width - left, RUN), STRIP), whole_runs = runs;
     if (TAPS)
         across = down = TAPS;

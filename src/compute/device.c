@@ -116,6 +116,9 @@ void device_configure_drivers(void)
      * them to the first cores, which is right only where there is one worker for each. */
     if (system_has_all_processors() && !getenv("POCL_MAX_PTHREAD_COUNT"))
         setenv("POCL_AFFINITY", "1", 0);
+    /* A program's binary has code for any size of work-group. Generating more for the size in use
+     * would double the first build, and is no faster. */
+    setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
 }
 
 /* The loader that comes with CUDA cuts this list of drivers short, in the environment itself, and

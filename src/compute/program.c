@@ -1,6 +1,6 @@
 #include "compute/program.h"
 
-#include "base/numbers.h"
+#include "compute/program_cache.h"
 #include "embedded.h"
 
 #include <stdio.h>
@@ -25,11 +25,10 @@ static void explain_failure(const struct compute *compute, cl_program program, s
     free(log);
 }
 
-static cl_program build(const struct compute *compute, const char **parts, cl_uint count,
-                        struct error *error)
+static cl_program compile(const struct compute *compute, const char *source, struct error *error)
 {
     cl_int status;
-    cl_program program = clCreateProgramWithSource(compute->context, count, parts, NULL, &status);
+    cl_program program = clCreateProgramWithSource(compute->context, 1, &source, NULL, &status);
     if (!opencl_check(status, "load a kernel", error))
         return NULL;
     status = clBuildProgram(program, 1, &compute->device.id, build_options, NULL, NULL);
@@ -41,22 +40,45 @@ static cl_program build(const struct compute *compute, const char **parts, cl_ui
     return NULL;
 }
 
+static cl_program load_or_compile(const struct compute *compute, const char *source,
+                                  struct error *error)
+{
+    cl_program program = program_cache_load(compute, source);
+    if (program &&
+        clBuildProgram(program, 1, &compute->device.id, build_options, NULL, NULL) == CL_SUCCESS)
+        return program;
+    if (program)
+        clReleaseProgram(program);
+    program = compile(compute, source, error);
+    if (program)
+        program_cache_store(compute, source, program);
+    return program;
+}
+
 cl_program program_build(const struct compute *compute, const char *source, struct error *error)
 {
-    char settings[256];
-    snprintf(settings, sizeof settings,
-             "#define LANES %d\n#define VECTOR_LANES %d\n#define PACKED_LANES %d\n"
-             "#define NVIDIA_GENERATION %u\n#define IMAGE_FRAMES %d\n",
-             compute->lane_pixels, compute->lanes == LANES_VECTOR, compute->lanes == LANES_PACKED,
-             compute->device.nvidia_generation, compute->memory == MEMORY_IMAGE);
-    const char *parts[] = {settings, embedded_lanes_cl, embedded_frame_cl, source};
-    return build(compute, parts, COUNT_OF(parts), error);
+    char *whole;
+    if (asprintf(&whole,
+                 "#define LANES %d\n#define VECTOR_LANES %d\n#define PACKED_LANES %d\n"
+                 "#define NVIDIA_GENERATION %u\n#define IMAGE_FRAMES %d\n%s%s%s",
+                 compute->lane_pixels, compute->lanes == LANES_VECTOR,
+                 compute->lanes == LANES_PACKED, compute->device.nvidia_generation,
+                 compute->memory == MEMORY_IMAGE, embedded_lanes_cl, embedded_frame_cl,
+                 source) < 0) {
+        (void)error_memory(error);
+        return NULL;
+    }
+    cl_program program = load_or_compile(compute, whole, error);
+    free(whole);
+    return program;
 }
 
 cl_program program_build_alone(const struct compute *compute, const char *source,
                                struct error *error)
 {
-    return build(compute, &source, 1, error);
+    /* The cache would not notice a change in another file. */
+    bool self_contained = !strstr(source, "include") && !strstr(source, "import");
+    return (self_contained ? load_or_compile : compile)(compute, source, error);
 }
 
 cl_kernel program_create_kernel(cl_program program, const char *name, struct error *error)

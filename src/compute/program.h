@@ -7,7 +7,7 @@
 /* In the error of a failed build, what precedes the compiler's messages. */
 #define PROGRAM_LOG_FOLLOWS "It says: "
 
-/* Takes up to seconds unless the driver has it cached. The caller releases the program. */
+/* Takes up to seconds unless it is cached. The caller releases the program. */
 cl_program program_build(const struct compute *compute, const char *source, struct error *error);
 /* The same without the settings and the headers. */
 cl_program program_build_alone(const struct compute *compute, const char *source,

@@ -3,32 +3,20 @@
 #include "base/numbers.h"
 #include "compute/program.h"
 #include "embedded.h"
+#include "filter/tiling.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-struct block {
-    int width, height, items;
-};
-
-/* A CPU's work-item walks along whole rows. A GPU's takes one run of two rows. */
-static struct block block_for(const struct compute *compute)
-{
-    return compute->lanes == LANES_VECTOR ? (struct block){FRAME_MAX_SIDE, 16, 1}
-                                          : (struct block){512, 2, 128};
-}
-
 static cl_kernel build(const struct compute *compute, const char *body, enum pixel_format format,
                        struct error *error)
 {
-    struct block block = block_for(compute);
+    struct tiling tiling = tiling_for_conversion(compute);
     char *source;
-    if (asprintf(&source,
-                 "#define FORMAT_%s\n#define ROW_STEP %d\n#define BLOCK_WIDTH %d\n"
-                 "#define BLOCK_HEIGHT %d\n#define GROUP_ITEMS %d\n%s%s",
-                 pixel_format_name(format), pixel_format_row_step(format), block.width,
-                 block.height, block.items, embedded_raw_cl, body) < 0) {
+    if (asprintf(&source, "#define FORMAT_%s\n#define ROW_STEP %d\n%s%s%s",
+                 pixel_format_name(format), pixel_format_row_step(format),
+                 tiling_define(&tiling).text, embedded_raw_cl, body) < 0) {
         (void)error_memory(error);
         return NULL;
     }
@@ -47,10 +35,10 @@ static bool enqueue(cl_kernel *kernel, const char *body, enum pixel_format forma
 {
     if (!*kernel)
         *kernel = build(queue->compute, body, format, error);
-    struct block block = block_for(queue->compute);
+    struct tiling tiling = tiling_for_conversion(queue->compute);
     launch.kernel = *kernel;
-    launch.groups[0] = divide_up(launch.values[0], block.width);
-    launch.groups[1] = divide_up(launch.values[1], block.height);
+    launch.groups[0] = divide_up(launch.values[0], tiling.block_width);
+    launch.groups[1] = divide_up(launch.values[1], tiling.block_height);
     return *kernel && queue_launch(queue, &launch, error);
 }
 

@@ -115,7 +115,7 @@ bool filter_write_texts(struct filter *filter, struct tiling tiling, FILE *sourc
                         const char *const *texts)
 {
     filter->tiling = tiling;
-    tiling_write(&tiling, source);
+    fputs(tiling_define(&tiling).text, source);
     for (; *texts; texts++)
         fputs(*texts, source);
     return true;

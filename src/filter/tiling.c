@@ -2,9 +2,11 @@
  * in well under 3 s. docs/performance.md has the figures. */
 #include "filter/tiling.h"
 
+#include "base/frame.h"
 #include "base/numbers.h"
 
 #include <limits.h>
+#include <stdio.h>
 
 struct row {
     int largest; /* window size */
@@ -34,16 +36,16 @@ static const struct row standard_medians[] = {
 };
 
 static const struct row vector_gaussians[] = {
-    {9, {METHOD_GAUSSIAN, 1, 4, 512, 4, 1, 0}},
-    {31, {METHOD_GAUSSIAN, 1, 4, 2048, 4, 1, 0}},
-    {INT_MAX, {METHOD_GAUSSIAN, 1, 6, 2048, 6, 1, 0}},
+    {9, {METHOD_ONLY, 1, 4, 512, 4, 1, 0}},
+    {31, {METHOD_ONLY, 1, 4, 2048, 4, 1, 0}},
+    {INT_MAX, {METHOD_ONLY, 1, 6, 2048, 6, 1, 0}},
 };
 
 /* These widths include the margins, so that every item has as many columns to sum. */
 static const struct row scalar_gaussians[] = {
-    {9, {METHOD_GAUSSIAN, 1, 4, 128, 16, 128, 0}},
-    {49, {METHOD_GAUSSIAN, 1, 4, 256, 8, 128, 0}},
-    {INT_MAX, {METHOD_GAUSSIAN, 1, 8, 512, 8, 128, 0}},
+    {9, {METHOD_ONLY, 1, 4, 128, 16, 128, 0}},
+    {49, {METHOD_ONLY, 1, 4, 256, 8, 128, 0}},
+    {INT_MAX, {METHOD_ONLY, 1, 8, 512, 8, 128, 0}},
 };
 
 static struct tiling look_up(const struct row *row, int size)
@@ -56,30 +58,38 @@ static struct tiling look_up(const struct row *row, int size)
 struct tiling tiling_for_copy(const struct compute *compute)
 {
     if (compute->lanes == LANES_VECTOR)
-        return (struct tiling){METHOD_COPY, 1, 8, 8192, 8, 1, 0};
-    return (struct tiling){METHOD_COPY, 1, 1, 512, 1, 128, 0};
+        return (struct tiling){METHOD_ONLY, 1, 8, 8192, 8, 1, 0};
+    return (struct tiling){METHOD_ONLY, 1, 1, 512, 1, 128, 0};
+}
+
+/* A CPU's work-item walks along whole rows. A GPU's takes one run of two rows. */
+struct tiling tiling_for_conversion(const struct compute *compute)
+{
+    if (compute->lanes == LANES_VECTOR)
+        return (struct tiling){METHOD_ONLY, 1, 1, FRAME_MAX_SIDE, 16, 1, 0};
+    return (struct tiling){METHOD_ONLY, 1, 1, 512, 2, 128, 0};
 }
 
 struct tiling tiling_for_neighbours(const struct compute *compute)
 {
     if (compute->lanes == LANES_VECTOR)
-        return (struct tiling){METHOD_COPY, 1, 1, 256, 16, 1, 0};
-    return (struct tiling){METHOD_COPY, 1, 1, 64, 8, 128, 0};
+        return (struct tiling){METHOD_ONLY, 1, 1, 256, 16, 1, 0};
+    return (struct tiling){METHOD_ONLY, 1, 1, 64, 8, 128, 0};
 }
 
 struct tiling tiling_for_denoise(const struct compute *compute)
 {
     if (compute->lanes == LANES_VECTOR)
-        return (struct tiling){METHOD_COPY, 1, 1, 2048, 8, 1, 0};
-    return (struct tiling){METHOD_COPY, 1, 1, 64, 4, 64, 0};
+        return (struct tiling){METHOD_ONLY, 1, 1, 2048, 8, 1, 0};
+    return (struct tiling){METHOD_ONLY, 1, 1, 64, 4, 64, 0};
 }
 
 struct tiling tiling_for_resize(const struct compute *compute, int taps)
 {
     /* Only interpolation has rows to reuse, which pays for tall blocks. */
     if (compute->lanes == LANES_VECTOR)
-        return (struct tiling){METHOD_COPY, 1, 1, taps == 4 ? 320 : 640, taps > 1 ? 32 : 8, 1, 0};
-    return (struct tiling){METHOD_COPY, 1, 1, 256, max_int(2 * taps - 1, 1), 64, 0};
+        return (struct tiling){METHOD_ONLY, 1, 1, taps == 4 ? 320 : 640, taps > 1 ? 32 : 8, 1, 0};
+    return (struct tiling){METHOD_ONLY, 1, 1, 256, max_int(2 * taps - 1, 1), 64, 0};
 }
 
 struct tiling tiling_for_gaussian(const struct compute *compute, int size)
@@ -123,11 +133,13 @@ int tiling_band(const struct tiling *tiling, const struct compute *compute, int 
     return best_band;
 }
 
-void tiling_write(const struct tiling *tiling, FILE *source)
+struct tiling_text tiling_define(const struct tiling *tiling)
 {
-    fprintf(source,
-            "#define TILE_WIDTH %d\n#define TILE_HEIGHT %d\n#define BLOCK_RUNS (%d / RUN)\n"
-            "#define BLOCK_TILES %d\n#define GROUP_ITEMS %d\n",
-            tiling->tile_width, tiling->tile_height, tiling->block_width,
-            tiling->block_height / tiling->tile_height, tiling->group_items);
+    struct tiling_text defined;
+    snprintf(defined.text, sizeof defined.text,
+             "#define TILE_WIDTH %d\n#define TILE_HEIGHT %d\n#define BLOCK_RUNS (%d / RUN)\n"
+             "#define BLOCK_TILES %d\n#define GROUP_ITEMS %d\n",
+             tiling->tile_width, tiling->tile_height, tiling->block_width,
+             tiling->block_height / tiling->tile_height, tiling->group_items);
+    return defined;
 }

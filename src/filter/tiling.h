@@ -3,11 +3,8 @@
 
 #include "compute/compute.h"
 
-#include <stdio.h>
-
 enum method {
-    METHOD_COPY,
-    METHOD_GAUSSIAN,
+    METHOD_ONLY, /* of a filter that has just one */
     METHOD_MEDIAN_NETWORK,
     METHOD_MEDIAN_SLIDING,
     METHOD_MEDIAN_COLUMNS,
@@ -23,6 +20,7 @@ struct tiling {
 };
 
 struct tiling tiling_for_copy(const struct compute *compute);
+struct tiling tiling_for_conversion(const struct compute *compute);
 /* For kernels that make each run by itself, but from many pixels around it. */
 struct tiling tiling_for_neighbours(const struct compute *compute);
 struct tiling tiling_for_denoise(const struct compute *compute);
@@ -36,5 +34,9 @@ struct tiling tiling_for_median(const struct compute *compute, int size);
 int tiling_band(const struct tiling *tiling, const struct compute *compute, int strips, int height,
                 int size);
 
+struct tiling_text {
+    char text[192];
+};
+
 /* Defines the tiling for the kernel that follows. */
-void tiling_write(const struct tiling *tiling, FILE *source);
+struct tiling_text tiling_define(const struct tiling *tiling);

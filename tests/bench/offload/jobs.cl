@@ -31,9 +31,9 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE first, SOURCE second, TARGE
 {
     int2 size = (int2)(width, height);
     int top = get_group_id(1) * TILE_HEIGHT;
-    int right = min((int)(get_group_id(0) + 1) * BLOCK_RUNS * RUN, width);
+    int right = min(BLOCK_LEFT + BLOCK_WIDTH, width);
     for_rolled (int y = top; y < min(top + TILE_HEIGHT, height); y++) {
-        int x = (get_group_id(0) * BLOCK_RUNS + get_local_id(0)) * RUN;
+        int x = BLOCK_LEFT + ITEM * RUN;
         for_rolled (; x < right; x += GROUP_ITEMS * RUN) {
             floats result = FUNCTION(read_floats(first, size, x, y),
                                      INPUTS > 1 ? read_floats(second, size, x, y) : (floats)0);
