@@ -35,6 +35,7 @@ pkg_check_modules(CAIRO REQUIRED IMPORTED_TARGET cairo)
 pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
 pkg_check_modules(GSTREAMER REQUIRED IMPORTED_TARGET gstreamer-1.0)
 pkg_check_modules(INIH REQUIRED IMPORTED_TARGET inih)
+pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(JPEG REQUIRED IMPORTED_TARGET libjpeg)
 pkg_check_modules(LIBAV REQUIRED IMPORTED_TARGET libavformat>=59.27 libavcodec libavutil libswscale
                   libswresample)
@@ -98,6 +99,7 @@ endfunction()
 
 add_module(jpeg PkgConfig::JPEG)
 add_module(libav PkgConfig::LIBAV)
+add_module(png PkgConfig::ISAL)
 
 # Debian has OpenCV's own CMake files only in the package that installs all of it.
 find_path(OPENCV_HEADERS opencv2/videoio.hpp PATH_SUFFIXES opencv5 opencv4 REQUIRED)

@@ -16,6 +16,7 @@ static const struct kind {
 static const struct kind bases[] = {
     [USER_CONFIGURATION] = {"XDG_CONFIG_HOME", ".config"},
     [USER_STATE] = {"XDG_STATE_HOME", ".local/state"},
+    [USER_CACHE] = {"XDG_CACHE_HOME", ".cache"},
 };
 
 static const char *variable(const char *name)

@@ -8,7 +8,7 @@ enum user_folder { USER_PICTURES, USER_VIDEOS };
 /* Creates the folder if it is missing. */
 bool user_folder_find(enum user_folder which, struct path *folder, struct error *error);
 
-enum user_base { USER_CONFIGURATION, USER_STATE };
+enum user_base { USER_CONFIGURATION, USER_STATE, USER_CACHE };
 
 /* The path of camfilter's file `name`. False, and empty, if the user has no such place. */
 bool user_folder_own_file(enum user_base base, const char *name, struct path *path);

@@ -1,7 +1,7 @@
 #include "compute/program_cache.h"
 
 #include "base/io.h"
-#include "base/path.h"
+#include "base/user_folder.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -25,27 +25,25 @@ static uint32_t checksum(const void *data, size_t bytes)
 }
 
 /* Who moves or empties PoCL's cache means this one too. */
-static bool find_folder(struct path *folder, struct error *error)
+static bool find_path(struct entry *entry)
 {
-    const char *pocl = getenv("POCL_CACHE_DIR"), *cache = getenv("XDG_CACHE_HOME");
-    const char *chosen = pocl && *pocl ? pocl : cache && *cache == '/' ? cache : NULL;
-    const char *home = getenv("HOME");
-    return chosen ? path_join(folder, chosen, "camfilter", error)
-                  : home && path_join(folder, home, ".cache/camfilter", error);
+    char name[32];
+    snprintf(name, sizeof name, "%08x.program", checksum(entry->key, entry->key_bytes));
+    const char *moved = getenv("POCL_CACHE_DIR");
+    struct error too_long;
+    return moved && *moved ? path_print(&entry->path, &too_long, "%s/camfilter/%s", moved, name)
+                           : user_folder_own_file(USER_CACHE, name, &entry->path);
 }
 
 /* If true, the caller frees the key. */
 static bool find_entry(struct entry *entry, const struct device *device, const char *source)
 {
-    struct path folder;
-    struct error ignored;
-    if (device->kind != DEVICE_CPU || !find_folder(&folder, &ignored) ||
+    if (device->kind != DEVICE_CPU ||
         asprintf(&entry->key, "camfilter " CAMFILTER_VERSION "\n%s\n%s\n%s\n%s", device->platform,
                  device->driver, device->name, source) < 0)
         return false;
     entry->key_bytes = strlen(entry->key) + 1;
-    if (path_print(&entry->path, &ignored, "%s/%08x.program", folder.text,
-                   checksum(entry->key, entry->key_bytes)))
+    if (find_path(entry))
         return true;
     free(entry->key);
     return false;
