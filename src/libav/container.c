@@ -19,7 +19,7 @@ static const struct video_encoding vp9 = {
     .recording = "crf=24:b=0:deadline=realtime:cpu-used=8:row-mt=1:lag-in-frames=0",
 };
 
-static const char fragments[] = "movflags=empty_moov+default_base_moof:frag_duration=500000";
+static const char fragments[] = "movflags=delay_moov+default_base_moof:frag_duration=500000";
 static const char clusters[] = "cluster_time_limit=500";
 
 #define MP4_TRACKS                                                                                 \

@@ -13,7 +13,7 @@ struct video_encoding {
 
 struct container {
     const char *extensions, *muxer;
-    const char *recording; /* the muxer's options that keep a growing file playable */
+    const char *growing; /* the muxer's options that keep a growing file playable */
     const struct video_encoding *video;
     bool fixed_rate; /* it counts frames and samples, and has no time stamps */
 

@@ -60,7 +60,10 @@ int input_read(struct input *input, AVPacket *packet)
     AVFormatContext *format = input->format;
     input->deadline = clock_now() + silence_seconds;
     int64_t before = input->y4m ? avio_tell(format->pb) : 0;
-    int code = av_read_frame(format, packet);
+    int code;
+    /* A transport stream asks to be read again after each 64 KiB without a packet. */
+    while ((code = av_read_frame(format, packet)) == AVERROR(EAGAIN) && !is_overdue(input))
+        continue;
     bool ended_inside = input->y4m && code < 0 && avio_tell(format->pb) > before;
     /* Where recordings are joined, a transport stream calls a whole packet corrupt. */
     bool corrupt = code >= 0 && packet->flags & AV_PKT_FLAG_CORRUPT && !input_is_broadcast(input);

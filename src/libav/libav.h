@@ -7,9 +7,7 @@
 #include "base/origin.h"
 #include "base/pool.h"
 
-/* A conversion to one of the first does not play until it is finished. */
-#define VIDEO_INDEXED_EXTENSIONS ".mp4 .m4v .mov"
-#define VIDEO_OUTPUT_EXTENSIONS VIDEO_INDEXED_EXTENSIONS " .mkv .webm .avi"
+#define VIDEO_OUTPUT_EXTENSIONS ".mp4 .m4v .mov .mkv .webm .avi"
 
 struct video_reader;
 

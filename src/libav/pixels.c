@@ -126,6 +126,12 @@ static AVFrame view_of(const struct frame *frame)
     return view;
 }
 
+static bool refuse_scaling(const AVFrame *from, struct error *error)
+{
+    return error_fail(error, "cannot convert %dx%d %s frames; convert them with ffmpeg",
+                      from->width, from->height, av_get_pix_fmt_name(from->format));
+}
+
 /* Changes neither matrix nor range, unless one side is RGB. */
 static bool scale(struct pixels *pixels, const AVFrame *from, const AVFrame *to,
                   struct error *error)
@@ -147,16 +153,15 @@ static bool scale(struct pixels *pixels, const AVFrame *from, const AVFrame *to,
         pixels->scaler = sws_getContext(wish.width, wish.height, wish.format, wish.to_width,
                                         wish.to_height, wish.to_format, flags, NULL, NULL, NULL);
         if (!pixels->scaler)
-            return error_fail(error, "cannot convert %dx%d %s frames; convert them with ffmpeg",
-                              wish.width, wish.height, av_get_pix_fmt_name(wish.format));
+            return refuse_scaling(from, error);
         const int *factors = sws_getCoefficients(wish.space);
         if (from_rgb || av_pix_fmt_desc_get(from->format)->nb_components > 2)
             sws_setColorspaceDetails(pixels->scaler, factors, wish.full, factors, wish.full, 0,
                                      1 << 16, 1 << 16);
     }
-    sws_scale(pixels->scaler, (const uint8_t *const *)from->data, from->linesize, 0, from->height,
-              to->data, to->linesize);
-    return true;
+    return sws_scale(pixels->scaler, (const uint8_t *const *)from->data, from->linesize, 0,
+                     from->height, to->data, to->linesize) >= 0 ||
+           refuse_scaling(from, error);
 }
 
 /* swscale writes past the ends of rows, so it gets a frame of libav's, which has room for that. */

@@ -230,10 +230,14 @@ static bool start(struct video_reader *reader, struct error *error)
 }
 
 /* A stored pixel at (x, y) is shown at (a x + c y, b x + d y). Angles go to the nearest quarter. */
-static struct orientation orientation_of(const AVStream *stream)
+static struct orientation orientation_of(const AVStream *stream, const AVFrame *first)
 {
+    /* It is the container's, or else the codec's, as in H.264's SEI and JPEG's EXIF. */
     const int32_t *matrix =
         (const int32_t *)av_stream_get_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX, NULL);
+    const AVFrameSideData *coded = av_frame_get_side_data(first, AV_FRAME_DATA_DISPLAYMATRIX);
+    if (!matrix && coded)
+        matrix = (const int32_t *)coded->data;
     if (!matrix)
         return (struct orientation){0};
     double a = matrix[0], b = matrix[1], c = matrix[3], d = matrix[4];
@@ -292,7 +296,7 @@ struct video_reader *reader_open(const struct video_reader_params *params,
         peak_rate > 0 && (mean_rate == 0 || mean_rate > peak_rate) ? peak_rate : mean_rate;
     if (reader->rate >= 1000 && !reader->input.y4m)
         reader->rate = 0; /* only the unit of its times */
-    reader->orientation = orientation_of(reader->stream);
+    reader->orientation = orientation_of(reader->stream, reader->decoded);
     *facts = facts_of(reader);
     return reader;
 }

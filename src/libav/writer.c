@@ -104,8 +104,10 @@ static int add_video(struct video_writer *writer, struct frame_shape shape)
 static int write_header(struct video_writer *writer)
 {
     AVDictionary *options = NULL;
-    if (writer->params.recording) {
-        av_dict_parse_string(&options, writer->container->recording, "=", ":", 0);
+    /* Otherwise an MP4 plays only once its index has been written, by going back to its start. */
+    if (writer->params.recording || writer->params.origin->fleeting ||
+        !writer->output->pb->seekable) {
+        av_dict_parse_string(&options, writer->container->growing, "=", ":", 0);
         writer->output->flush_packets = 1;
     }
     int code = avformat_write_header(writer->output, &options);

@@ -46,8 +46,8 @@ static bool close_sink(struct sink *sink, enum sink_ending ending, struct error 
         !finishing || video->libav->writer_finish(video->writer, !video->params.limited, error);
     if (video->writer)
         video->libav->writer_close(video->writer);
-    bool plays =
-        video->writer && !path_has_extension(video->draft.name.text, VIDEO_INDEXED_EXTENSIONS);
+    /* What came from a pipe is written so that it plays unfinished. */
+    bool plays = video->writer && video->params.origin.fleeting;
     if ((sink->broken || !finished) && !(ending == SINK_PARTIAL && plays))
         ending = SINK_ABANDONED;
     struct error second;

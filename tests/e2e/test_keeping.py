@@ -87,7 +87,7 @@ class Keeping(MediaCase):
         self.assertEqual(1, len(self.times("a.mp4")))
 
     def test_frames_from_a_pipe_outlast_a_full_disk(self) -> None:
-        for name in ("a.y4m", "a.mkv"):
+        for name in ("a.y4m", "a.mkv", "a.mp4", "a.mov"):
             process = self.start(*from_pipe(64, 64), "-o", name)
             send(process, noise(64, 64))
             wait_until("it writes", lambda: list(self.folder.glob("*.part")))
@@ -96,6 +96,26 @@ class Keeping(MediaCase):
             self.assertIn(b"free some space", message[1])
             self.assertEqual(1, process.returncode)
             self.assertGreater(len(self.times(name)), 50)
+
+    def test_frames_from_a_pipe_outlast_a_kill(self) -> None:
+        for name in ("a.mp4", "a.mov", "a.mkv"):
+            process = self.start(*from_pipe(64, 64), "-o", name)
+            for number in range(999):  # far more than the pipe and the encoder hold
+                send(process, noise(64, 64, number))
+            process.kill()
+            process.wait()
+            self.assertGreater(len(self.times(f"{name}.part")), 500)
+
+    def test_an_mp4_that_plays_unfinished_has_the_usual_times(self) -> None:
+        frames = self.make_video("-pix_fmt yuv420p a.y4m", count=30)
+        self.output_of("-i", "-", "-o", "a.mp4", feed=(self.folder / "a.y4m").read_bytes())
+        os.mkfifo(self.folder / "pipe.mp4")
+        process = self.start("-i", "a.y4m", "-o", "pipe.mp4")
+        (self.folder / "b.mp4").write_bytes(self.run_tool("cat", "pipe.mp4"))
+        self.assertEqual(0, ending_of(process).returncode)
+        for name in ("a.mp4", "b.mp4"):
+            self.assertEqual([number / 25 for number in range(30)], self.times(name))
+            self.assert_alike(frames, self.play(name, 96, 64), 3)
 
     def test_a_file_that_appears_meanwhile_is_not_replaced(self) -> None:
         process = self.start(*from_pipe(32, 32), "-o", "a.y4m")
@@ -130,6 +150,15 @@ class Keeping(MediaCase):
         result = self.finish("-i", "a.mp4", *TO_PIPE)
         self.assert_refused(result, 1, "damaged")
         self.assertEqual(30 * 96 * 64 * 4, len(result.stdout))
+
+    def test_a_long_gap_in_a_transport_stream_is_passed(self) -> None:
+        self.make_video("-vf noise=alls=40:allf=t -pix_fmt yuv420p -g 1 -bf 0 a.ts", count=300)
+        whole = (self.folder / "a.ts").read_bytes()
+        place = int(self.probe("a.ts", "-show_packets")["packets"][280]["pos"])
+        (self.folder / "a.ts").write_bytes(whole[:place] + bytes(188 * 2000) + whole[place:])
+        result = self.finish("-i", "a.ts", *TO_PIPE)
+        self.assert_refused(result, 1, "damaged")
+        self.assertEqual(300 * 96 * 64 * 4, len(result.stdout))
 
     def test_what_is_saved_of_a_damaged_video_replaces_nothing(self) -> None:
         self.make_video("-pix_fmt yuv420p a.y4m")

@@ -56,6 +56,12 @@ class Reading(MediaCase):
                     self.assert_alike(expected, self.play("b.mp4", *expected.shape[2:0:-1]))
                     self.assert_alike(expected, self.read("b.mp4"))
 
+    def test_rotation_that_only_the_codec_tells(self) -> None:
+        frames = self.make_video("-pix_fmt yuv420p -c:v libx264 -crf 4 -bsf:v "
+                                 "h264_metadata=display_orientation=insert:rotate=90 a.ts", count=1)
+        self.assert_alike(np.rot90(frames, 1, (1, 2)), self.play("a.ts", 64, 96))
+        self.assert_alike(np.rot90(frames, 1, (1, 2)), self.read("a.ts"))
+
     def test_pixel_aspect_is_kept_in_video_and_applied_in_pictures(self) -> None:
         self.make_video("-vf setsar=4/3 -pix_fmt yuv420p -crf 4 a.mp4")
         self.output_of("-i", "a.mp4", "-o", "b.mkv", "-o", "b.mp4", "-o", "b.y4m", "-o", "b.png")
