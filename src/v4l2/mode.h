@@ -26,6 +26,7 @@ bool mode_list_read(struct mode_list *list, int descriptor, const struct mode *w
 struct mode_setting {
     struct mode mode;
     size_t row_bytes, frame_bytes;
+    bool fields_apart; /* all even rows come before all odd ones, or after */
 };
 
 /* Tries for the rate, which may be 0, and reads everything back. */

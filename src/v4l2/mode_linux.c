@@ -24,6 +24,23 @@ static enum pixel_format format_of(uint32_t fourcc)
     return fourcc == V4L2_PIX_FMT_JPEG ? PIXEL_MJPEG : PIXEL_NONE;
 }
 
+static enum colour_matrix matrix_of(const struct v4l2_pix_format *format)
+{
+    switch (format->ycbcr_enc ? format->ycbcr_enc
+                              : V4L2_MAP_YCBCR_ENC_DEFAULT(format->colorspace)) {
+    case V4L2_YCBCR_ENC_709:
+    case V4L2_YCBCR_ENC_XV709:
+        return MATRIX_709;
+    case V4L2_YCBCR_ENC_BT2020:
+    case V4L2_YCBCR_ENC_BT2020_CONST_LUM:
+        return MATRIX_2020;
+    case V4L2_YCBCR_ENC_SMPTE240M:
+        return MATRIX_240M;
+    default:
+        return MATRIX_601;
+    }
+}
+
 struct frame_shape mode_shape_of(const struct v4l2_pix_format *format)
 {
     struct frame_shape shape = {.format = format_of(format->pixelformat),
@@ -32,12 +49,7 @@ struct frame_shape mode_shape_of(const struct v4l2_pix_format *format)
     /* A JPEG frame brings its own tags, and gray ones are full unless the driver says not. */
     if (shape.format == PIXEL_MJPEG)
         return shape;
-    __u32 encoding =
-        format->ycbcr_enc ? format->ycbcr_enc : V4L2_MAP_YCBCR_ENC_DEFAULT(format->colorspace);
-    shape.matrix = encoding == V4L2_YCBCR_ENC_709 || encoding == V4L2_YCBCR_ENC_XV709 ? MATRIX_709
-                   : encoding == V4L2_YCBCR_ENC_BT2020                                ? MATRIX_2020
-                   : encoding == V4L2_YCBCR_ENC_SMPTE240M                             ? MATRIX_240M
-                                                                                      : MATRIX_601;
+    shape.matrix = matrix_of(format);
     if (format->quantization)
         shape.range =
             format->quantization == V4L2_QUANTIZATION_FULL_RANGE ? RANGE_FULL : RANGE_LIMITED;
@@ -70,7 +82,8 @@ struct mode_setting mode_settle(int descriptor, double rate)
     const struct v4l2_pix_format *set = &format.fmt.pix;
     return (struct mode_setting){{set->pixelformat, mode_shape_of(set), current_rate(descriptor)},
                                  set->bytesperline,
-                                 set->sizeimage};
+                                 set->sizeimage,
+                                 V4L2_FIELD_IS_SEQUENTIAL(set->field)};
 }
 
 struct reading {

@@ -129,7 +129,7 @@ unsigned node_abilities(int descriptor)
 {
     struct v4l2_capability about = {0};
     node_ask(descriptor, VIDIOC_QUERYCAP, &about);
-    return about.device_caps;
+    return about.capabilities & V4L2_CAP_DEVICE_CAPS ? about.device_caps : about.capabilities;
 }
 
 enum node_kind node_kind(const struct node *node)

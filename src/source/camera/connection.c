@@ -26,6 +26,8 @@ static bool comes_out_right(const struct mode_setting *set)
     struct frame_shape shape = set->mode.shape;
     if (shape.format == PIXEL_MJPEG)
         return true;
+    if (set->fields_apart)
+        return false;
     if (shape.format == PIXEL_NONE)
         return set->row_bytes % (size_t)shape.width == 0;
     size_t row_bytes = frame_shape_layout(shape).planes[0].row_bytes;
