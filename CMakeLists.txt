@@ -39,6 +39,7 @@ pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(JPEG REQUIRED IMPORTED_TARGET libjpeg)
 pkg_check_modules(LIBAV REQUIRED IMPORTED_TARGET libavformat>=59.27 libavcodec libavutil libswscale
                   libswresample)
+pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng>=1.6)
 pkg_check_modules(WINDOW REQUIRED IMPORTED_TARGET glut epoxy x11)
 
 # Text files as C strings, in the library NAME with the header NAME.h.
@@ -68,7 +69,7 @@ add_layer(base Threads::Threads m ${CMAKE_DL_LIBS})
 add_layer(compute base embedded OpenCL::OpenCL ZLIB::ZLIB)
 add_layer(filter compute)
 add_layer(v4l2 base)
-add_layer(picture base ZLIB::ZLIB)
+add_layer(picture base ZLIB::ZLIB PkgConfig::PNG)
 add_layer(source v4l2 picture PkgConfig::CAIRO)
 add_layer(sink v4l2 picture PkgConfig::CAIRO)
 add_layer(window base embedded PkgConfig::WINDOW PkgConfig::CAIRO)

@@ -86,16 +86,15 @@ static void read_tiff(struct view view, struct buffer *profile, struct picture_h
         take(profile, part_of(view, at, number_at(view, at, 4)));
 }
 
-static void read_png(struct buffer *file, struct buffer *profile, struct picture_header *header)
+static void read_png(struct view view, struct buffer *profile, struct picture_header *header)
 {
-    struct view view = {file->data, file->bytes, true};
+    view.big_endian = true;
     header->cut_short = true;
     if (!says(view, 12, "IHDR"))
         return;
     header->width = side(number_at(view, 16, 4));
     header->height = side(number_at(view, 20, 4));
-    size_t kept = 8;
-    for (size_t at = kept, bytes; header->cut_short; at += bytes) {
+    for (size_t at = 8, bytes; header->cut_short; at += bytes) {
         bytes = 12 + number_at(view, at, 4);
         struct view chunk = part_of(view, at, bytes);
         if (!chunk.data)
@@ -106,17 +105,7 @@ static void read_png(struct buffer *file, struct buffer *profile, struct picture
             header->orientation = exif_orientation(part_of(chunk, 8, bytes - 12));
         if (says(chunk, 4, "iCCP"))
             profile_inflate(profile, chunk.data + 8, bytes - 12);
-        uint64_t bits = number_at(view, 24, 1), kind = number_at(view, 25, 1);
-        if (says(chunk, 4, "tRNS") && kind == 0 && bits >= 1 && bits <= 8) {
-            header->keyed = true;
-            header->key = (uint8_t)(number_at(chunk, 8, 2) * 255 / ((1U << bits) - 1));
-        }
-        if (chunk.data[4] <= 'Z' || says(chunk, 4, "tRNS")) {
-            memmove(file->data + kept, chunk.data, bytes);
-            kept += bytes;
-        }
     }
-    file->bytes = kept;
 }
 
 static void read_jpeg(struct view view, struct buffer *profile, struct picture_header *header)
@@ -178,13 +167,14 @@ static void read_bmp(struct view view, struct picture_header *header)
         plain && number_at(view, 10, 4) + row * (uint64_t)header->height > view.bytes;
 }
 
-bool picture_header_read(struct buffer *file, struct buffer *profile, struct picture_header *header)
+bool picture_header_read(const struct buffer *file, struct buffer *profile,
+                         struct picture_header *header)
 {
     struct view view = {file->data, file->bytes, false};
     *header = (struct picture_header){0};
     if (says(view, 0, "\x89PNG\r\n\x1a\n")) {
         header->kind = PICTURE_PNG;
-        read_png(file, profile, header);
+        read_png(view, profile, header);
     } else if (says(view, 0, "\xff\xd8")) {
         header->kind = PICTURE_JPEG;
         read_jpeg(view, profile, header);

@@ -12,13 +12,10 @@ struct picture_header {
     int width, height;              /* 0 if the file ends before them */
     struct orientation orientation; /* what is left to do after decoding */
     bool cut_short;
-    bool keyed; /* a gray PNG has one transparent level, which OpenCV ignores: */
-    uint8_t key;
     bool more;          /* there are further pages or frames */
     bool premultiplied; /* decoding 8 bits gives colours that are multiplied by their alpha */
 };
 
-/* False if it is none of the kinds. Removes the parts of a PNG that do not shape its pixels,
- * since libpng prints warnings about many a good file's. `profile` is NULL, or as in profile.h. */
-bool picture_header_read(struct buffer *file, struct buffer *profile,
+/* False if it is none of the kinds. `profile` is NULL, or as in profile.h. */
+bool picture_header_read(const struct buffer *file, struct buffer *profile,
                          struct picture_header *header);

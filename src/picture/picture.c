@@ -5,11 +5,13 @@
 #include "base/path.h"
 #include "jpeg/jpeg.h"
 #include "opencv/codecs/codecs.h"
+#include "picture/png_reader.h"
 #include "picture/profile.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -48,6 +50,19 @@ static bool read_header(struct picture_codec *codec, int descriptor, size_t byte
     return frame_size_check(header->width, header->height, error);
 }
 
+/* A TIFF's size is often at its end. Mapped, the pixels before it are never read. */
+static bool check_tiff_size(int descriptor, size_t bytes, struct error *error)
+{
+    struct buffer file = {.data = mmap(NULL, bytes, PROT_READ, MAP_PRIVATE, descriptor, 0),
+                          .bytes = bytes};
+    struct picture_header header = {0};
+    if (file.data != MAP_FAILED) {
+        picture_header_read(&file, NULL, &header);
+        munmap(file.data, bytes);
+    }
+    return frame_size_check(header.width, header.height, error);
+}
+
 static bool read_file(struct picture_codec *codec, const char *path, struct buffer *profile,
                       struct picture_header *header, struct error *error)
 {
@@ -59,6 +74,8 @@ static bool read_file(struct picture_codec *codec, const char *path, struct buff
     bool done = read_header(codec, descriptor, HEAD_BYTES, NULL, header, error) &&
                 (status.st_size <= MAX_FILE_BYTES ||
                  error_fail(error, "it is over the limit of 2 GiB; save it compressed")) &&
+                (header->kind != PICTURE_TIFF ||
+                 check_tiff_size(descriptor, (size_t)status.st_size, error)) &&
                 read_header(codec, descriptor, (size_t)status.st_size, profile, header, error);
     close(descriptor);
     return done;
@@ -96,12 +113,6 @@ static void fill_unused_alpha(uint8_t *data, size_t bytes)
             data[at] = 255;
 }
 
-static void apply_key(uint8_t *pixel, size_t bytes, uint8_t key)
-{
-    for (const uint8_t *end = pixel + bytes; pixel < end; pixel += 4)
-        pixel[3] = pixel[0] == key ? 0 : 255;
-}
-
 static bool opencv_decode(struct picture_codec *codec, struct picture *picture, struct error *error)
 {
     struct opencv_decoded decoded;
@@ -117,8 +128,6 @@ static bool opencv_decode(struct picture_codec *codec, struct picture *picture, 
     picture->deep = decoded.deep;
     if (picture->header.premultiplied && !decoded.deep)
         divide_by_alpha(decoded.data, frame_shape_bytes(picture->shape));
-    if (picture->header.keyed)
-        apply_key(decoded.data, frame_shape_bytes(picture->shape), picture->header.key);
     if (picture->header.kind == PICTURE_BMP)
         fill_unused_alpha(decoded.data, frame_shape_bytes(picture->shape));
     return true;
@@ -143,6 +152,8 @@ static bool decode(struct picture_codec *codec, struct picture *picture, struct 
         return error_fail(error, "it is damaged or cut short; get another copy");
     picture->shape = (struct frame_shape){
         .format = PIXEL_BGRA, .width = header->width, .height = header->height};
+    if (header->kind == PICTURE_PNG)
+        return png_reader_decode(&codec->file, &codec->pixels, picture, error);
     return header->kind == PICTURE_JPEG ? jpeg_decode(codec, picture, error)
                                         : opencv_decode(codec, picture, error);
 }
@@ -192,14 +203,16 @@ static bool opencv_encode(struct picture_codec *codec, const struct frame *frame
     return true;
 }
 
-/* Read again here, so that frames need not carry it. */
-static bool find_profile(struct picture_codec *codec, const char *path, bool gray)
+/* Read again here, so that frames need not carry it. `path` is NULL for other frames. */
+static bool read_profile(struct picture_codec *codec, const char *path, struct error *error)
 {
     struct picture_header header;
-    struct error none;
-    return path && buffer_resize(&codec->profile, PROFILE_MAX_BYTES, &none) &&
-           read_file(codec, path, &codec->profile, &header, &none) &&
-           profile_suits(&codec->profile, gray);
+    struct error cause;
+    codec->profile.bytes = 0;
+    return !path || !path_is_file(path) ||
+           (buffer_resize(&codec->profile, PROFILE_MAX_BYTES, &cause) &&
+            read_file(codec, path, &codec->profile, &header, &cause)) ||
+           error_fail(error, "cannot read the colour profile of '%s': %s", path, cause.text);
 }
 
 bool picture_encode(struct picture_codec *codec, const struct frame *frame, const char *path,
@@ -209,7 +222,9 @@ bool picture_encode(struct picture_codec *codec, const struct frame *frame, cons
     bool transparent = !is_opaque(frame),
          alpha = transparent && !jpeg && !path_has_extension(path, ".bmp");
     bool gray = !alpha && is_gray(frame);
-    bool profile = find_profile(codec, frame->file, gray);
+    if (!read_profile(codec, frame->file, error))
+        return false;
+    bool profile = profile_suits(&codec->profile, gray);
     bool embedded = profile && (jpeg || path_has_extension(path, ".png"));
     *file = (struct picture_file){.contents = embedded ? &codec->tagged : &codec->file};
     if (profile && !embedded && !profile_is_srgb(&codec->profile))

@@ -1,5 +1,5 @@
 /* Picture files to BGRA and back. JPEG goes through libjpeg, which decodes to the same pixels as
- * OpenCV but reports damage. The other kinds go through OpenCV. */
+ * OpenCV but reports damage, and PNG is read by libpng. The rest goes through OpenCV. */
 #pragma once
 
 #include "base/frame.h"

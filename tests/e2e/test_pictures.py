@@ -179,6 +179,18 @@ class Pictures(MediaCase):
             self.assertIn(words, result.stderr.decode())
         self.assertEqual(["a.png", "z.png"], self.names("out"))
 
+    def test_libpng_says_nothing_itself(self) -> None:
+        start = b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">IIB4x", 1, 1, 8))
+        for pixels, more, status in ((b"\0Z" * 9, b"", 0), (b"\0Z", chunk(b"tRNS", b"bad"), 0),
+                                     (b"\0", b"", 1), (b"\x09Z", b"", 1)):
+            (self.folder / "in.png").write_bytes(
+                start + more + chunk(b"IDAT", zlib.compress(pixels)) + chunk(b"IEND", b""))
+            result = self.finish("-i", "in.png", *TO_PIPE)
+            if status:
+                self.assert_refused(result, status, "in.png", "damaged")
+            else:
+                self.assertEqual((b"ZZZ\xff", b""), (result.stdout, result.stderr))
+
     def test_a_picture_past_the_limit_is_refused_by_its_header(self) -> None:
         jpeg = bytearray(cv2.imencode(".jpg", OPAQUE)[1].tobytes())
         struct.pack_into(">HH", jpeg, jpeg.index(b"\xff\xc0") + 5, 30000, 20000)
