@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "base/system.h"
 #include "base/text.h"
+#include "compute/pocl_cache.h"
 
 #include <CL/cl_ext.h>
 #include <stdio.h>
@@ -57,6 +58,8 @@ static const char *read_rejection(const struct device *device)
         return "its driver is older than OpenCL 1.2";
     if (device->group_items < 128 || device->local_bytes < 32 << 10)
         return "it lacks work-groups of 128 items with 32 KiB of local memory";
+    if (device_is_pocl(device) && !pocl_cache_is_usable())
+        return "it has no room for its cache, so free some space or set POCL_CACHE_DIR";
     return NULL;
 }
 
@@ -112,6 +115,7 @@ static void add_devices(struct device_list *list, cl_platform_id platform)
 
 void device_configure_drivers(void)
 {
+    pocl_cache_rescue();
     /* PoCL's workers tend to wake on one core, which doubles the time of short kernels. It can bind
      * them to the first cores, which is right only where there is one worker for each. */
     if (system_has_all_processors() && !getenv("POCL_MAX_PTHREAD_COUNT"))

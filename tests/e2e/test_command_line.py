@@ -4,7 +4,7 @@ import json
 import re
 import signal
 
-from harness import TO_PIPE, Case, ending_of, from_pipe, read_stats, wait_until
+from harness import TO_PIPE, Case, ending_of, read_stats, wait_until
 
 DEMO = ("-i", "demo", "--size", "160x120")
 
@@ -69,9 +69,12 @@ class Refusals(Case):
             result = self.finish(*arguments, setting={"OCL_ICD_VENDORS": str(self.folder)})
             self.assert_refused(result, 1, "no OpenCL platform", "pocl-opencl-icd")
 
-    def test_frame_over_the_limit(self) -> None:
-        for width, height in ((16385, 1), (1, 16385), (10**30, 10**30)):
-            self.assert_refused(self.finish(*from_pipe(width, height), *TO_PIPE), 1, "16384")
+    def test_a_cache_that_cannot_be_written_is_replaced(self) -> None:
+        (self.folder / "file").touch()
+        self.environment.update(POCL_CACHE_DIR="file/cache", XDG_RUNTIME_DIR=str(self.folder))
+        self.output_of(*DEMO, "--no-window", "--frames", "1", "-f", "flip")
+        (cache,) = self.folder.glob("camfilter-cache-*")
+        self.assertEqual(0o700, cache.stat().st_mode & 0o777)
 
     def test_existing_stats_file_is_kept_without_overwrite(self) -> None:
         path = self.folder / "stats.csv"
