@@ -165,7 +165,12 @@ bool chain_parse_in(struct chain *chain, const char *text, const char *folder, s
     for (char *rest = copy; rest;)
         if (!parse_link(chain, chain_words_split(&rest, ','), folder, error))
             return false;
-    return true;
+    /* Its full form is what is printed and compared. */
+    return strlen(chain_format(chain).text) < CHAIN_TEXT - 1 ||
+           error_usage(error,
+                       "with all names written out, the chain is over %d characters; shorten its "
+                       "kernels' paths or parameters",
+                       CHAIN_TEXT - 2);
 }
 
 bool chain_parse(struct chain *chain, const char *text, struct error *error)
