@@ -82,9 +82,11 @@ cl_mem compute_create_buffer(const struct compute *compute, size_t bytes, cl_int
     cl_mem buffer =
         pages ? clCreateBuffer(compute->context, CL_MEM_USE_HOST_PTR, bytes, pages, status) : NULL;
     if (buffer)
-        clSetMemObjectDestructorCallback(buffer, free_pages, pages);
-    else
+        *status = clSetMemObjectDestructorCallback(buffer, free_pages, pages);
+    if (*status != CL_SUCCESS) {
+        opencl_release_memory(&buffer);
         free(pages);
+    }
     return buffer;
 }
 

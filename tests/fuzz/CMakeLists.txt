@@ -13,19 +13,20 @@ function(add_fuzzer name)
     set(corpus "${CMAKE_CURRENT_BINARY_DIR}/${name}")
     file(MAKE_DIRECTORY "${corpus}")
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
-    add_dependencies(fuzzers fuzz_${name})
     add_test(NAME fuzz_${name}
              COMMAND fuzz_${name} -max_total_time=${CAMFILTER_FUZZ_SECONDS} -timeout=25
-                     -print_final_stats=1 "-dict=${CMAKE_CURRENT_SOURCE_DIR}/words.dict"
+                     -close_fd_mask=2 -print_final_stats=1 "-dict=${CMAKE_CURRENT_SOURCE_DIR}/words.dict"
                      "-artifact_prefix=${corpus}-" "${corpus}" "${inputs}")
   else()
     target_sources(fuzz_${name} PRIVATE replay.c)
     file(GLOB files CONFIGURE_DEPENDS "${inputs}/*")
     add_test(NAME fuzz_${name} COMMAND fuzz_${name} ${files})
   endif()
+  if(NOT CAMFILTER_SANITIZER STREQUAL thread)
+    set_tests_properties(fuzz_${name} PROPERTIES LABELS sanitized)
+  endif()
 endfunction()
 
-add_custom_target(fuzzers)
 add_fuzzer(chain)
 add_fuzzer(options app)
 add_fuzzer(kernel)

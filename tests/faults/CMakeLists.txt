@@ -1,0 +1,27 @@
+# In the build under AddressSanitizer, the program's calls go through wrappers that can fail them.
+add_library(faults SHARED faults.c)
+target_link_libraries(faults PRIVATE Threads::Threads)
+set_target_properties(faults PROPERTIES C_VISIBILITY_PRESET default)
+
+# add_wrappers(NAME LIBRARY) gives a library that takes over the functions of wrap_NAME.c.
+function(add_wrappers name library)
+  add_library(wrap_${name} STATIC wrap_${name}.c)
+  target_link_libraries(wrap_${name} PUBLIC faults ${library})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS wrap_${name}.c)
+  file(READ wrap_${name}.c text)
+  string(REGEX MATCHALL "\n[A-Z]+\\([A-Za-z0-9_]+," functions "${text}")
+  list(TRANSFORM functions REPLACE ".*\\((.*)," "LINKER:--wrap=\\1,--undefined=__wrap_\\1")
+  target_link_options(wrap_${name} INTERFACE ${functions})
+endfunction()
+
+add_wrappers(libc Threads::Threads)
+add_wrappers(opencl compute)
+add_wrappers(libav PkgConfig::LIBAV)
+
+if(CAMFILTER_SANITIZER STREQUAL address)
+  target_link_libraries(camfilter PRIVATE wrap_libc wrap_opencl)
+  target_link_libraries(jpeg_module PRIVATE wrap_libc)
+  target_link_libraries(libav_module PRIVATE wrap_libc wrap_libav)
+  add_python_test(faults "${CMAKE_CURRENT_SOURCE_DIR}" test_faults)
+  set_tests_properties(faults PROPERTIES LABELS sanitized COST 1000) # the longest starts first
+endif()

@@ -1,0 +1,27 @@
+# Gives the label `sanitized` to the tests that this build runs, and has the target of that name
+# build what they need. fuzz/ and faults/ label their own.
+
+get_directory_property(chosen TESTS)
+get_directory_property(programs DIRECTORY fuzz BUILDSYSTEM_TARGETS)
+if(CAMFILTER_SANITIZER STREQUAL address)
+  # Not these: a proof, a cap on memory, and builds from an empty cache.
+  list(REMOVE_ITEM chosen unit_network e2e_limits e2e_program_cache)
+  list(APPEND programs camfilter camfilter-bench)
+elseif(CAMFILTER_SANITIZER STREQUAL thread)
+  # Between them, these start every thread that needs no camera.
+  list(FILTER chosen INCLUDE REGEX
+       "slot|shortcut|window|overlay|controls|presets|reloading|recording|keypoints|mjpeg|pipes|capture")
+  set(programs camfilter)
+else()
+  set(chosen)
+endif()
+
+foreach(test IN LISTS chosen)
+  set_property(TEST ${test} APPEND PROPERTY LABELS sanitized)
+  string(REGEX REPLACE "^unit_" "test_" program ${test})
+  if(TARGET ${program})
+    list(APPEND programs ${program})
+  endif()
+endforeach()
+add_custom_target(sanitized)
+add_dependencies(sanitized ${programs})
