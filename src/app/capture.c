@@ -52,6 +52,9 @@ static enum source_result read_next(struct capture *capture, struct frame **fram
         } else if (result == SOURCE_AWAY) {
             capture->take++;
             slot_await_close(&capture->slot, clock_now() + retry_seconds);
+        } else if (result == SOURCE_FRAME && source->real_time &&
+                   !pause_take_turn(capture->params.pause)) {
+            frame_release(frame); /* read all the same, or old frames would wait in the driver */
         } else {
             return result;
         }
@@ -86,6 +89,8 @@ static bool place(struct capture *capture, struct frame *frame)
     capture->duration = frame->duration;
     if (params->live && source->stored)
         pace(capture, frame, gap);
+    if (!source->real_time && pause_await_turn(params->pause))
+        frame->captured = clock_now() - frame->decode_ms * 1e-3;
     if (params->live)
         frame->time = frame->captured;
     return within;
@@ -144,12 +149,12 @@ void capture_init(struct capture *capture, const struct capture_params *params)
 {
     *capture = (struct capture){
         .params = *params,
-        .pool.allocator = params->allocator,
+        .pool.allocator = pinned_allocator(params->compute),
         .damage = {.outcome = params->outcome, .live = params->live},
         .decoder = {.decoded = &capture->slot,
                     .damage = &capture->damage,
                     .outcome = params->outcome,
-                    .pool.allocator = params->allocator},
+                    .pool.allocator = pinned_allocator(params->compute)},
     };
     slot_init(&capture->slot, params->live ? SLOT_NEWEST : SLOT_EVERY);
     presence_init(&capture->presence, params->source, params->outcome);
@@ -158,6 +163,11 @@ void capture_init(struct capture *capture, const struct capture_params *params)
 bool capture_start(struct capture *capture, struct error *error)
 {
     return thread_start(&capture->thread, "capture", capture_frames, capture, error);
+}
+
+void capture_move(struct capture *capture, const struct compute *compute)
+{
+    capture->pool.allocator.owner = capture->decoder.pool.allocator.owner = compute;
 }
 
 void capture_destroy(struct capture *capture)

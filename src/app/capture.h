@@ -3,15 +3,18 @@
 
 #include "app/decoder.h"
 #include "app/demand.h"
+#include "app/pause.h"
 #include "app/presence.h"
+#include "compute/pinned.h"
 
 struct capture_params {
     struct source *source;
-    struct frame_allocator allocator;
+    const struct compute *compute;
     bool live;             /* the newest frame wins; otherwise every frame is handed on */
     long limit;            /* frames to read; 0 for all */
     double seconds;        /* of the source's own time, likewise */
     struct demand *demand; /* the source rests while there is none */
+    struct pause *pause;
     struct outcome *outcome;
 };
 
@@ -35,5 +38,7 @@ struct capture {
 
 void capture_init(struct capture *capture, const struct capture_params *params);
 bool capture_start(struct capture *capture, struct error *error);
+/* Has the next frames pinned for this device. Any thread. */
+void capture_move(struct capture *capture, const struct compute *compute);
 /* The thread must have ended, and all its frames have been released. */
 void capture_destroy(struct capture *capture);

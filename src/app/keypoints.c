@@ -114,7 +114,7 @@ void keypoints_toggle(struct keypoints *keypoints, struct window *window)
     keypoints->caption[0] = '\0';
     if (!keypoints->on) {
         drop_waiting_frame(keypoints);
-        window_set_keypoints(window, NULL, 0, 0, 0);
+        window_set_keypoints(window, NULL, 0, 0, 0, &(struct error){0});
         return;
     }
     if (keypoints->latest)
@@ -146,13 +146,16 @@ bool keypoints_update(struct keypoints *keypoints, struct window *window, struct
     if (!keypoints->thread.running || pthread_mutex_trylock(&keypoints->lock) != 0)
         return true;
     struct finding *finding = &keypoints->finding;
+    bool set = true;
     if (finding->fresh && keypoints->on) {
-        window_set_keypoints(window, (const struct keypoint *)finding->points.data,
-                             (int)(finding->points.bytes / sizeof(struct keypoint)), finding->width,
-                             finding->height);
+        set = window_set_keypoints(window, (const struct keypoint *)finding->points.data,
+                                   (int)(finding->points.bytes / sizeof(struct keypoint)),
+                                   finding->width, finding->height, error);
         memcpy(keypoints->caption, finding->caption, sizeof keypoints->caption);
     }
     finding->fresh = false;
     pthread_mutex_unlock(&keypoints->lock);
-    return true;
+    if (!set)
+        keypoints_toggle(keypoints, window);
+    return set;
 }

@@ -1,6 +1,7 @@
 #include "app/keys.h"
 
 #include "app/notices.h"
+#include "app/steering.h"
 #include "base/numbers.h"
 
 struct key {
@@ -14,7 +15,11 @@ static void step(struct run *run, int direction)
 {
     struct chain chain = run->chain;
     if (chain_step(&chain, direction))
-        run_set_chain(run, &chain);
+        steering_set_chain(run, &chain);
+    else
+        notices_flash(run, chain.count == 0 ? "there is no filter to change"
+                           : direction > 0  ? "the last filter goes no higher"
+                                            : "the last filter goes no lower");
 }
 
 static void larger(struct run *run)
@@ -30,29 +35,31 @@ static void smaller(struct run *run)
 static void begin_adding(struct run *run)
 {
     run->adding = true;
-    notices_announce(run, "press a filter's key to add it to the chain");
+    notices_flash(run, "press a filter's key to add it to the chain");
 }
 
 static void remove_last(struct run *run)
 {
     struct chain chain = run->chain;
     if (chain.count-- > 0)
-        run_set_chain(run, &chain);
+        steering_set_chain(run, &chain);
 }
 
 static void restore(struct run *run)
 {
-    run_set_chain(run, &run->options->chain);
+    steering_set_chain(run, &run->options->chain);
 }
 
 static void print_latency(struct run *run)
 {
     report_print_latency(&run->report);
+    notices_flash(run, "the latency is printed in the terminal");
 }
 
 static void toggle_latency(struct run *run)
 {
-    report_toggle_latency(&run->report);
+    notices_flash(run, report_toggle_latency(&run->report) ? "printing every frame's latency"
+                                                           : "printing off");
 }
 
 static void toggle_fullscreen(struct run *run)
@@ -84,30 +91,83 @@ static void toggle_recording(struct run *run)
 static void toggle_keypoints(struct run *run)
 {
     keypoints_toggle(&run->keypoints, run->window);
+    notices_flash(run, run->keypoints.on ? "keypoints on" : "keypoints off");
+}
+
+static bool toggle_view(struct run *run, enum view_switch which)
+{
+    bool on = !window_view(run->window)->on[which];
+    window_switch(run->window, which, on);
+    return on;
+}
+
+static void toggle_lens(struct run *run)
+{
+    notices_flash(run, toggle_view(run, VIEW_LENS) ? "magnifier on" : "magnifier off");
+}
+
+static void toggle_mirror(struct run *run)
+{
+    notices_flash(run, toggle_view(run, VIEW_MIRROR) ? "the preview is mirrored; outputs are not"
+                                                     : "mirror off");
+}
+
+static void toggle_overlay(struct run *run)
+{
+    if (!toggle_view(run, VIEW_OVERLAY))
+        window_switch(run->window, VIEW_HELP, false);
+}
+
+static void toggle_help(struct run *run)
+{
+    toggle_view(run, VIEW_HELP);
+}
+
+static void toggle_pause(struct run *run)
+{
+    bool on = !pause_is_on(&run->stream.pause);
+    pause_set(&run->stream.pause, on);
+    stream_wake(&run->stream);
+    notices_flash(run, on ? "paused; . steps and Space goes on" : "going on");
+}
+
+static void step_frame(struct run *run)
+{
+    pause_step(&run->stream.pause);
+    stream_wake(&run->stream);
 }
 
 static const struct key keys[] = {
-    {{'g'}, "g", "Gaussian 3x3, on and off", .chain = "gaussian=3"},
-    {{'3'}, "3", "median 3x3, on and off", .chain = "median=3"},
-    {{'5'}, "5", "median 5x5, on and off", .chain = "median=5"},
-    {{'7'}, "7", "median 7x7, on and off", .chain = "median=7"},
-    {{'9'}, "9", "median 9x9, on and off", .chain = "median=9"},
-    {{'d'}, "d", "denoise, on and off", .chain = "denoise"},
-    {{'b'}, "b", "bilateral, on and off", .chain = "bilateral"},
-    {{'y'}, "y", "gray, on and off", .chain = "gray"},
+    {{'g'}, "g", "Gaussian 3x3", .chain = "gaussian=3"},
+    {{'3'}, "3", "median 3x3", .chain = "median=3"},
+    {{'5'}, "5", "median 5x5", .chain = "median=5"},
+    {{'7'}, "7", "median 7x7", .chain = "median=7"},
+    {{'9'}, "9", "median 9x9", .chain = "median=9"},
+    {{'d'}, "d", "denoise", .chain = "denoise"},
+    {{'b'}, "b", "bilateral", .chain = "bilateral"},
+    {{'y'}, "y", "gray", .chain = "gray"},
     {{'n'}, "n", "no filter", .chain = "none"},
-    {{'a'}, "a", "add the next key's filter to the chain", .act = begin_adding},
-    {{'\b'}, "Backspace", "remove the chain's last filter", .act = remove_last},
-    {{'0'}, "0", "return to the starting chain", .act = restore},
-    {{'+', '='}, "+ =", "next larger size or strength of the last filter", .act = larger},
-    {{'-'}, "-", "next smaller one", .act = smaller},
-    {{'f'}, "f", "print the latency", .act = print_latency},
-    {{'t'}, "t", "print it for every frame, on and off", .act = toggle_latency},
-    {{'s'}, "s", "save a snapshot in the pictures folder", .act = snapshot},
-    {{'r'}, "r", "record into the videos folder, on and off", .act = toggle_recording},
-    {{'k'}, "k", "AKAZE keypoints over the picture, on and off", .act = toggle_keypoints},
+    {{'+', '='}, "+ =", "larger or stronger filter", .act = larger},
+    {{'-'}, "-", "smaller or weaker filter", .act = smaller},
+    {{'a'}, "a", "add the next key's filter", .act = begin_adding},
+    {{'\b'}, "Backspace", "remove the last filter", .act = remove_last},
+    {{'0'}, "0", "back to the starting chain", .act = restore},
+    {{'o'}, "o", "next OpenCL device", .act = steering_next_device},
     {{'\t'}, "Tab", "next camera", .act = next_camera},
-    {{KEY_F11}, "F11", "full screen, also by double click", .act = toggle_fullscreen},
+    {{'c'}, "c", "split into before and after", .act = steering_toggle_split},
+    {{'p'}, "p", "pin this chain on the left", .act = steering_toggle_pin},
+    {{'z'}, "z", "magnifier", .act = toggle_lens},
+    {{'m'}, "m", "mirror the preview", .act = toggle_mirror},
+    {{'k'}, "k", "AKAZE keypoints", .act = toggle_keypoints},
+    {{' '}, "Space", "pause", .act = toggle_pause},
+    {{'.'}, ".", "step one frame", .act = step_frame},
+    {{'s'}, "s", "save a snapshot", .act = snapshot},
+    {{'r'}, "r", "start or stop recording", .act = toggle_recording},
+    {{'f'}, "f", "print the latency", .act = print_latency},
+    {{'t'}, "t", "print it for every frame", .act = toggle_latency},
+    {{'i'}, "i", "show or hide the overlay", .act = toggle_overlay},
+    {{'h', '?'}, "h ?", "this list of keys", .act = toggle_help},
+    {{KEY_F11}, "F11", "full screen (or double click)", .act = toggle_fullscreen},
     {{'q', KEY_ESCAPE}, "q Esc", "quit", .act = run_quit},
 };
 
@@ -124,7 +184,7 @@ static void toggle_chain(struct run *run, struct chain chain)
 {
     if (chain_equal(&chain, &run->chain))
         chain.count = 0;
-    run_set_chain(run, &chain);
+    steering_set_chain(run, &chain);
 }
 
 static void add_to_chain(struct run *run, struct chain added)
@@ -136,7 +196,7 @@ static void add_to_chain(struct run *run, struct chain added)
     }
     for (int i = 0; i < added.count; i++)
         chain.specs[chain.count++] = added.specs[i];
-    run_set_chain(run, &chain);
+    steering_set_chain(run, &chain);
 }
 
 void keys_press(struct run *run, int key)
@@ -164,6 +224,14 @@ struct chain keys_filters(void)
             filters.specs[filters.count++] = chain.specs[0];
     }
     return filters;
+}
+
+void keys_list(const struct run *run, struct menu *menu)
+{
+    (void)run;
+    menu->count = 0;
+    for (const struct key *row = keys; row < keys + COUNT_OF(keys); row++)
+        menu_add(menu, row->codes[0], row->label, row->help);
 }
 
 void keys_print(FILE *stream)

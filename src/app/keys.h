@@ -1,4 +1,4 @@
-/* Every key, declared once for acting on it and for --help. */
+/* Every key, declared once for acting on it, the menu, the help and the manual page. */
 #pragma once
 
 #include "app/run.h"
@@ -8,4 +8,5 @@ void keys_press(struct run *run, int key);
 /* The filters that have a key, the most used last. */
 struct chain keys_filters(void);
 
+void keys_list(const struct run *run, struct menu *menu);
 void keys_print(FILE *stream);

@@ -15,6 +15,8 @@ void presence_init(struct presence *presence, const struct source *source, struc
 {
     *presence = (struct presence){.outcome = outcome, .lock = PTHREAD_MUTEX_INITIALIZER};
     memcpy(presence->view.name, source->name, SOURCE_NAME);
+    presence->view.shape = source->shape;
+    presence->view.rate = source->rate;
 }
 
 /* Under the lock. */
@@ -62,6 +64,8 @@ enum source_result presence_read(struct presence *presence, struct source *sourc
         /* A source that is slower than it says must not be called stalled between all frames. */
         double waited = presence->usual_wait > 0 ? clock_now() - presence->since : 0;
         presence->usual_wait = fmax(1 / source->rate, waited);
+        presence->view.shape = (*frame)->shape;
+        presence->view.rate = source->rate;
         set_absence(presence, "");
     }
     pthread_mutex_unlock(&presence->lock);

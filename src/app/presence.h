@@ -9,6 +9,8 @@
 
 struct presence_view {
     char name[SOURCE_NAME];
+    struct frame_shape shape; /* of the last frame, as the source gave it */
+    double rate;
     char absence[512]; /* empty while frames come */
 };
 

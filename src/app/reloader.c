@@ -53,7 +53,7 @@ static bool reload(struct reloader *reloader, const struct filter_spec *spec, bo
         return false;
     bool same = strcmp(version->text, kernel->text) == 0;
     struct filter_spec next = user_kernel_respecify(spec, version);
-    *renewed = !same && builder_try(reloader->params.builder, &next, error);
+    *renewed = !same && builder_try(&reloader->params.engines->current->builder, &next, error);
     if (*renewed)
         atomic_store(&kernel->newer, version);
     else
@@ -118,7 +118,7 @@ bool reloader_stop(struct reloader *reloader, double deadline)
 
 bool reloader_follow(struct reloader *reloader, const struct chain *chain, struct error *error)
 {
-    if (!reloader->params.builder)
+    if (!reloader->params.engines)
         return true;
     pthread_mutex_lock(&reloader->lock);
     for (int i = 0; i < CHAIN_CAPACITY; i++)

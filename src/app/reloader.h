@@ -3,11 +3,11 @@
  * at each path in turn, which unlike a watch follows renames, links and network folders. */
 #pragma once
 
+#include "app/engines.h"
 #include "base/slot.h"
-#include "filter/builder.h"
 
 struct reloader_params {
-    struct builder *builder;
+    struct engines *engines;
     /* Says that there is a new version, or why not. Called on the reloader's thread. */
     void (*tell)(void *context, bool failed, const char *text);
     void *context;

@@ -5,12 +5,13 @@
 #include <errno.h>
 #include <string.h>
 
-bool report_open(struct report *report, const struct options *options, const char *device,
-                 bool on_screen, struct outcome *outcome, struct error *error)
+bool report_open(struct report *report, const struct options *options, bool on_screen,
+                 struct outcome *outcome, struct error *error)
 {
+    bool has_lines = options->print_latency || (options->stats && !strcmp(options->stats, "-"));
     *report = (struct report){
         .text = options->video_on_stdout ? stderr : stdout,
-        .device = device,
+        .aside = options->video_on_stdout || has_lines ? stderr : stdout,
         .on_screen = on_screen,
         .outcome = outcome,
         .lock = PTHREAD_MUTEX_INITIALIZER,
@@ -55,26 +56,33 @@ static void complete_oldest(struct report *report)
     const struct timing *timing = oldest_waiting(report);
     report->completed++;
     history_add(&report->history, timing);
+    summary_add(&report->summary, timing);
     struct error error;
-    if (has_room(report, report->stats.file) &&
-        !stats_write(&report->stats, timing, report->device, &error))
+    if (has_room(report, report->stats.file) && !stats_write(&report->stats, timing, &error))
         outcome_fail(report->outcome, &error);
     if (report->print_all || report->print_next)
         print_line(report, false);
     report->print_next = false;
 }
 
-void report_close(struct report *report)
+void report_close(struct report *report, bool summarise)
 {
     while (oldest_waiting(report))
         complete_oldest(report);
     stats_close(&report->stats);
+    if (summarise && report->completed > 0 && has_room(report, report->aside)) {
+        summary_print(&report->summary, report->on_screen, report->aside);
+        fflush(report->aside);
+    }
+    summary_free(&report->summary);
 }
 
 void report_filtered(struct report *report, const struct timing *timing)
 {
     pthread_mutex_lock(&report->lock);
-    report->waiting[report->added++ % REPORT_WAITING] = *timing;
+    struct timing *waiting = &report->waiting[report->added++ % REPORT_WAITING];
+    *waiting = *timing;
+    waiting->unseen = report->on_screen;
     if (!report->on_screen || report->added - report->completed == REPORT_WAITING)
         complete_oldest(report);
     pthread_mutex_unlock(&report->lock);
@@ -87,6 +95,7 @@ void report_drawn(struct report *report, const struct frame *frame, double draw_
     for (struct timing *timing;
          (timing = oldest_waiting(report)) && timing->sequence <= frame->sequence;) {
         if (timing->sequence == frame->sequence) {
+            timing->unseen = false;
             timing->ms[STAGE_DRAW] = draw_ms;
             timing->ms[STAGE_TOTAL] = total_ms;
         }
@@ -105,11 +114,12 @@ void report_print_latency(struct report *report)
     pthread_mutex_unlock(&report->lock);
 }
 
-void report_toggle_latency(struct report *report)
+bool report_toggle_latency(struct report *report)
 {
     pthread_mutex_lock(&report->lock);
-    report->print_all = !report->print_all;
+    bool on = report->print_all = !report->print_all;
     pthread_mutex_unlock(&report->lock);
+    return on;
 }
 
 bool report_print_typical(struct report *report, const struct chain *chain, double seconds)
@@ -130,5 +140,12 @@ void report_print_chain(struct report *report, const struct chain *chain)
     fprintf(report->text, "Filter: %s (-f %s)\n", chain_title(chain).text,
             chain_format(chain).text);
     flush_text(report);
+    pthread_mutex_unlock(&report->lock);
+}
+
+void report_fill_gauge(struct report *report, struct gauge *gauge)
+{
+    pthread_mutex_lock(&report->lock);
+    history_fill_gauge(&report->history, gauge);
     pthread_mutex_unlock(&report->lock);
 }

@@ -4,7 +4,6 @@
 #include "app/keypoints.h"
 #include "app/reloader.h"
 #include "app/stream.h"
-#include "window/window.h"
 
 struct run {
     const struct options *options;
@@ -14,11 +13,11 @@ struct run {
     struct file_set inputs;
     struct album album;
     struct demand demand;
-    struct compute compute;
+    struct engines engines;
     struct report report;
-    struct builder builder;
     struct reloader reloader; /* zeros in a conversion, whose frames all get the same filter */
     struct stream stream;
+    struct preview preview;
     struct window *window; /* NULL if there is none */
     struct keypoints keypoints;
 
@@ -28,31 +27,34 @@ struct run {
     int tour_stops;   /* how many have been */
     long frame_limit; /* 0 for none */
     bool interrupted;
-    struct chain chain;          /* the one last asked for */
-    bool adding;                 /* the next filter key adds to it */
     struct frame_shape filtered; /* what the starting chain makes of the source */
-    bool builder_started, stream_started;
+    bool stream_made, stream_started;
 
-    char source_name[SOURCE_NAME]; /* as the title has it */
-    bool recording;                /* likewise */
+    /* app/steering.h's. */
+    struct chain chain;  /* the one last asked for */
+    bool adding;         /* the next filter key adds to it */
+    struct chain pinned; /* what it is compared with, if `has_pin` */
+    bool has_pin;
 
-    pthread_mutex_t announcing; /* guards these two */
-    char announcement[256];
+    /* app/viewer.h's. */
+    struct presence_view seen; /* the source at the last look */
+    char title[PANEL_TEXT];
+    bool shown;       /* the first frame has been */
+    double gauge_set; /* when it last was */
+    bool gauge_idle;  /* it says that no frames come */
+
+    pthread_mutex_t announcing; /* guards these two, for app/notices.h */
+    char announcement[PANEL_TEXT];
     double announced_until;
 };
 
 /* After a failure too, the run has to be closed. */
 bool run_open(struct run *run, const struct options *options, struct error *error);
-/* False if a thread is stuck, in a driver or on a pipe. The process must then end at once. */
-bool run_close(struct run *run);
 
-/* Announces the chain, and has it take over as soon as it is built. */
-void run_set_chain(struct run *run, const struct chain *chain);
-
-/* Has saved versions of users' kernels take over. */
-void run_update_kernels(struct run *run);
-
-void run_update_title(struct run *run);
+/* Stops the frames and finishes all files. False if a thread is stuck, in a driver or on a pipe:
+ * the process must then end at once. Otherwise run_close() follows. */
+bool run_finish(struct run *run);
+void run_close(struct run *run);
 
 /* About how many frames a conversion has; 0 if that is not known. */
 long run_expected_frames(const struct run *run);

@@ -45,8 +45,7 @@ static void write_text(FILE *file, const char *text)
     fputs("\",", file);
 }
 
-bool stats_write(struct stats *stats, const struct timing *timing, const char *device,
-                 struct error *error)
+bool stats_write(struct stats *stats, const struct timing *timing, struct error *error)
 {
     if (!stats->file)
         return true;
@@ -54,7 +53,7 @@ bool stats_write(struct stats *stats, const struct timing *timing, const char *d
         stats->start = timing->captured;
     fprintf(stats->file, "%ld,%.6f,%d,%d,", stats->rows++, timing->captured - stats->start,
             timing->width, timing->height);
-    write_text(stats->file, device);
+    write_text(stats->file, timing->device);
     write_text(stats->file, chain_format(&timing->chain).text);
     for (int stage = 0; stage < STAGES; stage++)
         fprintf(stats->file, "%.4f,", timing->ms[stage]);

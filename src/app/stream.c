@@ -1,14 +1,14 @@
 #include "app/stream.h"
 
 #include "base/clock.h"
-#include "base/numbers.h"
-#include "compute/pinned.h"
 
 #include <math.h>
 #include <string.h>
 
 /* A reader that is blocked on its source is given this long before the run ends without it. */
 static const double capture_grace_seconds = 0.1;
+/* After this long without a frame, a change is shown on the last one. */
+static const double still_seconds = 0.15;
 
 static void record(struct stream *stream, const struct frame *frame, struct stage_times times)
 {
@@ -17,119 +17,212 @@ static void record(struct stream *stream, const struct frame *frame, struct stag
         .captured = frame->captured,
         .width = frame->shape.width,
         .height = frame->shape.height,
-        .chain = stream->chain->chain,
+        .device = stream->engine->compute.device.name,
+        .chain = stream->chains[SIDE_MAIN]->chain,
         .ms = {[STAGE_DECODE] = frame->decode_ms,
                [STAGE_UPLOAD] = times.upload_ms,
                [STAGE_FILTER] = times.filter_ms,
                [STAGE_DOWNLOAD] = times.download_ms,
                [STAGE_TOTAL] = clock_ms_since(frame->captured)},
-        .dropped = frame->sequence - stream->next_sequence + stream->undelivered,
+        .budget_ms = frame->duration * 1e3,
+        .dropped = frame->sequence - stream->next_sequence + stream->delivery.undelivered,
     };
     memcpy(timing.each_ms, times.each_ms, sizeof times.each_ms);
     stream->next_sequence = frame->sequence + 1;
-    stream->undelivered = 0;
+    stream->delivery.undelivered = 0;
     report_filtered(stream->params.report, &timing);
 }
 
-/* The preview may show a chain that is being replaced, but outputs get only the one asked for. */
-static void deliver(struct stream *stream, struct frame *const *results, bool as_requested)
+/* Takes the newest chain, on the current device. Tells whether it is the one asked for. */
+static bool take_chain(struct stream *stream, bool wait)
 {
-    if (stream->params.preview) {
-        slot_put(&stream->preview, results[stream->output_count]);
-        waiter_wake(&stream->params.outcome->waiter);
-        if (as_requested)
-            album_offer(stream->params.album, results[stream->output_count], &stream->chain->chain);
-    }
-    bool lost = !as_requested && stream->output_count > 0;
-    int closed = 0;
-    for (int i = 0; as_requested && i < stream->output_count; i++) {
-        enum slot_result result = slot_put(&stream->outputs[i].slot, results[i]);
-        lost |= result == SLOT_DISPLACED;
-        closed += result == SLOT_CLOSED;
-        /* A fast output has all its frames before a slow one has. */
-        if (result == SLOT_OK && ++stream->handed[i] == stream->params.frames)
-            slot_close(&stream->outputs[i].slot);
-    }
-    /* The window outlasts outputs that have failed, but not those that have all they wanted. */
-    bool failed = atomic_load(&stream->params.outcome->status) != EXIT_DONE;
-    stream->unwanted =
-        closed > 0 && closed == stream->output_count && !(failed && stream->params.preview);
-    if (lost)
-        stream->undelivered++;
-    else
-        atomic_fetch_add(&stream->delivered, 1);
+    struct engine *engine = stream->params.engines->current;
+    if (engine == stream->engine)
+        return builder_take(&engine->builder, SIDE_MAIN, &stream->chains[SIDE_MAIN], wait);
+    struct built_chain *first = NULL;
+    bool as_requested = builder_take(&engine->builder, SIDE_MAIN, &first, wait);
+    if (!first)
+        return false;
+    for (enum side side = 0; side < SIDES; side++)
+        built_chain_free(&stream->chains[side]);
+    stream->chains[SIDE_MAIN] = first;
+    stream->engine = engine;
+    capture_move(&stream->capture, &engine->compute);
+    return as_requested;
+}
+
+/* NULL if the view is not split, or not yet. A chain that cannot take the frame shows nothing. */
+static struct frame *filter_left_side(struct stream *stream, struct frame *input)
+{
+    struct engine *engine = stream->engine;
+    if (!stream->split)
+        return NULL;
+    builder_take(&engine->builder, SIDE_LEFT, &stream->chains[SIDE_LEFT], false);
+    struct stage_times times;
+    struct error unheeded;
+    return stream->chains[SIDE_LEFT]
+               ? processor_run(&engine->processors[SIDE_LEFT], stream->chains[SIDE_LEFT], input,
+                               &times, &unheeded)
+               : NULL;
+}
+
+static void show(struct stream *stream, struct frame *input, struct frame *result,
+                 bool as_requested)
+{
+    const struct stream_params *params = &stream->params;
+    struct frame *frames[SIDES] = {
+        [SIDE_MAIN] = result, [SIDE_LEFT] = filter_left_side(stream, input)};
+    preview_put(params->preview, frames);
+    waiter_wake(&params->outcome->waiter);
+    frame_release(&frames[SIDE_LEFT]);
+    if (as_requested)
+        album_offer(params->album, result, &stream->chains[SIDE_MAIN]->chain);
+}
+
+enum occasion {
+    NEW_FRAME,
+    FROZEN_FRAME, /* a paused live run's: its outputs change with the preview */
+    OLD_FRAME,    /* the outputs have had it */
+};
+
+/* The preview may show a chain that is being replaced, but outputs get only the one asked for. */
+static bool pass_on(struct stream *stream, struct frame *input, enum occasion occasion,
+                    bool as_requested, struct error *error)
+{
+    struct delivery *delivery = &stream->delivery;
+    struct stage_times times;
+    struct frame *results[COUNT_OF(delivery->shapes)];
+    if (!processor_run_for(&stream->engine->processors[SIDE_MAIN], stream->chains[SIDE_MAIN], input,
+                           delivery->shapes, delivery->shape_count, results, &times, error))
+        return false;
+    if (occasion == NEW_FRAME)
+        record(stream, input, times);
+    if (stream->params.preview)
+        show(stream, input, results[delivery->output_count], as_requested);
+    if (occasion == NEW_FRAME && !as_requested)
+        delivery_withhold(delivery);
+    else if (occasion != OLD_FRAME && as_requested)
+        delivery_hand_out(delivery, results);
+    for (int i = 0; i < delivery->shape_count; i++)
+        frame_release(&results[i]);
+    return true;
 }
 
 /* One picture that the chain cannot take does not stop a folder. */
-static bool skips_picture(struct stream *stream, const struct frame *frame)
+static bool skip_picture(struct stream *stream, const struct frame *frame,
+                         const struct error *reason)
 {
-    struct frame_shape shape = frame->shape;
-    struct error reason;
-    if (!frame->file || stream->params.source->origin.file_count < 2 ||
-        chain_reshape(&stream->chain->chain, &shape, &reason))
+    if (!frame->file || stream->params.source->origin.file_count < 2)
         return false;
     log_write(stream->params.outcome->log, LOG_ERROR, "skipping '%s': %s", frame->file,
-              reason.text);
+              reason->text);
     atomic_store(&stream->capture.fell_short, true);
     return true;
 }
 
-static bool filter_frame(struct stream *stream, struct frame **input, struct error *error)
+/* A conversion ends with its device, but only after the frames before have been written. */
+static bool survive_device(struct stream *stream, const struct error *failure)
 {
-    const struct stream_params *params = &stream->params;
-    bool as_requested = builder_take(params->builder, &stream->chain, !params->live);
-    struct stage_times times;
-    struct frame *results[COUNT_OF(stream->shapes)];
-    (*input)->shape = frame_shape_retagged((*input)->shape, params->tags);
-    stream->processor.live = params->live;
-    if (skips_picture(stream, *input)) {
-        frame_release(input);
+    if (stream->params.live)
+        engines_note_failure(stream->params.engines, &stream->engine->compute, failure);
+    return stream->params.live;
+}
+
+static bool filter_frame(struct stream *stream, struct frame *frame, enum occasion occasion,
+                         struct error *error)
+{
+    stream->outdated = false;
+    bool as_requested = take_chain(stream, !stream->params.live);
+    if (!as_requested)
+        delivery_thaw(&stream->delivery);
+    struct engine *engine = stream->engine;
+    struct frame_shape shape = frame->shape;
+    if (!chain_reshape(&stream->chains[SIDE_MAIN]->chain, &shape, error))
+        return skip_picture(stream, frame, error);
+    if (engine->failed)
         return true;
+
+    /* Others may be reading a frame that has been through before. */
+    struct frame *input = occasion == NEW_FRAME && frame->owner == &engine->compute
+                              ? frame_retain(frame)
+                              : pool_copy(&engine->processors[SIDE_MAIN].results, frame, error);
+    if (input && occasion != NEW_FRAME && stream->params.live)
+        input->time = clock_now();
+    bool done = input && pass_on(stream, input, occasion, as_requested, error);
+    frame_release(&input);
+    return done || survive_device(stream, error);
+}
+
+static bool filter_new_frame(struct stream *stream, struct frame *frame, struct error *error)
+{
+    frame_release(&stream->held);
+    frame->shape = frame_shape_retagged(frame->shape, stream->params.tags);
+    stream->held_since = clock_now();
+    if (stream->params.preview)
+        stream->held = frame_retain(frame);
+    bool done = filter_frame(stream, frame, NEW_FRAME, error);
+    frame_release(&frame);
+    return done;
+}
+
+/* What there is to do while no frame comes. Sets when to come back at the latest. */
+static bool tend_held_frame(struct stream *stream, double *again, struct error *error)
+{
+    bool paused = pause_is_on(&stream->pause), done = true;
+    double due = paused ? 0 : stream->held_since + still_seconds;
+    if (stream->held && stream->outdated && clock_now() >= due) {
+        bool frozen = paused && stream->params.live && stream->delivery.output_count > 0;
+        done = filter_frame(stream, stream->held, frozen ? FROZEN_FRAME : OLD_FRAME, error);
     }
-    bool done = processor_run_for(&stream->processor, stream->chain, *input, stream->shapes,
-                                  stream->shape_count, results, &times, error);
-    if (done)
-        record(stream, *input, times);
-    frame_release(input);
-    if (!done)
-        return false;
-    deliver(stream, results, as_requested);
-    for (int i = 0; i < stream->shape_count; i++) {
-        if (stream->keeps_size[i])
-            stream->shapes[i] = results[i]->shape;
-        frame_release(&results[i]);
-    }
+    *again = stream->held && stream->outdated ? due : INFINITY;
+    if (paused && delivery_repeat(&stream->delivery))
+        *again = fmin(*again, clock_now() + still_seconds);
+    return done;
+}
+
+/* False if the run ends first. Where a device fails to build it, the next one may. */
+static bool await_first_chain(struct stream *stream)
+{
+    while (!take_chain(stream, true))
+        if (slot_await_close(&stream->capture.slot, clock_now() + still_seconds))
+            return false;
     return true;
 }
 
 /* Conversions are built at their first use, which must not hold up a camera's first frames. */
 static bool rehearse(struct stream *stream, struct error *error)
 {
-    struct frame_shape source = stream->params.source->shape;
-    if (source.format == PIXEL_MJPEG)
-        source.format = PIXEL_I422; /* as nearly all webcams send */
-    return !stream->params.live || source.format == PIXEL_NONE ||
-           processor_rehearse(&stream->processor, &stream->chain->chain, source, stream->shapes,
-                              stream->shape_count, error);
+    const struct delivery *delivery = &stream->delivery;
+    return !stream->params.live ||
+           processor_rehearse(&stream->engine->processors[SIDE_MAIN],
+                              &stream->chains[SIDE_MAIN]->chain, stream->params.source->shape,
+                              delivery->shapes, delivery->shape_count, error) ||
+           survive_device(stream, error);
+}
+
+static bool is_over(struct stream *stream, double end)
+{
+    const struct stream_params *params = &stream->params;
+    return params->outcome->ending || stream->delivery.unwanted || clock_now() >= end ||
+           (params->frames > 0 && stream->delivery.delivered >= params->frames);
 }
 
 static bool filter_frames(struct stream *stream, struct error *error)
 {
     const struct stream_params *params = &stream->params;
-    if (!builder_take(params->builder, &stream->chain, true))
+    if (!await_first_chain(stream))
         return true;
     if (!rehearse(stream, error) || !capture_start(&stream->capture, error))
         return false;
 
-    double end = INFINITY;
-    while (!atomic_load(&params->outcome->ending) && !stream->unwanted && clock_now() < end &&
-           (params->frames == 0 || atomic_load(&stream->delivered) < params->frames)) {
+    for (double end = INFINITY, again = INFINITY; !is_over(stream, end);) {
         struct frame *input;
-        if (slot_take(&stream->capture.slot, end, &input) != SLOT_OK)
+        if (slot_take(&stream->capture.slot, fmin(end, again), &input) == SLOT_CLOSED)
             break;
-        if (params->live && params->seconds > 0 && isinf(end))
+        if (input && params->live && params->seconds > 0 && isinf(end))
             end = input->captured + params->seconds;
-        if (!filter_frame(stream, &input, error))
+        if ((input && !filter_new_frame(stream, input, error)) ||
+            !tend_held_frame(stream, &again, error))
             return false;
     }
     return true;
@@ -138,18 +231,9 @@ static bool filter_frames(struct stream *stream, struct error *error)
 static void close_slots(struct stream *stream)
 {
     slot_close(&stream->capture.slot);
+    pause_set(&stream->pause, false);
     presence_interrupt(&stream->capture.presence, true);
-    for (int i = 0; i < stream->output_count; i++)
-        slot_close(&stream->outputs[i].slot);
-}
-
-static bool join_outputs(struct stream *stream, double deadline)
-{
-    bool joined = true;
-    for (int i = 0; i < stream->output_count; i++)
-        joined &= thread_join(&stream->outputs[i].thread,
-                              stream->outputs[i].sink->on_disk ? INFINITY : deadline);
-    return joined;
+    delivery_close(&stream->delivery);
 }
 
 static void *run_stream(void *argument)
@@ -166,45 +250,51 @@ static void *run_stream(void *argument)
     return NULL;
 }
 
-/* With no outputs and no preview the frames still come back, so that their times are real. */
-static void choose_shapes(struct stream *stream)
-{
-    const struct stream_params *params = &stream->params;
-    for (int i = 0; i < params->sink_count; i++) {
-        stream->keeps_size[i] = params->sinks[i]->keeps_size;
-        stream->shapes[stream->shape_count++] = params->sinks[i]->shape;
-    }
-    if (params->preview || params->sink_count == 0)
-        stream->shapes[stream->shape_count++] = (struct frame_shape){.format = PIXEL_BGRA};
-}
-
-bool stream_start(struct stream *stream, const struct stream_params *params, struct error *error)
+void stream_init(struct stream *stream, const struct stream_params *params)
 {
     *stream = (struct stream){.params = *params};
-    outcome_hold(params->outcome);
-    choose_shapes(stream);
-    slot_init(&stream->preview, SLOT_NEWEST);
+    pause_init(&stream->pause);
     capture_init(&stream->capture, &(struct capture_params){
                                        .source = params->source,
-                                       .allocator = pinned_allocator(params->compute),
+                                       .compute = &params->engines->current->compute,
                                        .live = params->live,
                                        .limit = params->live ? 0 : params->frames,
                                        .seconds = params->live ? 0 : params->seconds,
                                        .demand = params->demand,
+                                       .pause = &stream->pause,
                                        .outcome = params->outcome,
                                    });
-    for (int i = 0; i < params->sink_count; i++)
-        if (!output_start(&stream->outputs[stream->output_count++], params->sinks[i], params->live,
-                          params->outcome, error))
-            return false;
-    return processor_open(&stream->processor, params->compute, error) &&
+}
+
+bool stream_start(struct stream *stream, struct error *error)
+{
+    const struct stream_params *params = &stream->params;
+    struct delivery_params delivery = {.sinks = params->sinks,
+                                       .sink_count = params->sink_count,
+                                       .live = params->live,
+                                       .preview = params->preview != NULL,
+                                       .frames = params->frames,
+                                       .outcome = params->outcome};
+    outcome_hold(params->outcome);
+    return delivery_start(&stream->delivery, &delivery, error) &&
            thread_start(&stream->thread, "filter", run_stream, stream, error);
+}
+
+void stream_refresh(struct stream *stream)
+{
+    stream->outdated = true;
+    stream_wake(stream);
+}
+
+void stream_wake(struct stream *stream)
+{
+    slot_nudge(&stream->capture.slot);
 }
 
 bool stream_stop(struct stream *stream, double deadline)
 {
     close_slots(stream);
-    bool outputs_ended = join_outputs(stream, deadline);
+    bool outputs_ended = delivery_join(&stream->delivery, deadline);
     return thread_join(&stream->thread, deadline) && outputs_ended &&
            thread_join(&stream->capture.thread,
                        fmin(deadline, clock_now() + capture_grace_seconds));
@@ -212,10 +302,9 @@ bool stream_stop(struct stream *stream, double deadline)
 
 void stream_destroy(struct stream *stream)
 {
-    slot_destroy(&stream->preview);
-    for (int i = 0; i < stream->output_count; i++)
-        output_destroy(&stream->outputs[i]);
-    built_chain_free(&stream->chain);
-    processor_close(&stream->processor);
+    frame_release(&stream->held);
+    delivery_destroy(&stream->delivery);
+    for (enum side side = 0; side < SIDES; side++)
+        built_chain_free(&stream->chains[side]);
     capture_destroy(&stream->capture);
 }

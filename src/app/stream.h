@@ -4,22 +4,23 @@
 
 #include "app/album.h"
 #include "app/capture.h"
-#include "app/output.h"
+#include "app/delivery.h"
+#include "app/engines.h"
+#include "app/preview.h"
 #include "app/report.h"
-#include "filter/builder.h"
 
 struct stream_params {
     struct source *source;
     struct frame_shape tags; /* a matrix and a range that override the source's */
-    struct compute *compute;
-    struct builder *builder;
+    struct engines *engines;
     struct sink *const *sinks;
     int sink_count;
-    bool live, preview;
+    bool live;
     long frames;    /* to stop after; 0 for no limit */
     double seconds; /* likewise, from the first frame */
     struct demand *demand;
-    struct album *album; /* gets the preview's frames */
+    struct preview *preview; /* NULL for none */
+    struct album *album;     /* gets the preview's frames */
     struct report *report;
     struct outcome *outcome; /* ended once all frames are delivered; woken for each preview */
 };
@@ -27,26 +28,31 @@ struct stream_params {
 struct stream {
     struct stream_params params;
     struct capture capture;
-    struct processor processor;
-    struct output outputs[OPTIONS_MAX_OUTPUTS];
-    int output_count;
-    struct slot preview;
+    struct pause pause;
+    struct delivery delivery;
     struct thread thread;
-    atomic_long delivered;
+    atomic_bool split;    /* set by the owner: the preview has a left side */
+    atomic_bool outdated; /* the held frame would look different now */
 
     /* The filter thread's own. */
-    struct built_chain *chain;
-    struct frame_shape shapes[OPTIONS_MAX_OUTPUTS + 1]; /* each output's, then the preview's */
-    bool keeps_size[OPTIONS_MAX_OUTPUTS + 1];
-    int shape_count;
-    bool unwanted; /* nothing takes frames any more */
-    long next_sequence, undelivered, handed[OPTIONS_MAX_OUTPUTS];
+    struct engine *engine;
+    struct built_chain *chains[SIDES];
+    struct frame *held; /* the last input, where there is a preview */
+    double held_since;
+    long next_sequence;
 };
 
-/* After a failure too, the stream has to be stopped and destroyed. */
-bool stream_start(struct stream *stream, const struct stream_params *params, struct error *error);
+/* From then on it can be refreshed. It has to be stopped and destroyed, started or not. */
+void stream_init(struct stream *stream, const struct stream_params *params);
+bool stream_start(struct stream *stream, struct error *error);
 
-/* Stop the builder first. Waits for all writes to disk. False if another thread is still blocked
+/* Says that a chain, the device or the split has changed. Unless a new frame comes at
+ * once, the last one is filtered again. Any thread. */
+void stream_refresh(struct stream *stream);
+/* Says that `pause` has changed. */
+void stream_wake(struct stream *stream);
+
+/* Stop the builders first. Waits for all writes to disk. False if another thread is still blocked
  * at `deadline`; outputs whose threads have ended can be closed all the same. */
 bool stream_stop(struct stream *stream, double deadline);
 void stream_destroy(struct stream *stream);

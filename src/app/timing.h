@@ -13,11 +13,19 @@ enum stage {
     STAGES
 };
 
+static inline double stages_on_device(const double ms[STAGES])
+{
+    return ms[STAGE_UPLOAD] + ms[STAGE_FILTER] + ms[STAGE_DOWNLOAD];
+}
+
 struct timing {
     long sequence;
     double captured;
     int width, height;
+    const char *device; /* its name, which lasts as long as the run */
     struct chain chain;
     double ms[STAGES], each_ms[CHAIN_CAPACITY];
-    long dropped; /* since the frame before */
+    double budget_ms; /* until the source's next frame */
+    long dropped;     /* since the frame before */
+    bool unseen;      /* a newer frame was drawn in its place */
 };

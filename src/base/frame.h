@@ -30,7 +30,8 @@ struct frame {
 
     /* These belong to the pool. */
     size_t capacity;
-    void *storage; /* the allocator's handle */
+    void *storage;     /* the allocator's handle */
+    const void *owner; /* what it was allocated for */
     atomic_int references;
 };
 

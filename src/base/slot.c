@@ -56,8 +56,9 @@ enum slot_result slot_take(struct slot *slot, double deadline, struct frame **fr
         slot->busy_seconds = clock_now() - slot->taken;
         pthread_cond_broadcast(&slot->changed);
     }
-    while (!slot->frame && !slot->closed && wait_for_change(slot, deadline))
+    while (!slot->frame && !slot->closed && !slot->nudged && wait_for_change(slot, deadline))
         continue;
+    slot->nudged = false;
     *frame = slot->frame;
     slot->frame = NULL;
     slot->taker_busy = *frame != NULL;
@@ -85,6 +86,14 @@ bool slot_await_close(struct slot *slot, double deadline)
     bool closed = slot->closed;
     pthread_mutex_unlock(&slot->lock);
     return closed;
+}
+
+void slot_nudge(struct slot *slot)
+{
+    pthread_mutex_lock(&slot->lock);
+    slot->nudged = true;
+    pthread_mutex_unlock(&slot->lock);
+    pthread_cond_broadcast(&slot->changed);
 }
 
 void slot_close(struct slot *slot)

@@ -17,7 +17,7 @@ struct slot {
 
     /* Guarded by `lock`. */
     struct frame *frame;
-    bool closed;
+    bool closed, nudged;
     bool taker_busy;            /* it has a frame, and has not come back for the next */
     double taken, busy_seconds; /* when it last got one, and how long it took over the one before */
 };
@@ -25,7 +25,7 @@ struct slot {
 enum slot_result {
     SLOT_OK,
     SLOT_DISPLACED, /* put: stored, at the cost of an older frame */
-    SLOT_EMPTY,     /* take: the deadline passed */
+    SLOT_EMPTY,     /* take: the deadline passed, or it was nudged */
     SLOT_CLOSED,
 };
 
@@ -45,6 +45,9 @@ void slot_await_demand(struct slot *slot, double lead);
 
 /* Waits until `deadline` at most, and tells whether the slot is closed. */
 bool slot_await_close(struct slot *slot, double deadline);
+
+/* Ends the current or next wait in slot_take(), with no frame. */
+void slot_nudge(struct slot *slot);
 
 /* Refuses further frames and wakes both sides. A waiting frame can still be taken. */
 void slot_close(struct slot *slot);

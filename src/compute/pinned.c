@@ -11,14 +11,9 @@ static void *enqueue_map(cl_command_queue queue, const struct frame *frame, cl_b
                               frame->capacity, 0, NULL, event, status);
 }
 
-static bool allocate(void *context, struct frame *frame, struct error *error)
+bool pinned_adopt(struct frame *frame, void *pages, struct error *error)
 {
-    const struct compute *compute = context;
-    /* Only a buffer over our own memory is sure to be mapped at the same address each time. */
-    void *pages = compute->shares_frames ? system_allocate_pages(frame->capacity) : NULL;
-    if (compute->shares_frames && !pages)
-        return error_memory(error);
-
+    const struct compute *compute = frame->owner;
     cl_int status;
     cl_mem buffer =
         clCreateBuffer(compute->context, pages ? CL_MEM_USE_HOST_PTR : CL_MEM_ALLOC_HOST_PTR,
@@ -29,23 +24,43 @@ static bool allocate(void *context, struct frame *frame, struct error *error)
     if (opencl_check(status, "allocate a pinned frame", error))
         return true;
     opencl_release_memory(&buffer);
+    return false;
+}
+
+void pinned_disown(const struct frame *frame)
+{
+    const struct compute *compute = frame->owner;
+    clEnqueueUnmapMemObject(compute->pinner, frame->storage, frame->data, 0, NULL, NULL);
+    clFinish(compute->pinner);
+    clReleaseMemObject(frame->storage);
+}
+
+static bool allocate(void *context, struct frame *frame, struct error *error)
+{
+    (void)context;
+    const struct compute *compute = frame->owner;
+    /* Only a buffer over our own memory is sure to be mapped at the same address each time. */
+    void *pages = compute->shares_frames ? system_allocate_pages(frame->capacity) : NULL;
+    if (compute->shares_frames && !pages)
+        return error_memory(error);
+    if (pinned_adopt(frame, pages, error))
+        return true;
     free(pages);
     return false;
 }
 
 static void free_frame(void *context, struct frame *frame)
 {
-    const struct compute *compute = context;
-    clEnqueueUnmapMemObject(compute->pinner, frame->storage, frame->data, 0, NULL, NULL);
-    clFinish(compute->pinner);
-    clReleaseMemObject(frame->storage);
+    (void)context;
+    const struct compute *compute = frame->owner;
+    pinned_disown(frame);
     if (compute->shares_frames)
         free(frame->data);
 }
 
-struct frame_allocator pinned_allocator(struct compute *compute)
+struct frame_allocator pinned_allocator(const struct compute *compute)
 {
-    return (struct frame_allocator){.allocate = allocate, .free = free_frame, .context = compute};
+    return (struct frame_allocator){.allocate = allocate, .free = free_frame, .owner = compute};
 }
 
 bool pinned_lend(const struct frame *frame, struct queue *queue, struct error *error)

@@ -1,11 +1,17 @@
-/* Host frames that the device can reach at full speed. A frame's `storage` is its cl_mem. */
+/* Host frames that the device can reach at full speed. A frame's `storage` is its cl_mem, and its
+ * `owner` is the struct compute. */
 #pragma once
 
 #include "base/pool.h"
 #include "compute/queue.h"
 
 /* `compute` must outlive the pool. */
-struct frame_allocator pinned_allocator(struct compute *compute);
+struct frame_allocator pinned_allocator(const struct compute *compute);
+
+/* For other allocators: makes `pages` the frame's pinned memory, or with NULL some of the driver's.
+ * The caller frees the pages once they are disowned. */
+bool pinned_adopt(struct frame *frame, void *pages, struct error *error);
+void pinned_disown(const struct frame *frame);
 
 /* A pinned frame is mapped, except between these two commands, when kernels may use it. They
  * copy nothing, and are for devices with `shares_frames`. */

@@ -79,7 +79,7 @@ static bool build(struct builder *builder, struct filter *filter, bool flowing, 
 {
     const struct builder_params *params = &builder->params;
     if (flowing && params->before_build)
-        params->before_build(params->context, &(struct chain){.specs = {filter->spec}, .count = 1});
+        params->before_build(params->compute, &(struct chain){.specs = {filter->spec}, .count = 1});
     cl_program program = filter_build(filter, params->compute, error);
     if (!program)
         return false;
@@ -114,40 +114,62 @@ static struct built_chain *assemble(struct builder *builder, const struct chain 
     return built;
 }
 
-/* Under the lock. */
-static void offer(struct builder *builder, struct built_chain *built)
+/* These all run under the lock. */
+static void offer(struct request *request, struct built_chain *built)
 {
-    built_chain_free(&builder->ready);
-    builder->ready = built;
-    builder->pending = false;
+    built_chain_free(&request->ready);
+    request->ready = built;
+    request->pending = false;
 }
 
-/* Builds the request, or else one spare. Under the lock, which it leaves meanwhile. */
-static void work_once(struct builder *builder)
+static bool is_open(const struct request *request)
 {
-    bool requested = builder->pending && !builder->failed;
-    long request = builder->requests;
+    return request->pending && !request->failed;
+}
+
+/* Leaves the lock meanwhile. */
+static struct built_chain *assemble_unlocked(struct builder *builder, struct chain chain,
+                                             struct error *error)
+{
     enum effort effort = builder->flowing ? BUILD_BESIDE_FRAMES : BUILD;
-    struct chain chain = builder->wanted;
-    if (!requested)
-        chain =
-            (struct chain){.specs = {builder->spares.specs[--builder->spares.count]}, .count = 1};
-
     pthread_mutex_unlock(&builder->lock);
-    struct error error;
-    struct built_chain *built = assemble(builder, &chain, effort, &error);
-    if (!built && requested)
-        builder->params.on_failure(builder->params.context, &error,
-                                   effort == BUILD_BESIDE_FRAMES && chain_has_user_kernel(&chain));
+    struct built_chain *built = assemble(builder, &chain, effort, error);
     pthread_mutex_lock(&builder->lock);
+    return built;
+}
 
-    if (!requested || request != builder->requests)
+static void fulfil(struct builder *builder, enum side side)
+{
+    const struct builder_params *params = &builder->params;
+    struct request *request = &builder->requests[side];
+    long number = request->number;
+    struct build_failure failure = {.compute = params->compute,
+                                    .side = side,
+                                    .from_user = chain_has_user_kernel(&request->wanted),
+                                    .flowing = builder->flowing};
+    struct built_chain *built = assemble_unlocked(builder, request->wanted, &failure.error);
+    if (!built) {
+        pthread_mutex_unlock(&builder->lock);
+        params->on_failure(params->context, &failure);
+        pthread_mutex_lock(&builder->lock);
+    }
+    if (number != request->number) {
         built_chain_free(&built);
-    else if (built)
-        offer(builder, built);
-    else
-        builder->failed = true;
+    } else if (built) {
+        offer(request, built);
+        params->on_ready(params->context);
+    } else {
+        request->failed = true;
+    }
     pthread_cond_broadcast(&builder->changed);
+}
+
+static void build_spare(struct builder *builder)
+{
+    struct chain chain = {.specs = {builder->spares.specs[--builder->spares.count]}, .count = 1};
+    struct error again; /* a request meets it too, and reports it */
+    struct built_chain *built = assemble_unlocked(builder, chain, &again);
+    built_chain_free(&built);
 }
 
 static void *work(void *argument)
@@ -155,8 +177,12 @@ static void *work(void *argument)
     struct builder *builder = argument;
     pthread_mutex_lock(&builder->lock);
     while (!builder->stopping) {
-        if ((builder->pending && !builder->failed) || builder->spares.count > 0)
-            work_once(builder);
+        if (is_open(&builder->requests[SIDE_MAIN]))
+            fulfil(builder, SIDE_MAIN);
+        else if (is_open(&builder->requests[SIDE_LEFT]))
+            fulfil(builder, SIDE_LEFT);
+        else if (builder->spares.count > 0)
+            build_spare(builder);
         else
             pthread_cond_wait(&builder->changed, &builder->lock);
     }
@@ -184,24 +210,26 @@ bool builder_stop(struct builder *builder, double deadline)
 
 void builder_destroy(struct builder *builder)
 {
-    built_chain_free(&builder->ready);
+    for (enum side side = 0; side < SIDES; side++)
+        built_chain_free(&builder->requests[side].ready);
     for (int i = 0; i < BUILDER_PROGRAMS; i++)
         forget(&builder->programs[i]);
     pthread_cond_destroy(&builder->changed);
     pthread_mutex_destroy(&builder->lock);
 }
 
-void builder_request(struct builder *builder, const struct chain *chain)
+void builder_request(struct builder *builder, enum side side, const struct chain *chain)
 {
     struct error again; /* the thread meets it too, and reports it */
     struct built_chain *built = assemble(builder, chain, ONLY_KEPT, &again);
     pthread_mutex_lock(&builder->lock);
-    builder->wanted = *chain;
-    builder->requests++;
-    builder->pending = true;
-    builder->failed = false;
+    struct request *request = &builder->requests[side];
+    request->wanted = *chain;
+    request->number++;
+    request->pending = true;
+    request->failed = false;
     if (built)
-        offer(builder, built);
+        offer(request, built);
     pthread_cond_broadcast(&builder->changed);
     pthread_mutex_unlock(&builder->lock);
 }
@@ -223,19 +251,20 @@ void builder_anticipate(struct builder *builder, const struct chain *filters)
     pthread_mutex_unlock(&builder->lock);
 }
 
-bool builder_take(struct builder *builder, struct built_chain **current, bool wait)
+bool builder_take(struct builder *builder, enum side side, struct built_chain **current, bool wait)
 {
+    struct request *request = &builder->requests[side];
     pthread_mutex_lock(&builder->lock);
-    while (wait && builder->pending && !builder->failed && !builder->stopping)
+    while (wait && is_open(request) && !builder->stopping)
         pthread_cond_wait(&builder->changed, &builder->lock);
     struct built_chain *previous = NULL;
-    if (builder->ready) {
+    if (request->ready) {
         previous = *current;
-        *current = builder->ready;
-        builder->ready = NULL;
+        *current = request->ready;
+        request->ready = NULL;
         builder->flowing = true;
     }
-    bool latest = !builder->pending;
+    bool latest = !request->pending;
     pthread_mutex_unlock(&builder->lock);
     built_chain_free(&previous);
     return latest;

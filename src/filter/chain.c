@@ -86,6 +86,15 @@ bool chain_makes_gray(const struct chain *chain)
     return gray;
 }
 
+struct chain chain_geometry(const struct chain *chain)
+{
+    struct chain geometry = {0};
+    for (const struct filter_spec *spec = chain->specs; spec < chain->specs + chain->count; spec++)
+        if (spec->type->reshape || spec->type == &filter_flip)
+            geometry.specs[geometry.count++] = *spec;
+    return geometry;
+}
+
 bool chain_reshape(const struct chain *chain, struct frame_shape *shape, struct error *error)
 {
     for (int i = 0; i < chain->count; i++)

@@ -35,6 +35,9 @@ bool chain_equal(const struct chain *a, const struct chain *b);
 bool chain_has_user_kernel(const struct chain *chain);
 bool chain_makes_gray(const struct chain *chain);
 
+/* Only those of its filters that move pixels, so that the two results line up. */
+struct chain chain_geometry(const struct chain *chain);
+
 /* Turns the shape of the input into that of the result, or says why the chain cannot take it. */
 bool chain_reshape(const struct chain *chain, struct frame_shape *shape, struct error *error);
 

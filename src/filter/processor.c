@@ -200,12 +200,17 @@ static struct frame *result_in(struct pass *pass, struct frame_shape shape, stru
         shape.width = frame_shape_width_for(pass->filtered, shape.pixel_aspect);
         shape.height = pass->filtered.height;
     }
-    if (pass->built->chain.count == 0 && frame_shape_equal(shape, pass->input->shape))
-        return frame_retain(pass->input);
     for (int i = 0; i < pass->output_count; i++)
         if (frame_shape_equal(shape, pass->outputs[i]->shape))
             return frame_retain(pass->outputs[i]);
-    struct frame *output = pool_acquire(&pass->processor->results, shape, error);
+    /* Even with nothing to do, the way through a GPU is quicker than a copy by the host. */
+    struct pool *screen = pass->processor->screen;
+    struct frame *output =
+        screen && !pass->in_place && shape.format == PIXEL_BGRA ? pool_reuse(screen, shape) : NULL;
+    if (!output && pass->built->chain.count == 0 && frame_shape_equal(shape, pass->input->shape))
+        return frame_retain(pass->input);
+    if (!output)
+        output = pool_acquire(&pass->processor->results, shape, error);
     if (output) {
         frame_inherit(output, pass->input);
         pass->outputs[pass->output_count++] = output;
@@ -284,8 +289,10 @@ bool processor_rehearse(struct processor *processor, const struct chain *chain,
                         struct frame_shape input, const struct frame_shape *shapes, int count,
                         struct error *error)
 {
+    if (input.format == PIXEL_MJPEG)
+        input.format = PIXEL_I422; /* as nearly all webcams send */
     struct frame_shape filtered = input, tiny[PROCESSOR_MAX_RESULTS];
-    if (!chain_reshape(chain, &filtered, error))
+    if (input.format == PIXEL_NONE || !chain_reshape(chain, &filtered, error))
         return true; /* the first frame will tell */
     for (int i = 0; i < count; i++) {
         tiny[i] = shapes[i];

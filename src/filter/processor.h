@@ -25,8 +25,10 @@ struct processor {
     struct pool results;
     struct converter converter;
     struct surface surfaces[CHAIN_CAPACITY + 1], fitted[PROCESSOR_MAX_RESULTS];
-    bool live; /* set by the owner; filters then keep the picture steady */
-    long take; /* of the last frame */
+    /* Set by the owner. */
+    bool live;           /* filters then keep the picture steady */
+    struct pool *screen; /* optional: BGRA is downloaded into its frames, where one is idle */
+    long take;           /* of the last frame */
 };
 
 bool processor_open(struct processor *processor, struct compute *compute, struct error *error);
@@ -36,8 +38,8 @@ void processor_close(struct processor *processor);
 /* Gives the filtered picture in each of `count` shapes. One with no width has the picture's size,
  * stretched to its own pixel aspect; to any other size the picture is fitted.
  *
- * `input` is a pinned frame that no other thread reads. The caller releases each result. They may
- * be one and the same, or the input itself where there is nothing to do. */
+ * `input` is pinned for this device, and no other thread reads it. The caller releases each result.
+ * They may be one and the same, or the input itself where there is nothing to do. */
 bool processor_run_for(struct processor *processor, struct built_chain *built, struct frame *input,
                        const struct frame_shape *shapes, int count, struct frame **results,
                        struct stage_times *times, struct error *error);
@@ -46,7 +48,8 @@ bool processor_run_for(struct processor *processor, struct built_chain *built, s
 struct frame *processor_run(struct processor *processor, struct built_chain *built,
                             struct frame *input, struct stage_times *times, struct error *error);
 
-/* Converts a tiny frame, so that the kernels before and after this chain are ready. */
+/* Converts a tiny frame, so that the kernels before and after this chain are ready. `input`
+ * is what is known of the source. */
 bool processor_rehearse(struct processor *processor, const struct chain *chain,
                         struct frame_shape input, const struct frame_shape *shapes, int count,
                         struct error *error);

@@ -6,7 +6,22 @@
 /* Whether a window can be opened. glutInit() would end the process instead of saying no. */
 bool display_check(struct error *error);
 
-/* These need an open window. */
+/* The rest need an open window. */
 int display_descriptor(void);
 /* Events that were already read from the descriptor do not make it readable. */
 bool display_has_events(void);
+
+/* The desktop's scale for text, where 1 is 96 dots an inch. */
+double display_density(void);
+
+/* Has swaps wait for the monitor only where the picture could tear otherwise: with no compositor,
+ * or in full screen, which compositors step aside for. */
+void display_pace_swaps(bool fullscreen);
+
+/* freeglut would destroy a closed window at once, and with it memory that other threads are
+ * writing. Xlib would end the process with files unfinished. This has the two functions below
+ * called instead, and returns the message that asks a window to close. */
+unsigned long display_watch(void);
+/* True keeps the message from freeglut. Called from inside Xlib, which it must not use. */
+bool window_on_message(unsigned long message);
+_Noreturn void window_on_loss(void);

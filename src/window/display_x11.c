@@ -1,6 +1,11 @@
 #include "window/display.h"
 
+#include "base/text.h"
+
+#include <X11/Xlibint.h>
 #include <epoxy/glx.h>
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 bool display_check(struct error *error)
@@ -27,4 +32,49 @@ int display_descriptor(void)
 bool display_has_events(void)
 {
     return XPending(glXGetCurrentDisplay()) > 0;
+}
+
+double display_density(void)
+{
+    const char *setting = XGetDefault(glXGetCurrentDisplay(), "Xft", "dpi");
+    double dots;
+    return setting && text_to_number(setting, &dots) ? fmin(fmax(dots / 96, 1), 8) : 1;
+}
+
+void display_pace_swaps(bool fullscreen)
+{
+    Display *display = glXGetCurrentDisplay();
+    int screen = DefaultScreen(display);
+    char compositor[32];
+    snprintf(compositor, sizeof compositor, "_NET_WM_CM_S%d", screen);
+    bool composited = XGetSelectionOwner(display, XInternAtom(display, compositor, False)) != None;
+    if (epoxy_has_glx_extension(display, screen, "GLX_EXT_swap_control"))
+        glXSwapIntervalEXT(display, glXGetCurrentDrawable(), fullscreen || !composited);
+}
+
+static Bool on_message(Display *display, XEvent *event, xEvent *wire)
+{
+    return _XWireToEvent(display, event, wire) &&
+           !window_on_message((unsigned long)event->xclient.data.l[0]);
+}
+
+static int on_broken_connection(Display *display)
+{
+    (void)display;
+    window_on_loss();
+}
+
+static int on_refusal(Display *display, XErrorEvent *refusal)
+{
+    (void)refusal;
+    return on_broken_connection(display);
+}
+
+unsigned long display_watch(void)
+{
+    Display *display = glXGetCurrentDisplay();
+    XESetWireToEvent(display, ClientMessage, on_message);
+    XSetIOErrorHandler(on_broken_connection);
+    XSetErrorHandler(on_refusal);
+    return XInternAtom(display, "WM_DELETE_WINDOW", False);
 }

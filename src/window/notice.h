@@ -1,10 +1,7 @@
-/* A few words on a dark panel, to lay over the picture. */
+/* A few words on a panel. */
 #pragma once
 
-#include <cairo.h>
+#include "window/panel.h"
 
-enum { NOTICE_TEXT = 512 };
-
-/* Sized and wrapped for a window of this size. BGRA, multiplied by alpha, in rows without padding.
- * The caller destroys it. */
-cairo_surface_t *notice_draw(const char *text, int window_width, int window_height);
+/* Wrapped into lines that make the panel no wider than `room`, and no more than `most_lines`. */
+cairo_surface_t *notice_draw(const char *text, double letter_size, double room, int most_lines);

@@ -1,104 +1,106 @@
 #include "window/painter.h"
 
-#include "base/numbers.h"
-#include "embedded.h"
-
-static void set_sampling(GLint sampling)
-{
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, sampling);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, sampling);
-}
-
 bool painter_open(struct painter *painter, struct error *error)
 {
-    if (epoxy_gl_version() < 33)
-        return error_fail(error,
-                          "the window needs OpenGL 3.3 but the display has %s; update its driver, "
-                          "or set LIBGL_ALWAYS_SOFTWARE=1",
-                          glGetString(GL_VERSION));
-    *painter = (struct painter){
-        .program = shader_build(embedded_picture_vert, embedded_picture_frag, error)};
-    if (!painter->program || !rings_open(&painter->rings, error))
-        return false;
-    glUseProgram(painter->program);
-    glGenVertexArrays(1, &painter->vertices);
-    glBindVertexArray(painter->vertices);
-    glGenTextures(1, &painter->overlay);
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    glGenTextures(1, &painter->texture);
-    glBindTexture(GL_TEXTURE_2D, painter->texture);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    glDisable(GL_DITHER);
-    return true;
+    return sheet_program_open(&painter->program, error) &&
+           sheet_fill(&painter->white, (uint8_t[]){255, 255, 255, 255}, 1, 1, error) &&
+           sheet_fill(&painter->black, (uint8_t[]){0, 0, 0, 255}, 1, 1, error);
 }
 
-bool painter_upload(struct painter *painter, const struct frame *frame, struct error *error)
+static bool upload(struct painter *painter, enum side side, struct frame *frame,
+                   struct error *error)
 {
-    int width = frame->shape.width, height = frame->shape.height;
-    if (width == painter->width && height == painter->height) {
-        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE,
-                        frame->data);
-        return true;
-    }
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                 frame->data);
-    if (glGetError() != GL_NO_ERROR)
-        return error_fail(error,
-                          "OpenGL cannot hold a %dx%d frame; use a smaller size or --no-window",
-                          width, height);
-    painter->width = width;
-    painter->height = height;
-    return true;
+    GLuint buffer = mapped_find(&painter->mapped, frame->data);
+    if (buffer)
+        painter->held[side] = frame_retain(frame);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
+    bool filled = sheet_fill(&painter->sides[side], buffer ? NULL : frame->data, frame->shape.width,
+                             frame->shape.height, error);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+    return filled;
 }
 
-void painter_set_overlay(struct painter *painter, const uint8_t *pixels, int width, int height)
+bool painter_upload(struct painter *painter, struct frame *const frames[SIDES], struct error *error)
 {
-    glBindTexture(GL_TEXTURE_2D, painter->overlay);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
-    set_sampling(GL_NEAREST);
-    glBindTexture(GL_TEXTURE_2D, painter->texture);
-    painter->overlay_width = width;
-    painter->overlay_height = height;
+    painter_release_frames(painter);
+    if (!frames[SIDE_LEFT])
+        sheet_blank(&painter->sides[SIDE_LEFT]);
+    return upload(painter, SIDE_MAIN, frames[SIDE_MAIN], error) &&
+           (!frames[SIDE_LEFT] || upload(painter, SIDE_LEFT, frames[SIDE_LEFT], error));
 }
 
-static void draw_overlay(const struct painter *painter, int width, int height)
+void painter_release_frames(struct painter *painter)
 {
-    glViewport((width - painter->overlay_width) / 2, (height - painter->overlay_height) / 12,
-               painter->overlay_width, painter->overlay_height);
-    glBindTexture(GL_TEXTURE_2D, painter->overlay);
-    glEnable(GL_BLEND);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
-    glDisable(GL_BLEND);
-    glBindTexture(GL_TEXTURE_2D, painter->texture);
+    for (enum side side = 0; side < SIDES; side++)
+        frame_release(&painter->held[side]);
 }
 
-static void draw_frame(const struct painter *painter, int width, int height)
+bool painter_is_split(const struct painter *painter, const struct view *view)
 {
-    if (painter->width == 0) {
-        glClear(GL_COLOR_BUFFER_BIT);
+    return view->on[VIEW_SPLIT] && painter->sides[SIDE_LEFT].width > 0;
+}
+
+static void fill(const struct painter *painter, const struct sheet *colour, struct box box,
+                 struct box clip)
+{
+    sheet_draw(colour, &painter->program, box, clip, SHEET_BLOCKY);
+}
+
+/* White with a black edge, which shows on any picture. */
+static void draw_bar(const struct painter *painter, const struct view *view, struct box core,
+                     struct box clip)
+{
+    int stroke = max_int(view_letter_size(view) / 14, 1);
+    fill(painter, &painter->black, box_grown(core, 2 * stroke, 2 * stroke), clip);
+    fill(painter, &painter->white, box_grown(core, stroke, stroke), clip);
+}
+
+static void draw_sides(const struct painter *painter, const struct view *view, struct box place,
+                       struct box clip, int style)
+{
+    style |= view->on[VIEW_MIRROR] ? SHEET_MIRRORED : 0;
+    clip = box_overlap(box_overlap(clip, place), view->window);
+    if (!painter_is_split(painter, view)) {
+        sheet_draw(&painter->sides[SIDE_MAIN], &painter->program, place, clip, style);
         return;
     }
-    int across = painter->width, down = painter->height;
-    numbers_fit(&across, &down, width, height);
-    if (across < width || down < height)
-        glClear(GL_COLOR_BUFFER_BIT);
+    int divider = view_divider(view, place);
+    struct box left = box_overlap(clip, (struct box){0, clip.y, divider, clip.height});
+    struct box right = box_overlap(clip, (struct box){divider, clip.y, place.width, clip.height});
+    const struct sheet *other = &painter->sides[SIDE_LEFT];
+    struct box other_place = place;
+    if (other->width != view->picture_width || other->height != view->picture_height) {
+        other_place = box_fitted(place, other->width, other->height);
+        fill(painter, &painter->black, left, left);
+    }
+    sheet_draw(other, &painter->program, other_place, left, style);
+    sheet_draw(&painter->sides[SIDE_MAIN], &painter->program, place, right, style);
+    draw_bar(painter, view, (struct box){divider, clip.y, 0, clip.height}, clip);
+}
 
-    /* At its own size the picture is exact, whatever the precision of the driver's filtering. */
-    set_sampling(across == painter->width && down == painter->height ? GL_NEAREST : GL_LINEAR);
-    glViewport((width - across) / 2, (height - down) / 2, across, down);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+void painter_draw_picture(struct painter *painter, const struct view *view)
+{
+    painter->program.window_height = view->window.height;
+    struct box place = view_picture(view);
+    if (view->picture_width == 0 || place.width < view->window.width ||
+        place.height < view->window.height)
+        glClear(GL_COLOR_BUFFER_BIT);
+    draw_sides(painter, view, place, place, 0);
 
     const struct rings *rings = &painter->rings;
-    if (rings->count > 0 && rings->width == painter->width && rings->height == painter->height) {
-        rings_draw(rings, across, down);
-        glUseProgram(painter->program);
+    if (rings->count > 0 && rings->width == view->picture_width &&
+        rings->height == view->picture_height) {
+        sheet_set_viewport(&painter->program, place);
+        rings_draw(rings, place.width, place.height, view->on[VIEW_MIRROR]);
     }
 }
 
-void painter_draw(const struct painter *painter, int width, int height)
+void painter_draw_lens(const struct painter *painter, const struct view *view)
 {
-    draw_frame(painter, width, height);
-    if (painter->overlay_width > 0)
-        draw_overlay(painter, width, height);
+    if (!view->on[VIEW_LENS] || view->picture_width == 0)
+        return;
+    struct box lens = view_lens(view);
+    draw_bar(painter, view, lens, view->window);
+    fill(painter, &painter->black, lens, view->window);
+    draw_sides(painter, view, view_magnified_picture(view), lens, SHEET_BLOCKY);
 }

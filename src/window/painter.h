@@ -1,23 +1,32 @@
-/* Draws a frame with OpenGL 3.3, in the context that is current. */
+/* Draws the picture as the view has it: fitted, mirrored, split and magnified. */
 #pragma once
 
 #include "base/frame.h"
+#include "base/side.h"
+#include "window/mapped.h"
 #include "window/rings.h"
+#include "window/sheet.h"
+#include "window/view.h"
 
-/* Its objects go with the context. */
+/* Starts as zeros. Its objects go with the context. */
 struct painter {
-    GLuint program, vertices, texture;
-    int width, height; /* of the texture; 0 before the first frame */
-    GLuint overlay;
-    int overlay_width, overlay_height; /* 0 for none */
+    struct sheet_program program;
+    struct mapped mapped;
+    struct sheet sides[SIDES], white, black;
+    /* OpenGL reads mapped frames later, so they are held until the next ones come. */
+    struct frame *held[SIDES];
     struct rings rings;
 };
 
 bool painter_open(struct painter *painter, struct error *error);
-bool painter_upload(struct painter *painter, const struct frame *frame, struct error *error);
 
-/* BGRA multiplied by alpha, to be drawn near the bottom, pixel for pixel. May have no size. */
-void painter_set_overlay(struct painter *painter, const uint8_t *pixels, int width, int height);
+/* Takes a BGRA frame for each side; the left one may be NULL. */
+bool painter_upload(struct painter *painter, struct frame *const frames[SIDES],
+                    struct error *error);
+void painter_release_frames(struct painter *painter);
 
-/* Draws the last frame as large as fits, with its aspect kept and black beside it. */
-void painter_draw(const struct painter *painter, int width, int height);
+/* Whether the view is split and both sides are there. */
+bool painter_is_split(const struct painter *painter, const struct view *view);
+
+void painter_draw_picture(struct painter *painter, const struct view *view);
+void painter_draw_lens(const struct painter *painter, const struct view *view);

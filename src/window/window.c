@@ -1,90 +1,67 @@
-#include "window/window.h"
-
 #include "base/clock.h"
-#include "base/numbers.h"
 #include "window/display.h"
-#include "window/notice.h"
-#include "window/painter.h"
+#include "window/state.h"
 
 #include <GL/freeglut.h>
-#include <ctype.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-static const double double_click_seconds = 0.35;
 /* A changed overlay waits this long after a frame for the next, which a redraw would hold up. */
 static const double next_frame_seconds = 0.1;
 
-struct window {
-    struct window_params params;
-    struct painter painter;
-    int id; /* 0 once freeglut has destroyed it */
-    int width, height;
-    double last_click, last_frame;
-    bool overlay_changed; /* since it was drawn */
-    char notice[NOTICE_TEXT];
-};
+struct window *the_window;
 
-/* freeglut's callbacks take no context. */
-static struct window *the_window;
+static void draw(struct window *window)
+{
+    const struct view *view = &window->view;
+    const struct sheet_program *program = &window->painter.program;
+    painter_draw_picture(&window->painter, view);
+    overlay_draw_status(&window->overlay, view, painter_is_split(&window->painter, view), program);
+    painter_draw_lens(&window->painter, view);
+    overlay_draw_menu(&window->overlay, view, program);
+}
+
+static void swap(struct window *window)
+{
+    glutSwapBuffers();
+    glDeleteSync(window->drawing);
+    window->drawing = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    glFlush();
+    window->redraw_due = INFINITY;
+}
 
 static void on_display(void)
 {
-    painter_draw(&the_window->painter, the_window->width, the_window->height);
-    glutSwapBuffers();
-    the_window->overlay_changed = false;
-}
-
-static void lay_out_notice(struct window *window)
-{
-    if (!*window->notice) {
-        painter_set_overlay(&window->painter, NULL, 0, 0);
-        return;
-    }
-    cairo_surface_t *panel = notice_draw(window->notice, window->width, window->height);
-    painter_set_overlay(&window->painter, cairo_image_surface_get_data(panel),
-                        cairo_image_surface_get_width(panel),
-                        cairo_image_surface_get_height(panel));
-    cairo_surface_destroy(panel);
+    overlay_prepare(&the_window->overlay, &the_window->view);
+    draw(the_window);
+    swap(the_window);
 }
 
 static void on_reshape(int width, int height)
 {
-    the_window->width = width;
-    the_window->height = height;
-    lay_out_notice(the_window);
+    struct window *window = the_window;
+    window->view.window = (struct box){0, 0, width, height};
+    bool fullscreen = glutGet(GLUT_FULL_SCREEN);
+    if (!fullscreen)
+        window->windowed_size = window->view.window;
+    display_pace_swaps(fullscreen);
+    for (enum overlay_part part = 0; part < OVERLAY_PARTS; part++)
+        window->overlay.current[part] = false;
 }
 
-static void on_letter(unsigned char letter, int x, int y)
+bool window_on_message(unsigned long message)
 {
-    (void)x, (void)y;
-    the_window->params.on_key(the_window->params.context, tolower(letter));
+    bool closes = the_window && message == the_window->close_message;
+    if (closes)
+        the_window->closing = true;
+    return closes;
 }
 
-static void on_special_key(int key, int x, int y)
+void window_on_loss(void)
 {
-    (void)x, (void)y;
-    if (key == GLUT_KEY_F11)
-        the_window->params.on_key(the_window->params.context, KEY_F11);
-}
-
-static void on_button(int button, int state, int x, int y)
-{
-    (void)x, (void)y;
-    if (button != GLUT_LEFT_BUTTON || state != GLUT_DOWN)
-        return;
-    bool second = clock_now() - the_window->last_click < double_click_seconds;
-    the_window->last_click = second ? 0 : clock_now();
-    if (second)
-        window_toggle_fullscreen(the_window);
-}
-
-static void on_close(void)
-{
-    the_window->id = 0;
-    the_window->params.on_close(the_window->params.context);
+    if (the_window)
+        the_window->params.on_loss(the_window->params.context);
+    _Exit(EXIT_DONE); /* it went while the window was closing, after all was saved */
 }
 
 static void choose_size(struct window *window, int width, int height)
@@ -92,8 +69,10 @@ static void choose_size(struct window *window, int width, int height)
     double room = fmin((double)glutGet(GLUT_SCREEN_WIDTH) / width,
                        (double)glutGet(GLUT_SCREEN_HEIGHT) / height);
     double scale = room >= 1 ? 1 : 0.9 * room;
-    window->width = max_int((int)(width * scale), 1);
-    window->height = max_int((int)(height * scale), 1);
+    window->view.window = window->asked_size = window->windowed_size =
+        (struct box){0, 0, max_int((int)(width * scale), 1), max_int((int)(height * scale), 1)};
+    window->view.pointer_x = window->view.window.width / 2;
+    window->view.pointer_y = window->view.window.height / 2;
 }
 
 struct window *window_open(const struct window_params *params, struct error *error)
@@ -103,20 +82,20 @@ struct window *window_open(const struct window_params *params, struct error *err
         return NULL;
     the_window = window;
     window->params = *params;
+    window->view = (struct view){.on[VIEW_OVERLAY] = params->overlay, .split = 0.5};
+    window->redraw_due = INFINITY;
 
     glutInit(&(int){1}, (char *[]){"camfilter", NULL});
-    glutSetOption(GLUT_ACTION_ON_WINDOW_CLOSE, GLUT_ACTION_CONTINUE_EXECUTION);
     glutInitDisplayMode(GLUT_RGB | GLUT_DOUBLE);
     choose_size(window, params->width ? params->width : FRAME_USUAL_WIDTH,
                 params->width ? params->height : FRAME_USUAL_HEIGHT);
-    glutInitWindowSize(window->width, window->height);
-    window->id = glutCreateWindow(params->title);
+    glutInitWindowSize(window->asked_size.width, window->asked_size.height);
+    glutCreateWindow(params->title);
+    window->close_message = display_watch();
+    window->view.density = display_density();
     glutDisplayFunc(on_display);
     glutReshapeFunc(on_reshape);
-    glutKeyboardFunc(on_letter);
-    glutSpecialFunc(on_special_key);
-    glutMouseFunc(on_button);
-    glutCloseFunc(on_close);
+    input_listen();
     if (params->fullscreen)
         glutFullScreen();
     if (!painter_open(&window->painter, error))
@@ -128,78 +107,132 @@ void window_close(struct window **window)
 {
     if (!*window)
         return;
+    the_window = NULL;
     glutExit();
     free(*window);
-    *window = the_window = NULL;
+    *window = NULL;
 }
 
-double window_deadline(const struct window *window)
+void window_handle_events(struct window *window)
 {
-    return window->id && window->overlay_changed ? window->last_frame + next_frame_seconds
-                                                 : INFINITY;
-}
-
-int window_handle_events(struct window *window)
-{
-    if (clock_now() >= window_deadline(window)) {
-        window->overlay_changed = false; /* a hidden window is not drawn */
+    if (clock_now() >= window->redraw_due) {
+        window->redraw_due = INFINITY; /* a hidden window is not drawn */
         glutPostRedisplay();
     }
     /* glutMainLoop() cannot be woken for a new frame, short of spinning in an idle callback. */
-    while (window->id) {
-        glutMainLoopEvent();
-        if (window->id && !display_has_events())
-            return display_descriptor();
-    }
-    return -1;
+    glutMainLoopEvent();
+    if (window->closing)
+        window->params.on_close(window->params.context);
 }
 
-bool window_show(struct window *window, const struct frame *frame, struct error *error)
+int window_rest(struct window *window, double *deadline)
 {
-    if (!window->id)
-        return true;
-    if (window->params.width == 0 && window->painter.width == 0 && !glutGet(GLUT_FULL_SCREEN)) {
-        choose_size(window, frame->shape.width, frame->shape.height);
-        glutReshapeWindow(window->width, window->height);
+    /* Panels are drawn between frames, where none waits for them. */
+    overlay_prepare(&window->overlay, &window->view);
+    bool busy = display_has_events() || window->closing;
+    *deadline = fmin(*deadline, busy ? 0 : window->redraw_due);
+    return display_descriptor();
+}
+
+bool window_is_ready(struct window *window)
+{
+    return !window->drawing || glClientWaitSync(window->drawing, 0, 0) != GL_TIMEOUT_EXPIRED;
+}
+
+bool window_show(struct window *window, struct frame *const frames[SIDES], struct error *error)
+{
+    struct frame_shape shape = frames[SIDE_MAIN]->shape;
+    if (window->params.width == 0 && window->view.picture_width == 0 &&
+        !glutGet(GLUT_FULL_SCREEN)) {
+        choose_size(window, shape.width, shape.height);
+        glutReshapeWindow(window->asked_size.width, window->asked_size.height);
     }
-    if (!painter_upload(&window->painter, frame, error))
+    if (!painter_upload(&window->painter, frames, error))
         return false;
-    on_display();
+    window->view.picture_width = shape.width;
+    window->view.picture_height = shape.height;
+    overlay_prepare(&window->overlay, &window->view);
+    draw(window);
+    swap(window);
     window->last_frame = clock_now();
     return true;
 }
 
-void window_set_notice(struct window *window, const char *text)
+struct mapped *window_memory(struct window *window)
 {
-    if (!window->id || strncmp(window->notice, text, NOTICE_TEXT - 1) == 0)
-        return;
-    snprintf(window->notice, NOTICE_TEXT, "%s", text);
-    lay_out_notice(window);
-    window->overlay_changed = true;
+    return &window->painter.mapped;
 }
 
-void window_set_keypoints(struct window *window, const struct keypoint *points, int count,
-                          int width, int height)
+void window_release_frames(struct window *window)
 {
-    if (!window->id)
-        return;
-    rings_set(&window->painter.rings, points, count, width, height);
-    window->overlay_changed = true;
+    painter_release_frames(&window->painter);
+}
+
+static void redraw_soon(struct window *window)
+{
+    window->redraw_due = fmin(window->redraw_due, window->last_frame + next_frame_seconds);
+}
+
+void window_set_text(struct window *window, enum overlay_part part, const char *text)
+{
+    if (overlay_set_text(&window->overlay, part, text) && window->view.on[VIEW_OVERLAY])
+        redraw_soon(window);
+}
+
+void window_set_gauge(struct window *window, const struct gauge *gauge)
+{
+    window->overlay.gauge = *gauge;
+    window->overlay.current[OVERLAY_GAUGE] = false;
+    redraw_soon(window);
+}
+
+bool window_set_keypoints(struct window *window, const struct keypoint *points, int count,
+                          int width, int height, struct error *error)
+{
+    redraw_soon(window);
+    return rings_set(&window->painter.rings, points, count, width, height, error);
+}
+
+const struct view *window_view(const struct window *window)
+{
+    return &window->view;
+}
+
+void window_switch(struct window *window, enum view_switch which, bool on)
+{
+    bool *switches = window->view.on;
+    switches[which] = on;
+    if (which == VIEW_HELP && on)
+        input_list_keys(window);
+    /* The pointer would hide the very pixel that is magnified. */
+    glutSetCursor(switches[VIEW_LENS]    ? GLUT_CURSOR_CROSSHAIR
+                  : switches[VIEW_SPLIT] ? GLUT_CURSOR_LEFT_RIGHT
+                                         : GLUT_CURSOR_INHERIT);
+    window->redraw_due = 0;
 }
 
 void window_set_title(struct window *window, const char *title)
 {
-    if (window->id)
-        glutSetWindowTitle(title);
+    (void)window;
+    glutSetWindowTitle(title);
 }
 
 void window_toggle_fullscreen(struct window *window)
 {
-    if (window->id)
-        glutFullScreenToggle();
+    glutFullScreenToggle();
+    window->redraw_due = 0; /* freeglut puts it off until its next turn */
+}
+
+struct box window_chosen_size(const struct window *window)
+{
+    struct box size = window->windowed_size;
+    bool changed =
+        size.width != window->asked_size.width || size.height != window->asked_size.height;
+    return changed ? size : (struct box){0};
 }
 
 const char *window_renderer(const struct window *window)
 {
-    return window->id ? (const char *)glGetString(GL_RENDERER) : "";
+    (void)window;
+    return (const char *)glGetString(GL_RENDERER);
 }

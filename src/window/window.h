@@ -3,16 +3,22 @@
 
 #include "base/frame.h"
 #include "base/keypoint.h"
+#include "base/side.h"
+#include "window/mapped.h"
+#include "window/overlay.h"
 
 /* Keys are lower-case ASCII, or one of these. */
-enum { KEY_ESCAPE = 27, KEY_F11 = 256 };
+enum { KEY_ESCAPE = 27, KEY_F1 = 256, KEY_F11 = KEY_F1 + 10 };
 
 struct window_params {
     const char *title;
     int width, height; /* made smaller where the screen is; 0 to follow the first frame */
-    bool fullscreen;
-    void (*on_key)(void *context, int key);
+    bool fullscreen, overlay;
+    void (*on_key)(void *context, int key); /* also for an item of the menu */
+    void (*list_keys)(void *context, struct menu *menu);
     void (*on_close)(void *context);
+    /* The display is gone. It must end the process, without another call to the window. */
+    void (*on_loss)(void *context);
     void *context;
 };
 
@@ -23,23 +29,39 @@ struct window *window_open(const struct window_params *params, struct error *err
 /* Clears the caller's pointer, which may be NULL already. */
 void window_close(struct window **window);
 
-/* Handles all waiting events. The descriptor that it returns is readable when there are more. */
-int window_handle_events(struct window *window);
-/* When to call that again at the latest; INFINITY for no need. */
-double window_deadline(const struct window *window);
+/* Handles the waiting events, and draws what they have changed. */
+void window_handle_events(struct window *window);
+/* Call it last before sleeping. Brings `deadline` forward to when events have to be handled at the
+ * latest, and returns a descriptor that is readable when there are some. */
+int window_rest(struct window *window, double *deadline);
 
-/* Puts a BGRA frame on the screen. */
-bool window_show(struct window *window, const struct frame *frame, struct error *error);
+/* False while the last drawing is unfinished: another frame would queue up behind it, and grow
+ * old there. Nothing signals the end, so ask again soon. */
+bool window_is_ready(struct window *window);
 
-/* Shows the text over the picture, until it is replaced by an empty one. */
-void window_set_notice(struct window *window, const char *text);
+/* Puts BGRA frames on the screen, of which the left side's may be NULL. */
+bool window_show(struct window *window, struct frame *const frames[SIDES], struct error *error);
 
-/* Draws these over frames of that size, until they are replaced. There may be none. */
-void window_set_keypoints(struct window *window, const struct keypoint *points, int count,
-                          int width, int height);
+/* Where frames can be that are shown without a copy. It holds the last such frames until the next
+ * are shown or it is told to let go. All must be freed before the window is closed. */
+struct mapped *window_memory(struct window *window);
+void window_release_frames(struct window *window);
+
+/* These show with the next frame, or soon if none comes. An empty text shows nothing. */
+void window_set_text(struct window *window, enum overlay_part part, const char *text);
+void window_set_gauge(struct window *window, const struct gauge *gauge);
+/* For frames of that size. There may be none. */
+bool window_set_keypoints(struct window *window, const struct keypoint *points, int count,
+                          int width, int height, struct error *error);
+
+const struct view *window_view(const struct window *window);
+void window_switch(struct window *window, enum view_switch which, bool on);
 
 void window_set_title(struct window *window, const char *title);
 void window_toggle_fullscreen(struct window *window);
+
+/* Its size outside full screen, if the user has changed that; else empty. */
+struct box window_chosen_size(const struct window *window);
 
 /* The name of what draws. */
 const char *window_renderer(const struct window *window);

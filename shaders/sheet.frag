@@ -1,0 +1,10 @@
+#version 330 core
+
+uniform sampler2D sheet;
+in vec2 place;
+out vec4 colour;
+
+void main()
+{
+    colour = texture(sheet, place);
+}

@@ -1,0 +1,29 @@
+/* The frames' way from the filter thread to the window. The newest ones win. */
+#pragma once
+
+#include "compute/pinned.h"
+#include "window/window.h"
+
+#include <pthread.h>
+
+struct preview {
+    pthread_mutex_t lock;
+    struct frame *frames[SIDES]; /* guarded by `lock` */
+
+    /* In the window's own memory, so that what a GPU downloads is drawn without a copy. */
+    struct pool screen;
+};
+
+/* With no window yet, `screen` has no frames. */
+void preview_init(struct preview *preview);
+/* All frames must have been released, and the window be open still. */
+void preview_destroy(struct preview *preview);
+
+/* Takes references of its own. The left side's frame may be NULL. */
+void preview_put(struct preview *preview, struct frame *const frames[SIDES]);
+bool preview_has_frames(struct preview *preview);
+/* The caller releases them. */
+void preview_take(struct preview *preview, struct frame *frames[SIDES]);
+
+/* Adds a frame to `screen` if the filter thread found none there. Main thread. */
+void preview_restock(struct preview *preview, struct window *window, const struct compute *compute);

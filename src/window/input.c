@@ -1,0 +1,107 @@
+/* The keyboard and the mouse. */
+#include "base/clock.h"
+#include "window/state.h"
+
+#include <GL/freeglut.h>
+#include <ctype.h>
+
+static const double double_click_seconds = 0.35;
+
+void input_list_keys(struct window *window)
+{
+    window->params.list_keys(window->params.context, &window->overlay.menu);
+    window->overlay.current[OVERLAY_MENU] = false;
+}
+
+static void point_at(struct window *window, int x, int y)
+{
+    struct view *view = &window->view;
+    int item = overlay_item_pointed_at(&window->overlay, view);
+    view->pointer_x = clamp_int(x, 0, view->window.width - 1);
+    view->pointer_y = clamp_int(y, 0, view->window.height - 1);
+    if (view->on[VIEW_LENS] || item != overlay_item_pointed_at(&window->overlay, view))
+        window->redraw_due = 0;
+}
+
+/* Whether it was open. */
+static bool close_menu(struct window *window)
+{
+    bool was_open = window->overlay.menu_open;
+    window->overlay.menu_open = false;
+    if (was_open)
+        window->redraw_due = 0;
+    return was_open;
+}
+
+static void open_menu(struct window *window)
+{
+    input_list_keys(window);
+    window->overlay.menu_open = true;
+    window->overlay.menu_x = window->view.pointer_x;
+    window->overlay.menu_y = window->view.pointer_y;
+    window_switch(window, VIEW_HELP, false);
+}
+
+static void press(struct window *window, int key)
+{
+    if (!close_menu(window) || key != KEY_ESCAPE)
+        window->params.on_key(window->params.context, key);
+}
+
+static void on_letter(unsigned char letter, int x, int y)
+{
+    if (box_contains(the_window->view.window, x, y))
+        point_at(the_window, x, y);
+    press(the_window, tolower(letter));
+}
+
+static void on_special_key(int key, int x, int y)
+{
+    (void)x, (void)y;
+    if (key >= GLUT_KEY_F1 && key <= GLUT_KEY_F12)
+        press(the_window, KEY_F1 + key - GLUT_KEY_F1);
+}
+
+static void click(struct window *window)
+{
+    int item = overlay_item_pointed_at(&window->overlay, &window->view);
+    if (item >= 0) {
+        press(window, window->overlay.menu.items[item].key);
+    } else if (!close_menu(window)) {
+        bool second = clock_now() - window->last_click < double_click_seconds;
+        window->last_click = second ? 0 : clock_now();
+        window->dragging = !second;
+        if (second)
+            window_toggle_fullscreen(window);
+    }
+}
+
+static void on_button(int button, int state, int x, int y)
+{
+    struct window *window = the_window;
+    window->dragging = false;
+    point_at(window, x, y);
+    if (button == GLUT_LEFT_BUTTON && state == GLUT_DOWN)
+        click(window);
+    if (button == GLUT_RIGHT_BUTTON && state == GLUT_DOWN && !close_menu(window))
+        open_menu(window);
+}
+
+static void on_motion(int x, int y)
+{
+    struct window *window = the_window;
+    point_at(window, x, y);
+    if (window->dragging && window->view.on[VIEW_SPLIT]) {
+        view_move_divider(&window->view, x);
+        window->redraw_due = 0;
+    }
+}
+
+void input_listen(void)
+{
+    glutKeyboardFunc(on_letter);
+    glutSpecialFunc(on_special_key);
+    glutMouseFunc(on_button);
+    glutMotionFunc(on_motion);
+    glutPassiveMotionFunc(on_motion);
+}

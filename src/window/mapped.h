@@ -1,0 +1,23 @@
+/* Memory that any thread can write and that OpenGL reads without a copy: pixel buffers that stay
+ * mapped. Only the window's thread makes these calls. */
+#pragma once
+
+#include <epoxy/gl.h>
+#include <stddef.h>
+
+enum { MAPPED_CAPACITY = 10 };
+
+/* Starts as zeros. */
+struct mapped {
+    struct mapped_buffer {
+        GLuint name;
+        void *data;
+    } buffers[MAPPED_CAPACITY];
+};
+
+/* NULL if there is no more, or the driver has none. */
+void *mapped_allocate(struct mapped *mapped, size_t bytes);
+void mapped_free(struct mapped *mapped, const void *data);
+
+/* The buffer that has this memory; 0 for other memory. */
+GLuint mapped_find(struct mapped *mapped, const void *data);

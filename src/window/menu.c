@@ -1,0 +1,65 @@
+#include "window/menu.h"
+
+#include <math.h>
+#include <stdio.h>
+
+static const double least_letter_size = 5;
+
+void menu_add(struct menu *menu, int key, const char *label, const char *help)
+{
+    struct menu_item *item = &menu->items[menu->count++];
+    item->key = key;
+    snprintf(item->label, sizeof item->label, "%s", label);
+    snprintf(item->help, sizeof item->help, "%s", help);
+}
+
+/* Sets `first` and `rows`, and returns the panel's size. */
+static struct box lay_out(struct menu *menu, double size, int room_height, double *label_width)
+{
+    double help_width = *label_width = 0;
+    for (int i = 0; i < menu->count; i++) {
+        *label_width = fmax(*label_width, panel_measure(size, menu->items[i].label));
+        help_width = fmax(help_width, panel_measure(size, menu->items[i].help));
+    }
+    int margin = (int)(size / 2), pitch = (int)lround(1.5 * size);
+    int fitting = clamp_int((room_height - 2 * margin) / pitch, 1, MENU_CAPACITY / 2);
+    int columns = divide_up(menu->count, fitting);
+    menu->rows = divide_up(menu->count, columns);
+    menu->first = (struct box){margin, margin, (int)(*label_width + help_width + 2 * size), pitch};
+    return (struct box){0, 0, columns * menu->first.width + 2 * margin,
+                        menu->rows * pitch + 2 * margin};
+}
+
+cairo_surface_t *menu_draw(struct menu *menu, double letter_size, struct box room)
+{
+    double label_width;
+    struct box panel = lay_out(menu, letter_size, room.height, &label_width);
+    while (panel.width > room.width && letter_size > least_letter_size)
+        panel = lay_out(menu, --letter_size, room.height, &label_width);
+
+    cairo_t *pen = panel_begin(panel.width, panel.height, letter_size);
+    for (int i = 0; i < menu->count; i++) {
+        struct box place = menu_place_of(menu, panel, i);
+        double middle = place.x + letter_size / 2 + label_width, y = place.y + 1.1 * letter_size;
+        panel_write_flush_right(pen, middle, y, INK_ACCENT, menu->items[i].label);
+        panel_write(pen, middle + 0.8 * letter_size, place.x + place.width, y, INK_PLAIN,
+                    menu->items[i].help);
+    }
+    return panel_finish(pen);
+}
+
+struct box menu_place_of(const struct menu *menu, struct box panel, int index)
+{
+    struct box place = menu->first;
+    place.x += panel.x + index / menu->rows * place.width;
+    place.y += panel.y + index % menu->rows * place.height;
+    return place;
+}
+
+int menu_item_at(const struct menu *menu, struct box panel, int x, int y)
+{
+    for (int i = 0; i < menu->count; i++)
+        if (box_contains(menu_place_of(menu, panel, i), x, y))
+            return i;
+    return -1;
+}

@@ -1,0 +1,119 @@
+#include "window/overlay.h"
+
+#include "window/notice.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+bool overlay_set_text(struct overlay *overlay, enum overlay_part part, const char *text)
+{
+    if (strncmp(overlay->texts[part], text, PANEL_TEXT - 1) == 0)
+        return false;
+    snprintf(overlay->texts[part], PANEL_TEXT, "%s", text);
+    overlay->current[part] = false;
+    return true;
+}
+
+static bool is_visible(const struct overlay *overlay, const struct view *view,
+                       enum overlay_part part)
+{
+    if (part == OVERLAY_MENU)
+        return overlay->menu_open || view->on[VIEW_HELP];
+    return view->on[VIEW_OVERLAY] &&
+           (part == OVERLAY_GAUGE ? overlay->gauge.device != NULL : *overlay->texts[part] != '\0');
+}
+
+static cairo_surface_t *draw_panel(struct overlay *overlay, const struct view *view,
+                                   enum overlay_part part)
+{
+    double size = view_letter_size(view), width = view->window.width;
+    switch (part) {
+    case OVERLAY_GAUGE:
+        return gauge_draw(&overlay->gauge, size, view->window.height);
+    case OVERLAY_MENU:
+        return menu_draw(&overlay->menu, size, view->window);
+    case OVERLAY_NOTICE:
+        return notice_draw(overlay->texts[part], round(1.15 * size), fmin(width - size, 52 * size),
+                           (int)(view->window.height / size / 2));
+    default:
+        return notice_draw(overlay->texts[part], size, 0.45 * width, 1);
+    }
+}
+
+void overlay_prepare(struct overlay *overlay, const struct view *view)
+{
+    struct error unheeded; /* the picture does without a panel that there is no memory for */
+    if (!overlay->highlight.width)
+        sheet_fill(&overlay->highlight, (uint8_t[]){56, 56, 56, 56}, 1, 1, &unheeded);
+    for (enum overlay_part part = 0; part < OVERLAY_PARTS; part++) {
+        if (overlay->current[part] || !is_visible(overlay, view, part))
+            continue;
+        cairo_surface_t *panel = draw_panel(overlay, view, part);
+        sheet_fill(&overlay->sheets[part], cairo_image_surface_get_data(panel),
+                   cairo_image_surface_get_width(panel), cairo_image_surface_get_height(panel),
+                   &unheeded);
+        cairo_surface_destroy(panel);
+        overlay->current[part] = true;
+    }
+}
+
+static struct box place_of(const struct overlay *overlay, const struct view *view,
+                           enum overlay_part part)
+{
+    const struct sheet *sheet = &overlay->sheets[part];
+    struct box window = view->window, picture = view_picture(view);
+    struct box place = box_centred(window, sheet->width, sheet->height);
+    int size = view_letter_size(view), gap = 2 * size / 3;
+    if (part == OVERLAY_GAUGE) {
+        place.x = place.y = gap;
+    } else if (part == OVERLAY_NOTICE) {
+        place.y = max_int(window.height - place.height - 7 * size / 2, 0);
+    } else if (part != OVERLAY_MENU) {
+        place.x =
+            view_divider(view, picture) + (part == OVERLAY_LEFT_LABEL ? -gap - place.width : gap);
+        place.y = window.height - place.height - gap;
+    } else if (overlay->menu_open) {
+        place.x = max_int(min_int(overlay->menu_x, window.width - place.width), 0);
+        place.y = max_int(min_int(overlay->menu_y, window.height - place.height), 0);
+    }
+    return place;
+}
+
+static void draw(const struct overlay *overlay, const struct view *view, enum overlay_part part,
+                 const struct sheet_program *program)
+{
+    if (is_visible(overlay, view, part))
+        sheet_draw(&overlay->sheets[part], program, place_of(overlay, view, part), view->window,
+                   SHEET_BLENDED);
+}
+
+void overlay_draw_status(const struct overlay *overlay, const struct view *view, bool split,
+                         const struct sheet_program *program)
+{
+    if (split) {
+        draw(overlay, view, OVERLAY_LEFT_LABEL, program);
+        draw(overlay, view, OVERLAY_RIGHT_LABEL, program);
+    }
+    draw(overlay, view, OVERLAY_GAUGE, program);
+    draw(overlay, view, OVERLAY_NOTICE, program);
+}
+
+void overlay_draw_menu(const struct overlay *overlay, const struct view *view,
+                       const struct sheet_program *program)
+{
+    draw(overlay, view, OVERLAY_MENU, program);
+    int item = overlay_item_pointed_at(overlay, view);
+    if (item >= 0)
+        sheet_draw(&overlay->highlight, program,
+                   menu_place_of(&overlay->menu, place_of(overlay, view, OVERLAY_MENU), item),
+                   view->window, SHEET_BLENDED | SHEET_BLOCKY);
+}
+
+int overlay_item_pointed_at(const struct overlay *overlay, const struct view *view)
+{
+    if (!is_visible(overlay, view, OVERLAY_MENU) || !overlay->current[OVERLAY_MENU])
+        return -1;
+    return menu_item_at(&overlay->menu, place_of(overlay, view, OVERLAY_MENU), view->pointer_x,
+                        view->pointer_y);
+}

@@ -1,0 +1,29 @@
+/* The dark plate that all of the overlay is written on, so that it can be read on any picture. */
+#pragma once
+
+#include <cairo.h>
+#include <stdint.h>
+
+enum { PANEL_TEXT = 512 };
+
+enum ink {
+    INK_PLAIN = 0xffffff,
+    INK_FAINT = 0xb4bac4,
+    INK_ACCENT = 0xffd166,
+    INK_ALARM = 0xff7b72,
+};
+
+/* A pen on a new panel, for letters of this size. panel_finish() gives its surface, which is BGRA
+ * multiplied by alpha in rows without padding, and is the caller's to destroy. */
+cairo_t *panel_begin(double width, double height, double letter_size);
+cairo_surface_t *panel_finish(cairo_t *pen);
+
+double panel_measure(double letter_size, const char *text);
+void panel_set_ink(cairo_t *pen, uint32_t ink);
+
+/* Both write any bytes as text on the baseline `y`, and return its width. The first shortens it to
+ * fit between `left` and `right`. */
+double panel_write(cairo_t *pen, double left, double right, double y, enum ink ink,
+                   const char *text);
+double panel_write_flush_right(cairo_t *pen, double right, double y, enum ink ink,
+                               const char *text);

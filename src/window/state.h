@@ -1,0 +1,31 @@
+/* The window's insides, which window.c draws from and input.c changes. */
+#pragma once
+
+#include "window/painter.h"
+#include "window/window.h"
+
+struct window {
+    struct window_params params;
+    struct view view;
+    struct painter painter;
+    struct overlay overlay;
+    struct box asked_size, windowed_size;
+
+    GLsync drawing; /* the last one, until it is known to be finished */
+    double last_frame;
+    double redraw_due; /* INFINITY while the screen is up to date */
+
+    double last_click;
+    bool dragging;
+    unsigned long close_message;
+    bool closing;
+};
+
+/* freeglut's callbacks take no context. */
+extern struct window *the_window;
+
+/* Has freeglut report the keyboard and the mouse. */
+void input_listen(void);
+
+/* Asks for the keys afresh, for the help or the menu. */
+void input_list_keys(struct window *window);

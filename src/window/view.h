@@ -1,0 +1,30 @@
+/* How the user looks at the picture, and where its parts therefore lie in the window. */
+#pragma once
+
+#include "window/box.h"
+
+enum view_switch { VIEW_OVERLAY, VIEW_HELP, VIEW_SPLIT, VIEW_LENS, VIEW_MIRROR, VIEW_SWITCHES };
+
+struct view {
+    struct box window;
+    double density;                    /* of the screen; 1 is 96 dots an inch */
+    int picture_width, picture_height; /* 0 before the first frame */
+    bool on[VIEW_SWITCHES];
+    double split; /* the left side's share of the picture */
+    int pointer_x, pointer_y;
+};
+
+/* The height of the overlay's letters, which all its other measures are multiples of. */
+int view_letter_size(const struct view *view);
+
+/* The picture, as large as fits with its aspect kept. */
+struct box view_picture(const struct view *view);
+
+/* The magnifier's square, and where it has the whole picture lie: at a whole number of times its
+ * size, with the pixel under the pointer in the square's middle. */
+struct box view_lens(const struct view *view);
+struct box view_magnified_picture(const struct view *view);
+
+/* Where the right side begins, when the picture lies at `picture`. */
+int view_divider(const struct view *view, struct box picture);
+void view_move_divider(struct view *view, int x);
