@@ -1,6 +1,7 @@
 #include "app/keys.h"
 
 #include "app/notices.h"
+#include "app/presets.h"
 #include "app/steering.h"
 #include "base/numbers.h"
 
@@ -203,6 +204,8 @@ void keys_press(struct run *run, int key)
 {
     bool adding = run->adding;
     run->adding = false;
+    if (key >= KEY_F1 && key < KEY_F1 + PRESET_KEYS)
+        presets_choose(run, key - KEY_F1);
     for (const struct key *row = keys; key && row < keys + COUNT_OF(keys); row++) {
         if (key != row->codes[0] && key != row->codes[1])
             continue;
@@ -228,14 +231,20 @@ struct chain keys_filters(void)
 
 void keys_list(const struct run *run, struct menu *menu)
 {
-    (void)run;
     menu->count = 0;
     for (const struct key *row = keys; row < keys + COUNT_OF(keys); row++)
         menu_add(menu, row->codes[0], row->label, row->help);
+    for (int i = 0; i < PRESET_KEYS && presets_label(run->options, i); i++) {
+        char label[sizeof menu->items->label], help[sizeof menu->items->help];
+        snprintf(label, sizeof label, "F%d", i + 1);
+        snprintf(help, sizeof help, "preset %s", presets_label(run->options, i));
+        menu_add(menu, KEY_F1 + i, label, help);
+    }
 }
 
 void keys_print(FILE *stream)
 {
     for (const struct key *row = keys; row < keys + COUNT_OF(keys); row++)
         fprintf(stream, "  %-11s%s\n", row->label, row->help);
+    fprintf(stream, "  F1-F%-7d%s\n", PRESET_KEYS, "presets from the configuration file");
 }

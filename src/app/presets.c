@@ -3,6 +3,7 @@
 #include "app/kept_chains.h"
 #include "app/layers.h"
 #include "app/notices.h"
+#include "app/steering.h"
 #include "base/suggestion.h"
 #include "base/text.h"
 
@@ -218,7 +219,7 @@ void presets_choose(struct run *run, int index)
     } else {
         memcpy(presets->chosen, preset->name, CONFIG_NAME);
         presets->chosen_by_key = true;
-        run_set_chain(run, &chain);
+        steering_set_chain(run, &chain);
         struct suggestion waiting = {.typed = ""};
         name_differences(presets, preset, starting_preset(presets), &waiting);
         error_set(&news, EXIT_DONE, "preset %s", preset->name);
@@ -271,7 +272,7 @@ static bool reread(struct run *run, struct error *error)
     }
     replace_latest(presets, config);
     if (presets->chosen_by_key || !option_is_given(&presets->typed, option_find("filter")))
-        run_set_chain(run, &chain);
+        steering_set_chain(run, &chain);
     announce_reread(run, preset);
     return true;
 }

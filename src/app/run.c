@@ -69,8 +69,7 @@ static bool choose_way_of_running(struct run *run, struct error *error)
         run->live |= run->sinks[i]->node != NULL;
         single &= run->sinks[i]->single;
     }
-    run->previewing = run->live ? !options->no_window
-                                : options->window || options->fullscreen || options->keypoints;
+    run->previewing = run->live ? !options->no_window : options->window;
     run->frame_limit = single && !run->live ? 1 : options->frames;
     if (!run->live && run->source->endless && run->frame_limit == 0 && options->duration == 0)
         return error_usage(error, "the %s never ends; add --frames N or --duration SECONDS",
@@ -177,6 +176,7 @@ static void close_sinks(struct run *run)
 bool run_finish(struct run *run)
 {
     outcome_end(&run->outcome);
+    viewer_remember(run);
     double deadline = clock_now() + stop_seconds;
     engines_stop(&run->engines, 0);
     bool stream_stopped = !run->stream_made || stream_stop(&run->stream, deadline);

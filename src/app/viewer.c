@@ -2,6 +2,7 @@
 
 #include "app/keys.h"
 #include "app/notices.h"
+#include "app/saved_state.h"
 #include "app/steering.h"
 #include "base/clock.h"
 #include "base/text.h"
@@ -57,10 +58,12 @@ bool viewer_open(struct run *run, struct error *error)
 {
     const struct options *options = run->options;
     compose_title(run);
+    struct saved_state last = saved_state_read(options);
     struct window_params params = {
         .title = run->title,
         .width = frame_shape_width_for(run->filtered, 0),
         .height = run->filtered.height,
+        .last_size = {0, 0, last.width, last.height},
         .fullscreen = options->fullscreen,
         .overlay = !options->no_overlay,
         .on_key = on_key,
@@ -77,6 +80,14 @@ bool viewer_open(struct run *run, struct error *error)
     if (options->keypoints)
         keypoints_toggle(&run->keypoints, run->window);
     return true;
+}
+
+void viewer_remember(const struct run *run)
+{
+    if (!run->window)
+        return;
+    struct box size = window_chosen_size(run->window);
+    saved_state_write(run->options, run->source, size.width, size.height);
 }
 
 void viewer_close(struct run *run)

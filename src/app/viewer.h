@@ -4,6 +4,8 @@
 #include "app/run.h"
 
 bool viewer_open(struct run *run, struct error *error);
+/* Saves the camera and the size for the next time. Accepts a run with no window. */
+void viewer_remember(const struct run *run);
 /* The stream and the album must have been destroyed. Accepts a run with no window. */
 void viewer_close(struct run *run);
 

@@ -8,7 +8,7 @@ enum { MENU_CAPACITY = 48 };
 
 struct menu_item {
     int key;
-    char label[16], help[96];
+    char label[16], help[48];
 };
 
 struct menu {

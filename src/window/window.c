@@ -87,8 +87,12 @@ struct window *window_open(const struct window_params *params, struct error *err
 
     glutInit(&(int){1}, (char *[]){"camfilter", NULL});
     glutInitDisplayMode(GLUT_RGB | GLUT_DOUBLE);
-    choose_size(window, params->width ? params->width : FRAME_USUAL_WIDTH,
-                params->width ? params->height : FRAME_USUAL_HEIGHT);
+    if (!box_is_empty(params->last_size))
+        choose_size(window, params->last_size.width, params->last_size.height);
+    else if (params->width > 0)
+        choose_size(window, params->width, params->height);
+    else
+        choose_size(window, FRAME_USUAL_WIDTH, FRAME_USUAL_HEIGHT);
     glutInitWindowSize(window->asked_size.width, window->asked_size.height);
     glutCreateWindow(params->title);
     window->close_message = display_watch();
@@ -142,8 +146,8 @@ bool window_is_ready(struct window *window)
 bool window_show(struct window *window, struct frame *const frames[SIDES], struct error *error)
 {
     struct frame_shape shape = frames[SIDE_MAIN]->shape;
-    if (window->params.width == 0 && window->view.picture_width == 0 &&
-        !glutGet(GLUT_FULL_SCREEN)) {
+    if (window->params.width == 0 && box_is_empty(window->params.last_size) &&
+        window->view.picture_width == 0 && !glutGet(GLUT_FULL_SCREEN)) {
         choose_size(window, shape.width, shape.height);
         glutReshapeWindow(window->asked_size.width, window->asked_size.height);
     }
@@ -228,7 +232,7 @@ struct box window_chosen_size(const struct window *window)
     struct box size = window->windowed_size;
     bool changed =
         size.width != window->asked_size.width || size.height != window->asked_size.height;
-    return changed ? size : (struct box){0};
+    return changed ? size : window->params.last_size;
 }
 
 const char *window_renderer(const struct window *window)

@@ -12,7 +12,8 @@ enum { KEY_ESCAPE = 27, KEY_F1 = 256, KEY_F11 = KEY_F1 + 10 };
 
 struct window_params {
     const char *title;
-    int width, height; /* made smaller where the screen is; 0 to follow the first frame */
+    int width, height;    /* made smaller where the screen is; 0 to follow the first frame */
+    struct box last_size; /* one that the user chose, which goes before that; may be empty */
     bool fullscreen, overlay;
     void (*on_key)(void *context, int key); /* also for an item of the menu */
     void (*list_keys)(void *context, struct menu *menu);
@@ -60,7 +61,7 @@ void window_switch(struct window *window, enum view_switch which, bool on);
 void window_set_title(struct window *window, const char *title);
 void window_toggle_fullscreen(struct window *window);
 
-/* Its size outside full screen, if the user has changed that; else empty. */
+/* Its size outside full screen, if the user has chosen that; else empty. */
 struct box window_chosen_size(const struct window *window);
 
 /* The name of what draws. */

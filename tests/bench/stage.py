@@ -22,12 +22,14 @@ def scratch_folder() -> Iterator[Path]:
 
 
 @contextlib.contextmanager
-def display() -> Iterator[None]:
-    """The user's display, or else a virtual one."""
-    if os.environ.get("DISPLAY"):
+def display(size: str = "1920x1080", dump_into: Path | None = None) -> Iterator[None]:
+    """The user's display, or else a virtual one, whose live screen can be a file in a folder."""
+    before = os.environ.get("DISPLAY", "")
+    if before and not dump_into:
         yield
         return
-    command = ("Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1920x1080x24")
+    command = ("Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", f"{size}x24",
+               *(("-fbdir", str(dump_into)) if dump_into else ()))
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         assert server.stdout
         os.environ["DISPLAY"] = ":" + server.stdout.readline().decode().strip()
@@ -35,7 +37,7 @@ def display() -> Iterator[None]:
             yield
         finally:
             server.terminate()
-            del os.environ["DISPLAY"]
+            os.environ["DISPLAY"] = before
 
 
 def read_column(stats: Path, name: str) -> list[str]:

@@ -103,3 +103,22 @@ class Window(CameraCase, ScreenCase):
                    lambda: "vivid-000" in self.title() and self.screenshot().max(initial=1) == 1)
         self.press("q")
         self.assertEqual(0, process.wait(60))
+
+    def test_returns_to_the_last_camera(self) -> None:
+        self.configure("size = 320x180\nfps = 10\ncontrol = brightness = 77\n")
+        process = self.launch()
+        self.find_window()
+        self.assertEqual("320", self.await_frames()["width"])
+        self.assertEqual(77, control(WEBCAM, "brightness"))
+        self.press("Tab")
+        wait_until("the title names the next camera", lambda: "vivid-001" in self.title())
+        self.stop(process)
+
+        def camera_of(*arguments: str) -> str:
+            return self.finish(*arguments, "--frames", "1").stderr.decode()
+
+        self.assertIn("vivid-000", camera_of("--no-window"))
+        self.assertIn("vivid-001", camera_of())
+        state = self.settings / "state/camfilter/state.json"
+        state.write_text(state.read_text().replace("vivid-001", "unplugged"))
+        self.assertRegex(camera_of(), "(?s)vivid-000.*camera of last time is not connected")

@@ -1,5 +1,7 @@
 """AKAZE keypoints in the window, against OpenCV's own."""
 
+import time
+
 import cv2
 import numpy as np
 import numpy.typing as npt
@@ -54,15 +56,17 @@ class Keypoints(ScreenCase):
                          rf"AKAZE: {len(expected)} keypoints? in \d+ ms")
 
     def test_the_key_works_on_a_still_picture_and_shows_a_caption(self) -> None:
-        process = self.start(*from_pipe(WIDTH, HEIGHT))
+        process = self.start(*from_pipe(WIDTH, HEIGHT), "--no-overlay")
         self.find_window()
         send(process, scene())
         for _ in range(2):
             wait_until("the picture is plain", lambda: self.shows(scene()))
             self.press("k")
             wait_until("there are rings", lambda: len(self.green()))
-            wait_until("there is a caption", lambda: (self.screenshot()[165:] < 99).any())
-            self.press("k")
+            self.press("i")
+            time.sleep(2.5)  # longer than the key's own notice
+            wait_until("there is a caption", lambda: (self.screenshot()[130:] < 60).mean() > 0.1)
+            self.press("k", "i")
         self.press("k", "q")
         self.assertEqual(0, ending_of(process).returncode)
 

@@ -15,17 +15,17 @@ class Reloading(ScreenCase):
         self.file, self.log = self.folder / "k.cl", self.folder / "log"
         self.file.write_text(SHIFT)
         with self.log.open("wb") as log:
-            self.process = self.start(*from_pipe(320, 200), *arguments, stderr=log)
+            self.process = self.start(*from_pipe(320, 200), "--no-overlay", *arguments,
+                                      stderr=log)
         self.find_window()
 
     def await_log(self, words: str, count: int = 1) -> None:
         wait_until(f"it says {words}", lambda: self.log.read_text().count(words) >= count)
 
     def await_picture(self, expected: Picture) -> None:
-        """Above any notice."""
         def feed_and_look() -> bool:
             send(self.process, FRAME)
-            return np.array_equal(self.screenshot()[:80], expected[:80, :, :3])
+            return self.shows(expected)
 
         wait_until("the picture changes", feed_and_look)
 
@@ -42,7 +42,9 @@ class Reloading(ScreenCase):
         self.await_log("cannot compile k.cl:7:")
         self.press("0")
         self.await_picture(shifted(FRAME, 4, 2))
-        self.assertFalse(self.shows(shifted(FRAME, 4, 2)), "the window says nothing")
+        self.press("i")
+        wait_until("the window says why", lambda: np.median(self.screenshot()[110:130]) < 50)
+        self.press("i")
 
         self.file.unlink()
         self.await_log("cannot read the kernel")
