@@ -57,10 +57,8 @@ INLINE run smoothed(SOURCE source, int2 size, int x, int y, bool whole, float co
                 sums[i / 2] += weights[i % 2] * channel_of(others[i % 2], i / 2);
         }
     }
-    run result = centre & ALPHA;
-    for_unrolled (int channel = 0; channel < 3; channel++)
-        result |= to_channel(sums[channel] * (1 / total), channel);
-    return result;
+    floats share = 1 / total;
+    return to_colour(sums[0] * share, sums[1] * share, sums[2] * share) | (centre & ALPHA);
 }
 
 kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, int width, int height,

@@ -109,9 +109,8 @@ INLINE void read_fine(SOURCE source, int2 size, grid finer, int level, int x, in
 INLINE run to_pixels(const floats channels[3])
 {
     floats gray = channels[0] * ROOT_THIRD, purple = gray + channels[2] * ROOT_SIXTH;
-    return to_channel(purple + channels[1] * ROOT_HALF, 0) |
-           to_channel(gray - channels[2] * (2 * ROOT_SIXTH), 1) |
-           to_channel(purple - channels[1] * ROOT_HALF, 2);
+    return to_colour(purple + channels[1] * ROOT_HALF, gray - channels[2] * (2 * ROOT_SIXTH),
+                     purple - channels[1] * ROOT_HALF);
 }
 
 INLINE void write_fine(SOURCE source, TARGET target, int2 size, grid finer, int level, int x, int y,

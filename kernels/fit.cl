@@ -27,19 +27,19 @@ INLINE run sample_run(SOURCE source, int2 size, run across, int down)
 
 INLINE run scale_run(SOURCE source, int2 size, float2 step, int taps, int x, int y)
 {
-    levels sums[4] = {0.0f, 0.0f, 0.0f, 0.0f};
+    floats sums[4] = {0.0f, 0.0f, 0.0f, 0.0f};
     for_rolled (int tap = 0; tap < taps * taps; tap++) {
         float2 part = (float2)(tap % taps + 0.5f, tap / taps + 0.5f) / taps;
-        levels across = (levels_of((run)(PLACES)) + (x + part.x)) * (step.x * 256) - 127.5f;
+        floats across = (floats_of((run)(PLACES)) + (x + part.x)) * (step.x * 256) - 127.5f;
         float down = (y + part.y) * (step.y * 256) - 127.5f;
         run value =
             sample_run(source, size, to_run(across > 0.0f ? across : 0.0f), max((int)down, 0));
         for_unrolled (int i = 0; i < 4; i++)
-            sums[i] += levels_of(value >> 8 * i & 0xff);
+            sums[i] += channel_of(value, i);
     }
     run mean = 0;
     for_unrolled (int i = 0; i < 4; i++)
-        mean |= rounded(sums[i] * (1.0f / (taps * taps))) << 8 * i;
+        mean |= to_channel(sums[i] * (1.0f / (taps * taps)), i);
     return mean;
 }
 

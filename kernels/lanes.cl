@@ -37,6 +37,22 @@ typedef run stored_run;
 #define LARGE INLINE
 #endif
 
+/* A run in other units, and a byte shuffle's indices for each of its quads. */
+#if VECTOR_LANES
+typedef char run_bytes __attribute__((vector_size(4 * LANES)));
+typedef short run_shorts __attribute__((vector_size(4 * LANES)));
+typedef int run_ints __attribute__((vector_size(4 * LANES)));
+#define AS(type, value) __builtin_astype(value, type)
+
+#if LANES == 16
+#define EACH_QUAD(indices) indices(0), indices(16), indices(32), indices(48)
+#elif LANES == 8
+#define EACH_QUAD(indices) indices(0), indices(16)
+#else
+#define EACH_QUAD(indices) indices(0)
+#endif
+#endif
+
 /* For x86's multiply-adds and byte shuffles, which the compiler does not find by itself. */
 #if LANES == 16 && defined(__AVX512BW__)
 #define X86(name) __builtin_ia32_##name##512

@@ -38,11 +38,38 @@ INLINE floats channel_of(run value, int channel)
 #endif
 }
 
+/* For numbers up to 2^22 either side of zero. */
+INLINE integers nearest_of(floats value)
+{
+    return as_integers(value + 0x1.8p23f) - as_int(0x1.8p23f);
+}
+
 /* Rounds to the nearest level, and puts that in the channel's place. */
 INLINE run to_channel(floats levels, int channel)
 {
+#if VECTOR_LANES
+    integers kept = greater(nearest_of(levels), (integers)(0));
+    return as_run(lesser(kept, (integers)(255))) << 8 * channel;
+#else
     floats kept = greater(levels, (floats)(0));
     return (as_run(lesser(kept, (floats)(255)) + 0x1p23f) & 0xff) << 8 * channel;
+#endif
+}
+
+/* The same for three channels, with no alpha. */
+INLINE run to_colour(floats blue, floats green, floats red)
+{
+#ifdef X86
+#define PIXEL_OF_PLANES(i) i, i + 4, i + 8, i + 12
+#define QUAD_OF_PLANES(i)                                                                          \
+    PIXEL_OF_PLANES(i), PIXEL_OF_PLANES(i + 1), PIXEL_OF_PLANES(i + 2), PIXEL_OF_PLANES(i + 3)
+    run_bytes planes = X86(packuswb)(
+        X86(packssdw)(AS(run_ints, nearest_of(blue)), AS(run_ints, nearest_of(green))),
+        X86(packssdw)(AS(run_ints, nearest_of(red)), AS(run_ints, (run)(0))));
+    return AS(run, __builtin_shufflevector(planes, planes, EACH_QUAD(QUAD_OF_PLANES)));
+#else
+    return to_channel(blue, 0) | to_channel(green, 1) | to_channel(red, 2);
+#endif
 }
 
 /* 2 to a power of at most 0, within 0.8%. It is given as EXPONENT_ZERO plus so many EXPONENT_UNITs,
@@ -73,16 +100,11 @@ INLINE floats colour_distance(run a, run b)
 {
 #if VECTOR_LANES
     typedef uchar all_channels __attribute__((ext_vector_type(4 * LANES)));
-    all_channels first = __builtin_astype(a, all_channels),
-                 second = __builtin_astype(b, all_channels);
-    run gaps = __builtin_astype(greater(first, second) - lesser(first, second), run);
+    all_channels first = AS(all_channels, a), second = AS(all_channels, b);
+    run gaps = AS(run, greater(first, second) - lesser(first, second));
 #ifdef X86
-    typedef char signed_bytes __attribute__((vector_size(4 * LANES)));
-    typedef short signed_shorts __attribute__((vector_size(4 * LANES)));
-    signed_shorts pairs = X86(pmaddubsw)(__builtin_astype(gaps, signed_bytes),
-                                         __builtin_astype((run)(0x010101), signed_bytes));
-    return floats_of(__builtin_astype(
-        X86(pmaddwd)(pairs, __builtin_astype((run)(0x10001), signed_shorts)), run));
+    run_shorts pairs = X86(pmaddubsw)(AS(run_bytes, gaps), AS(run_bytes, (run)(0x010101)));
+    return floats_of(AS(run, X86(pmaddwd)(pairs, AS(run_shorts, (run)(0x10001)))));
 #else
     return floats_of((gaps & 0xff) + (gaps >> 8 & 0xff) + (gaps >> 16 & 0xff));
 #endif

@@ -8,21 +8,8 @@
 
 #if VECTOR_LANES
 
-typedef char bytes __attribute__((vector_size(4 * LANES)));
-typedef short shorts __attribute__((vector_size(4 * LANES)));
-typedef int ints __attribute__((vector_size(4 * LANES)));
-#define AS(type, value) __builtin_astype(value, type)
-
-#if LANES == 16
-#define EACH_QUAD(indices) indices(0), indices(16), indices(32), indices(48)
-#elif LANES == 8
-#define EACH_QUAD(indices) indices(0), indices(16)
-#else
-#define EACH_QUAD(indices) indices(0)
-#endif
-
 typedef struct {
-    bytes pairs[2];
+    run_bytes pairs[2];
 } two_rows;
 
 /* One factor of each product has to be signed, so samples are lowered by 128 throughout. */
@@ -37,7 +24,7 @@ typedef struct {
 
 INLINE two_rows rows_of(run upper, run lower)
 {
-    bytes a = AS(bytes, upper ^ 0x80808080), b = AS(bytes, lower ^ 0x80808080);
+    run_bytes a = AS(run_bytes, upper ^ 0x80808080), b = AS(run_bytes, lower ^ 0x80808080);
     return (two_rows){{__builtin_shufflevector(a, b, EACH_QUAD(FIRST_PAIR)),
                        __builtin_shufflevector(a, b, EACH_QUAD(SECOND_PAIR))}};
 }
@@ -46,23 +33,23 @@ INLINE void rows_weigh(run sums[2], two_rows rows, uint weights)
 {
     for_unrolled (int i = 0; i < 2; i++) {
 #ifdef X86
-        shorts products = X86(pmaddubsw)(AS(bytes, (run)(weights)), rows.pairs[i]);
+        run_shorts products = X86(pmaddubsw)(AS(run_bytes, (run)(weights)), rows.pairs[i]);
 #else
-        shorts both = AS(shorts, rows.pairs[i]);
-        shorts products =
+        run_shorts both = AS(run_shorts, rows.pairs[i]);
+        run_shorts products =
             (both << 8 >> 8) * (short)(weights & 0xff) + (both >> 8) * (short)(weights >> 24);
 #endif
-        sums[i] = AS(run, AS(shorts, sums[i]) + products);
+        sums[i] = AS(run, AS(run_shorts, sums[i]) + products);
     }
 }
 
 INLINE run neighbours_weigh(run totals, run sums, uint weights)
 {
 #ifdef X86
-    ints products = X86(pmaddwd)(AS(shorts, sums), AS(shorts, (run)(weights)));
+    run_ints products = X86(pmaddwd)(AS(run_shorts, sums), AS(run_shorts, (run)(weights)));
 #else
-    ints both = AS(ints, sums);
-    ints products = (both << 16 >> 16) * (short)weights + (both >> 16) * (short)(weights >> 16);
+    run_ints both = AS(run_ints, sums);
+    run_ints products = (both << 16 >> 16) * (short)weights + (both >> 16) * (short)(weights >> 16);
 #endif
     return totals + AS(run, products);
 }
@@ -74,14 +61,14 @@ INLINE run neighbours_weigh(run totals, run sums, uint weights)
 INLINE run run_of_totals(const run totals[4])
 {
 #ifdef X86
-    shorts first = X86(packssdw)(AS(ints, totals[0] >> 16), AS(ints, totals[1] >> 16));
-    shorts second = X86(packssdw)(AS(ints, totals[2] >> 16), AS(ints, totals[3] >> 16));
+    run_shorts first = X86(packssdw)(AS(run_ints, totals[0] >> 16), AS(run_ints, totals[1] >> 16));
+    run_shorts second = X86(packssdw)(AS(run_ints, totals[2] >> 16), AS(run_ints, totals[3] >> 16));
     return AS(run, X86(packuswb)(first, second));
 #else
-    run first = AS(
-        run, __builtin_shufflevector(AS(bytes, totals[0]), AS(bytes, totals[1]), EACH_QUAD(TWICE)));
-    run second = AS(
-        run, __builtin_shufflevector(AS(bytes, totals[2]), AS(bytes, totals[3]), EACH_QUAD(TWICE)));
+    run first = AS(run, __builtin_shufflevector(AS(run_bytes, totals[0]), AS(run_bytes, totals[1]),
+                                                EACH_QUAD(TWICE)));
+    run second = AS(run, __builtin_shufflevector(AS(run_bytes, totals[2]), AS(run_bytes, totals[3]),
+                                                 EACH_QUAD(TWICE)));
     for_unrolled (int i = 0; i < LANES; i++)
         first[i] = i & 2 ? second[i] : first[i];
     return first;

@@ -4,11 +4,6 @@ typedef struct {
     float black, gain, red, blue, u_gain, v_gain;
 } factors;
 
-INLINE run read_pixels(SOURCE source, int2 size, int x, int y, bool whole)
-{
-    return read_run(source, size, x, y, whole && run_is_whole(size, x));
-}
-
 #if TRIPLES
 
 INLINE void pack_run(SOURCE source, global uchar *raw, int2 size, factors by, int x, int y,
@@ -31,15 +26,15 @@ INLINE void pack_run(SOURCE source, global uchar *raw, int2 size, factors by, in
 #else
 
 /* `u` and `v` have a value for each pixel, about zero. `luma` is that of the last row. */
-INLINE void store_colour(global uchar *raw, int2 size, int x, int y, bool whole, run luma, levels u,
-                         levels v)
+INLINE void store_colour(global uchar *raw, int2 size, int x, int y, bool whole, run luma, floats u,
+                         floats v)
 {
 #if defined(FORMAT_i444)
-    store_bytes(raw, place_of(size, 1, x, y), whole, to_bytes(rounded(u + 128.0f)));
-    store_bytes(raw, place_of(size, 2, x, y), whole, to_bytes(rounded(v + 128.0f)));
+    store_bytes(raw, place_of(size, 1, x, y), whole, to_bytes(to_channel(u + 128.0f, 0)));
+    store_bytes(raw, place_of(size, 2, x, y), whole, to_bytes(to_channel(v + 128.0f, 0)));
 #elif !defined(FORMAT_gray)
-    levels sums = ((run)(PLACES)&1) == V_FIRST ? u + u.PAIRS_SWAPPED : v + v.PAIRS_SWAPPED;
-    run both = rounded(sums * 0.5f + 128.0f);
+    floats sums = ((run)(PLACES)&1) == V_FIRST ? u + u.PAIRS_SWAPPED : v + v.PAIRS_SWAPPED;
+    run both = to_channel(sums * 0.5f + 128.0f, 0);
 #if INTERLEAVED
     store_byte_pairs(raw, place_of(size, 0, x, y), whole,
                      to_byte_pairs(luma << LUMA_SHIFT | both << (8 - LUMA_SHIFT)));
@@ -55,19 +50,20 @@ INLINE void store_colour(global uchar *raw, int2 size, int x, int y, bool whole,
 INLINE void pack_run(SOURCE source, global uchar *raw, int2 size, factors by, int x, int y,
                      bool whole)
 {
-    levels u = 0.0f, v = 0.0f;
+    floats u = -0.0f,
+           v = -0.0f; /* only this zero leaves every sum as it is, and so costs nothing */
     run luma;
-    for_unrolled (int row = y; row < y + ROW_STEP; row++) {
-        run value = read_pixels(source, size, x, row, whole);
-        levels blue = levels_of(value & 0xff), red = levels_of(value >> 16 & 0xff);
-        levels green = levels_of(value >> 8 & 0xff);
-        levels brightness = red * by.red + green * (1 - by.red - by.blue) + blue * by.blue;
+    for_unrolled (int i = 0; i < ROW_STEP; i++) {
+        run value = read_pixels(source, size, x, y + i, whole);
+        floats blue = channel_of(value, 0), red = channel_of(value, 2);
+        floats green = channel_of(value, 1);
+        floats brightness = red * by.red + green * (1 - by.red - by.blue) + blue * by.blue;
         u += blue - brightness;
         v += red - brightness;
-        luma = rounded(brightness * by.gain + by.black);
+        luma = as_run(brightness * by.gain + by.black + 0x1p23f) & 0xff; /* never out of range */
 #if !INTERLEAVED
-        if (row < size.y)
-            store_bytes(raw, place_of(size, 0, x, row), whole, to_bytes(luma));
+        if (whole || y + i < size.y)
+            store_bytes(raw, place_of(size, 0, x, y + i), whole, to_bytes(luma));
 #endif
     }
     store_colour(raw, size, x, y, whole, luma, u * (by.u_gain / ROW_STEP),

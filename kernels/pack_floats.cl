@@ -23,20 +23,20 @@ INLINE void store_floats(global float *to, int room, bool whole, float4 value)
             to[i] = ((float *)&value)[i];
 }
 
-INLINE void pack_run(SOURCE source, global float *floats, int2 size, float3 weights, int x, int y,
+INLINE void pack_run(SOURCE source, global float *tensor, int2 size, float3 weights, int x, int y,
                      bool whole)
 {
-    run value = read_run(source, size, x, y, whole && run_is_whole(size, x));
-    levels blue = levels_of(value & 0xff), green = levels_of(value >> 8 & 0xff);
-    levels red = levels_of(value >> 16 & 0xff);
+    run value = read_pixels(source, size, x, y, whole);
+    floats blue = channel_of(value, 0), green = channel_of(value, 1);
+    floats red = channel_of(value, 2);
     if (CHANNELS == 1)
-        red = levels_of(rounded(red * weights.x + green * weights.y + blue * weights.z));
+        red = floats_of(to_channel(red * weights.x + green * weights.y + blue * weights.z, 0));
     red = UNIT(red), green = UNIT(green), blue = UNIT(blue);
 
     for_unrolled (int quad = 0; quad < RUN / 4; quad++) {
         float4 r = ((float4 *)&red)[quad], g = ((float4 *)&green)[quad],
                b = ((float4 *)&blue)[quad];
-        global float *to = floats + ((size_t)y * size.x + x + 4 * quad) * CHANNELS;
+        global float *to = tensor + ((size_t)y * size.x + x + 4 * quad) * CHANNELS;
         int room = (size.x - x - 4 * quad) * CHANNELS;
         store_floats(to, room, whole, CHANNELS == 1 ? r : (float4)(r.x, g.x, b.x, r.y));
         if (CHANNELS == 3) {
@@ -47,12 +47,12 @@ INLINE void pack_run(SOURCE source, global float *floats, int2 size, float3 weig
 }
 
 /* The same parameters as in pack.cl. */
-kernel GROUP_SIZE(GROUP_ITEMS, 1) void convert(SOURCE source, global float *restrict floats,
+kernel GROUP_SIZE(GROUP_ITEMS, 1) void convert(SOURCE source, global float *restrict tensor,
                                                int width, int height, int black, int gain, int red,
                                                int blue, int u_gain, int v_gain)
 {
     int2 size = (int2)(width, height);
     float3 weights = (float3)(FACTOR(red), 1 - FACTOR(red) - FACTOR(blue), FACTOR(blue));
-#define PACK(x, y, whole) pack_run(source, floats, size, weights, x, y, whole)
+#define PACK(x, y, whole) pack_run(source, tensor, size, weights, x, y, whole)
     FOR_BLOCK(size, PACK)
 }

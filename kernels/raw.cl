@@ -3,7 +3,6 @@
  * The host defines FORMAT_ and the format's name, ROW_STEP, the rows that share their colour
  * samples, and the tiling. */
 
-typedef PASTE(float, RUN) levels;
 typedef PASTE(uchar, RUN) bytes;
 typedef PASTE(ushort, RUN) byte_pairs;
 
@@ -42,19 +41,6 @@ typedef PASTE(uchar, HALF_RUN) half_bytes;
 #define to_run(value) CONVERT(value, uint, run)
 #define to_bytes(value) CONVERT(value, uchar, bytes)
 #define to_byte_pairs(value) CONVERT(value, ushort, byte_pairs)
-
-/* Adding 2^23 leaves a whole number in the low bits, which is cheaper than converting. */
-INLINE levels levels_of(run whole_numbers)
-{
-    return PASTE(as_float, RUN)(whole_numbers | as_uint(0x1p23f)) - 0x1p23f;
-}
-
-INLINE run rounded(levels value)
-{
-    value = value > 0.0f ? value : 0.0f;
-    value = value < 255.0f ? value : 255.0f;
-    return PASTE(as_uint, RUN)(value + 0x1p23f) & 0xff;
-}
 
 /* The host's factors, in units of 2^-20. */
 #define FACTOR(fixed) ((float)(fixed)*0x1p-20f)
@@ -129,11 +115,11 @@ INLINE place place_of(int2 size, int plane, int x, int y)
         return (place){y * row + x * PIXEL_BYTES, row - x * PIXEL_BYTES};
 #if HALF_PLANES
     row = DIVIDE_UP(size.x, 2);
-    x /= 2;
+    x >>= 1;
 #elif defined(FORMAT_nv12) || defined(FORMAT_nv21)
     row = ROUND_UP(size.x, 2);
 #endif
-    int rows_before = (plane - 1) * DIVIDE_UP(size.y, ROW_STEP) + y / ROW_STEP;
+    int rows_before = (plane - 1) * DIVIDE_UP(size.y, ROW_STEP) + (uint)y / ROW_STEP;
     return (place){size.x * size.y + rows_before * row + x, row - x};
 }
 
@@ -142,9 +128,10 @@ INLINE place place_after(place at, int count)
     return (place){at.start + count, at.room - count};
 }
 
-INLINE bool raw_is_whole(int2 size, int x)
+/* Where a row's whole runs end. They lie inside the frame, as do the others of their ROW_STEP. */
+INLINE int whole_runs_end(int2 size, int y)
 {
-    return x + RUN <= size.x && (VECTOR_LANES || size.x % RUN == 0);
+    return y + ROW_STEP <= size.y && (VECTOR_LANES || size.x % RUN == 0) ? size.x & -RUN : 0;
 }
 
 /* Calls `convert(x, y, whole)` for the work-item's runs, in every ROW_STEP-th row. */
@@ -152,9 +139,22 @@ INLINE bool raw_is_whole(int2 size, int x)
     int right = min(BLOCK_LEFT + BLOCK_WIDTH, size.x);                                             \
     int bottom = min(BLOCK_TOP + BLOCK_HEIGHT, size.y);                                            \
     for_rolled (int y = BLOCK_TOP; y < bottom; y += ROW_STEP) {                                    \
-        int x = BLOCK_LEFT + ITEM * RUN;                                                           \
-        for_rolled (; x < right && raw_is_whole(size, x); x += GROUP_ITEMS * RUN)                  \
+        int x = BLOCK_LEFT + ITEM * RUN, end = min(right, whole_runs_end(size, y));                \
+        for_rolled (; x < end; x += GROUP_ITEMS * RUN)                                             \
             convert(x, y, true);                                                                   \
         for_rolled (; x < right; x += GROUP_ITEMS * RUN)                                           \
             convert(x, y, false);                                                                  \
     }
+
+INLINE run read_pixels(SOURCE source, int2 size, int x, int y, bool whole)
+{
+    return whole ? load_run(source, size, x, y) : read_broken_run(source, size, x, y);
+}
+
+INLINE void write_pixels(TARGET target, int2 size, int x, int y, bool whole, run value)
+{
+    if (whole)
+        store_run(target, size, x, y, value);
+    else
+        write_broken_run(target, size, x, y, value);
+}

@@ -28,14 +28,11 @@ PTX_BINARY(weigh_high, "dp2a.hi.s32.u32 %0, %1, %2, 0;")
 INLINE integers weigh_pair(run taps, int tap, run weights)
 {
 #ifdef X86
-    typedef char bytes __attribute__((vector_size(4 * LANES)));
-    typedef short shorts __attribute__((vector_size(4 * LANES)));
     run picks;
     for_unrolled (int i = 0; i < RUN; i++)
         picks[i] = 0x80048000 + (4 * tap + i % 4) * 0x10001;
-    bytes pairs = X86(pshufb)(__builtin_astype(taps, bytes), __builtin_astype(picks, bytes));
-    return as_integers(
-        X86(pmaddwd)(__builtin_astype(pairs, shorts), __builtin_astype(weights, shorts)));
+    run_bytes pairs = X86(pshufb)(AS(run_bytes, taps), AS(run_bytes, picks));
+    return as_integers(X86(pmaddwd)(AS(run_shorts, pairs), AS(run_shorts, weights)));
 #elif PACKED_LANES
     uint low = low_pairs(WORD(taps, tap), WORD(taps, tap + 1)),
          high = high_pairs(WORD(taps, tap), WORD(taps, tap + 1));

@@ -2,12 +2,12 @@
 
 INLINE run sharpened(run original, run blurred, float amount)
 {
-    run result = original & ALPHA;
+    floats levels[3];
     for_unrolled (int channel = 0; channel < 3; channel++) {
         floats level = channel_of(original, channel);
-        result |= to_channel(level + (level - channel_of(blurred, channel)) * amount, channel);
+        levels[channel] = level + (level - channel_of(blurred, channel)) * amount;
     }
-    return result;
+    return to_colour(levels[0], levels[1], levels[2]) | (original & ALPHA);
 }
 
 #define MORE_PARAMETERS , float amount

@@ -21,7 +21,7 @@ INLINE void unpack_run(global const uchar *raw, TARGET target, int2 size, factor
         ((uint4 *)&value)[quad] = as_uint4(triples.s210c543c876cba9c);
 #endif
     }
-    write_run(target, size, x, y, value | 0xff000000);
+    write_pixels(target, size, x, y, whole, value | ALPHA);
 }
 
 #else
@@ -35,8 +35,8 @@ INLINE run load_luma(global const uchar *raw, int2 size, int x, int y, bool whol
 #endif
 }
 
-/* The first or second colour plane, wherever the format keeps it, less its zero. */
-INLINE levels load_colour(global const uchar *raw, int2 size, int plane, int x, int y, bool whole)
+/* The first or second colour plane, wherever the format keeps it. */
+INLINE floats load_colour(global const uchar *raw, int2 size, int plane, int x, int y, bool whole)
 {
 #if defined(FORMAT_gray)
     run colour = 128;
@@ -53,22 +53,25 @@ INLINE levels load_colour(global const uchar *raw, int2 size, int plane, int x, 
 #endif
     run colour = plane == 1 ? both.EVENS_TWICE : both.ODDS_TWICE;
 #endif
-    return levels_of(colour) - 128.0f;
+    return floats_of(colour);
 }
 
 INLINE void unpack_run(global const uchar *raw, TARGET target, int2 size, factors by, int x, int y,
                        bool whole)
 {
-    levels u = load_colour(raw, size, 1 + V_FIRST, x, y, whole);
-    levels v = load_colour(raw, size, 2 - V_FIRST, x, y, whole);
+    floats u = load_colour(raw, size, 1 + V_FIRST, x, y, whole);
+    floats v = load_colour(raw, size, 2 - V_FIRST, x, y, whole);
     float start = -by.black * by.gain;
-    levels blue = u * by.blue_by_u + start, red = v * by.red_by_v + start;
-    levels green = u * by.green_by_u + (v * by.green_by_v + start);
-    for_unrolled (int row = y; row < y + ROW_STEP; row++) {
-        levels luma = levels_of(load_luma(raw, size, x, min(row, size.y - 1), whole));
-        write_run(target, size, x, row,
-                  rounded(luma * by.gain + blue) | rounded(luma * by.gain + green) << 8 |
-                      rounded(luma * by.gain + red) << 16 | 0xff000000);
+    floats blue = u * by.blue_by_u + (start - 128 * by.blue_by_u);
+    floats red = v * by.red_by_v + (start - 128 * by.red_by_v);
+    floats green =
+        u * by.green_by_u + (v * by.green_by_v + (start - 128 * (by.green_by_u + by.green_by_v)));
+    for_unrolled (int i = 0; i < ROW_STEP; i++) {
+        floats luma =
+            floats_of(load_luma(raw, size, x, whole ? y + i : min(y + i, size.y - 1), whole));
+        write_pixels(
+            target, size, x, y + i, whole,
+            to_colour(luma * by.gain + blue, luma * by.gain + green, luma * by.gain + red) | ALPHA);
     }
 }
 

@@ -14,9 +14,9 @@ static cl_kernel build(const struct compute *compute, const char *body, enum pix
 {
     struct tiling tiling = tiling_for_conversion(compute);
     char *source;
-    if (asprintf(&source, "#define FORMAT_%s\n#define ROW_STEP %d\n%s%s%s",
+    if (asprintf(&source, "#define FORMAT_%s\n#define ROW_STEP %d\n%s%s%s%s",
                  pixel_format_name(format), pixel_format_row_step(format),
-                 tiling_define(&tiling).text, embedded_raw_cl, body) < 0) {
+                 tiling_define(&tiling).text, embedded_lanes_float_cl, embedded_raw_cl, body) < 0) {
         (void)error_memory(error);
         return NULL;
     }
