@@ -10,6 +10,10 @@ void *system_allocate_pages(size_t bytes);
 /* Lets a pipe hold more, so that a frame crosses in few steps. Other files stay as they are. */
 void system_widen_pipe(int descriptor);
 
+/* Copies the next bytes of a file or a pipe, as many as are there once there are any, and leaves
+ * them to be read. Copies nothing from anything else. */
+void system_peek(int descriptor, void *data, size_t bytes);
+
 /* Whether this process may run on every processor, and not just on some. */
 bool system_has_all_processors(void);
 

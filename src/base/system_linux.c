@@ -1,5 +1,7 @@
 #include "base/system.h"
 
+#include "base/io.h"
+
 #include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
@@ -31,6 +33,19 @@ bool system_has_all_processors(void)
 void system_widen_pipe(int descriptor)
 {
     fcntl(descriptor, F_SETPIPE_SZ, WIDE_PIPE_BYTES);
+}
+
+void system_peek(int descriptor, void *data, size_t bytes)
+{
+    off_t place = lseek(descriptor, 0, SEEK_CUR);
+    int copy[2];
+    if (pread(descriptor, data, bytes, place) >= 0 || pipe2(copy, O_CLOEXEC) != 0)
+        return;
+    io_wait_readable(descriptor);
+    if (tee(descriptor, copy[1], bytes, 0) > 0)
+        io_read_some(copy[0], data, bytes);
+    close(copy[0]);
+    close(copy[1]);
 }
 
 void system_yield_to_others(void)

@@ -77,6 +77,8 @@ void source_say_depth(const struct log *log, const char *name);
 
 struct source *pictures_open(const struct source_params *params, struct error *error);
 struct source *video_source_open(const struct source_params *params, struct error *error);
+/* NULL, with nothing consumed, unless the source is Y4M of a usual sort. */
+struct source *y4m_source_try(const struct source_params *params);
 struct source *camera_open(const struct source_params *params, struct error *error);
 struct source *pipeline_open(const struct source_params *params, struct error *error);
 struct source *demo_open(const struct source_params *params, struct error *error);

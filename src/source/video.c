@@ -139,6 +139,9 @@ static void describe(struct video_source *video, const struct log *log)
 
 struct source *video_source_open(const struct source_params *params, struct error *error)
 {
+    struct source *y4m = y4m_source_try(params);
+    if (y4m)
+        return y4m;
     struct video_source *video = error_allocate(sizeof *video, error);
     if (!video)
         return NULL;

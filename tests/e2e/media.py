@@ -2,13 +2,18 @@
 
 import json
 import resource
+import shutil
+import struct
 import subprocess
+import zlib
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import cv2
 import numpy as np
 
+import harness
 from harness import PATIENCE, Case, Picture
 
 EXACT = "accurate_rnd+full_chroma_int"
@@ -30,12 +35,23 @@ def save(path: Path, picture: Any) -> None:
     path.write_bytes(cv2.imencode(path.suffix, picture)[1].tobytes())
 
 
+def png_chunk(name: bytes, data: bytes) -> bytes:
+    return struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))
+
+
 def limit_files(process: "subprocess.Popen[bytes]", size: int) -> None:
     """Writes beyond this size then fail as they do on a full disk."""
     resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (size, size))
 
 
 class MediaCase(Case):
+    def keep_only_modules(self, *names: str) -> None:
+        """For the rest of the test."""
+        program = Path(harness.PROGRAM).resolve()
+        for name in names:
+            shutil.copy(program.with_name(f"camfilter-{name}.so"), self.folder)
+        self.enterContext(mock.patch.object(harness, "PROGRAM", shutil.copy(program, self.folder)))
+
     def run_tool(self, *command: str, feed: bytes = b"") -> bytes:
         result = subprocess.run(
             command, input=feed, capture_output=True, cwd=self.folder, timeout=PATIENCE)
