@@ -3,11 +3,6 @@
 
 static const struct filter_type none = {.name = "none", .help = "the input as it is"};
 
-static bool has_preset(const struct filter_parameter *parameter)
-{
-    return parameter->kind != PARAMETER_SIZE && parameter->kind != PARAMETER_FILE;
-}
-
 static void print_filter(const struct filter_type *type)
 {
     printf("%-11s%s\n", type->name, type->help);
@@ -15,7 +10,7 @@ static void print_filter(const struct filter_type *type)
         const struct filter_parameter *parameter = &type->parameters[i];
         printf("  %-9s%s\n  %-9s(%s", parameter->name, parameter->help, "",
                parameter_range(parameter).text);
-        if (has_preset(parameter))
+        if (parameter_has_preset(parameter))
             printf("; default %s", parameter_format(parameter, parameter->preset).text);
         puts(")");
     }
@@ -36,7 +31,7 @@ static void add_filter(cJSON *item, const struct filter_type *type)
             cJSON_AddNumberToObject(entry, "minimum", parameter->minimum);
             cJSON_AddNumberToObject(entry, "maximum", parameter->maximum);
         }
-        if (has_preset(parameter))
+        if (parameter_has_preset(parameter))
             cJSON_AddStringToObject(entry, "default",
                                     parameter_format(parameter, parameter->preset).text);
     }

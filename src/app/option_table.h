@@ -24,6 +24,7 @@ struct option_row {
     size_t field;
     enum command command;
 
+    const char *usual; /* values for the shell to offer, with spaces between */
     enum option_scope scope;
     bool repeats;
     bool is_path;   /* its value may be one */

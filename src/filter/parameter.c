@@ -56,6 +56,11 @@ static bool explain_even(const struct filter_parameter *parameter, const char *f
                        filter, size, filter, size + 1, hint.text);
 }
 
+bool parameter_has_preset(const struct filter_parameter *parameter)
+{
+    return parameter->kind != PARAMETER_SIZE && parameter->kind != PARAMETER_FILE;
+}
+
 bool parameter_parse(const struct filter_parameter *parameter, const char *filter, bool radius,
                      const char *text, double *value, struct error *error)
 {

@@ -40,6 +40,8 @@ struct parameter_text {
 
 struct dimensions parameter_dimensions(double value);
 
+bool parameter_has_preset(const struct filter_parameter *parameter);
+
 /* `filter` names the owner in messages. With `radius`, the text is a window's radius. */
 bool parameter_parse(const struct filter_parameter *parameter, const char *filter, bool radius,
                      const char *text, double *value, struct error *error);

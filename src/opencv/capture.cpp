@@ -5,6 +5,7 @@
 #include <gst/gst.h>
 #include <memory>
 #include <opencv2/videoio.hpp>
+#include <opencv2/videoio/registry.hpp>
 
 namespace
 {
@@ -90,6 +91,12 @@ static bool parses(const char *pipeline, struct error *error)
 
 opencv_capture *capture_open_pipeline(const char *pipeline, struct error *error)
 {
+    if (!guarded([] { return cv::videoio_registry::hasBackend(cv::CAP_GSTREAMER); })) {
+        error_set(error, EXIT_FAILED,
+                  "OpenCV " CV_VERSION " was built without GStreamer; build camfilter against one "
+                  "that has it, such as Debian's, or pipe the frames into -i -");
+        return nullptr;
+    }
     if (!parses(pipeline, error))
         return nullptr;
     opencv_capture *opened = guarded([&]() -> opencv_capture * {

@@ -15,7 +15,14 @@ from screen import ScreenCase
 without_video_nodes = unittest.skipIf(any(Path("/dev").glob("video*")), "this machine has cameras")
 
 
-class Pipelines(Case):
+class PipelineCase(Case):
+    def setUp(self) -> None:
+        super().setUp()
+        if b"built without GStreamer" in self.finish("-i", "gst:").stderr:
+            self.skipTest("this OpenCV reads no pipelines")
+
+
+class Pipelines(PipelineCase):
     def test_colours_come_out_right_whatever_the_pipeline_ends_in(self) -> None:
         start = ("gst:videotestsrc is-live=true pattern=solid-color foreground-color=0xffc86432 ! "
                  "video/x-raw,width=66,height=40,format=")
@@ -42,6 +49,8 @@ class Pipelines(Case):
         process.send_signal(signal.SIGTERM)
         self.assertEqual(0, process.wait(20))
 
+
+class Modules(Case):
     def test_a_missing_module_is_named(self) -> None:
         alone = shutil.copy(PROGRAM, self.folder)
         for arguments, module in ((("-i", "gst:videotestsrc"), "camfilter-opencv.so"),
@@ -98,7 +107,7 @@ class Notices(ScreenCase):
         self.assertEqual({0}, set(np.unique(self.screenshot())))
 
 
-class SlowOutput(Case):
+class SlowOutput(PipelineCase):
     def test_each_output_gets_as_many_frames_as_asked(self) -> None:
         process = self.start(
             "-i", "gst:videotestsrc is-live=true ! video/x-raw,width=640,height=480", "--no-window",

@@ -1,0 +1,66 @@
+# What `cmake --install` copies, and the Debian package of it. The tree can be moved: no installed
+# file names its prefix.
+
+# The programs stay beside the modules, and the path has links to them.
+get_property(modules GLOBAL PROPERTY CAMFILTER_MODULES)
+install(TARGETS camfilter camfilter-bench ${modules} DESTINATION lib/camfilter)
+set(generated "${PROJECT_BINARY_DIR}/generated")
+file(MAKE_DIRECTORY "${generated}")
+foreach(program camfilter camfilter-bench)
+  file(CREATE_LINK ../lib/camfilter/${program} "${generated}/${program}" SYMBOLIC)
+  install(FILES "${generated}/${program}" DESTINATION bin)
+endforeach()
+
+file(GLOB sources CONFIGURE_DEPENDS src/describe/*.c)
+add_executable(describe ${sources})
+target_link_libraries(describe PRIVATE app)
+
+# A template in assets/, with the program's own tables filled in.
+function(add_described template installed)
+  set(result "${generated}/${template}")
+  configure_file(assets/${template} "${result}.in" @ONLY)
+  add_custom_command(OUTPUT "${result}" COMMAND describe "${result}.in" "${result}"
+                     DEPENDS describe "${result}.in" VERBATIM)
+  add_custom_target(described_${template} ALL DEPENDS "${result}")
+  cmake_path(GET installed PARENT_PATH folder)
+  cmake_path(GET installed FILENAME name)
+  install(FILES "${result}" DESTINATION ${folder} RENAME ${name})
+endfunction()
+
+add_described(camfilter.1 share/man/man1/camfilter.1)
+add_described(completion.bash share/bash-completion/completions/camfilter)
+file(CONFIGURE OUTPUT "${generated}/camfilter-bench.1" CONTENT ".so man1/camfilter.1\n")
+install(FILES "${generated}/camfilter-bench.1" DESTINATION share/man/man1)
+
+file(GLOB examples CONFIGURE_DEPENDS assets/*.cl assets/*.conf assets/*.ini)
+install(FILES ${examples} DESTINATION share/camfilter)
+install(FILES assets/camfilter.desktop DESTINATION share/applications)
+install(FILES assets/camfilter.svg DESTINATION share/icons/hicolor/scalable/apps)
+install(FILES assets/camfilter.service DESTINATION lib/systemd/user)
+install(DIRECTORY docs DESTINATION share/doc/camfilter)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/camfilter)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/debian.cmake")
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
+    OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+# The format demands an address. Whoever hands a package on puts their own here.
+set(CPACK_PACKAGE_CONTACT "Local build <nobody@camfilter.invalid>"
+    CACHE STRING "The package's maintainer")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "real-time camera filter on OpenCL")
+set(CPACK_PACKAGE_DESCRIPTION
+    "Filters a webcam live on a GPU or the CPU, shows it in a window, and hands it
+to video calls as a virtual camera. The same filters work on pictures,
+folders, video files, streams and pipes.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
+set(CPACK_DEBIAN_PACKAGE_SECTION video)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# What is loaded at run time, where dpkg-shlibdeps cannot see it.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+    "pocl-opencl-icd | opencl-icd, libgl1, libgl1-mesa-dri, fonts-dejavu-core, \
+gstreamer1.0-plugins-base")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gstreamer1.0-plugins-good")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "v4l2loopback-dkms, bash-completion, python3-opencv")
+include(CPack)
