@@ -43,6 +43,7 @@ foreach(script IN LISTS scripts)
 endforeach()
 
 add_subdirectory(faults)
+add_subdirectory(soak)
 add_subdirectory(camera)
 if(CAMFILTER_SANITIZER)
   include(sanitized/choice.cmake)

@@ -1,6 +1,7 @@
 # In the build under AddressSanitizer, the program's calls go through wrappers that can fail them.
 add_library(faults SHARED faults.c)
 target_link_libraries(faults PRIVATE Threads::Threads)
+target_link_options(faults INTERFACE "LINKER:-rpath,${PROJECT_BINARY_DIR}") # for a copied program
 set_target_properties(faults PROPERTIES C_VISIBILITY_PRESET default)
 
 # add_wrappers(NAME LIBRARY) gives a library that takes over the functions of wrap_NAME.c.
