@@ -128,6 +128,7 @@ static bool parse(struct config *config, char *text, struct error *error)
 {
     /* Debian's inih takes these at run time. It would see comments inside quotes too. */
     ini_max_line = LINE_BYTES + 3;
+    ini_allow_bom = false; /* the text has none, and a second must not hide a heading */
     ini_allow_multiline = false;
     ini_allow_inline_comments = false;
     ini_allow_no_value = true;

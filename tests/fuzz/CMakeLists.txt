@@ -29,6 +29,7 @@ endfunction()
 
 add_fuzzer(chain)
 add_fuzzer(options app)
+add_fuzzer(config app)
 add_fuzzer(kernel)
 add_fuzzer(mjpeg source)
 target_link_options(fuzz_mjpeg PRIVATE LINKER:--wrap=io_read_some,--wrap=isatty)
