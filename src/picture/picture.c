@@ -7,6 +7,7 @@
 #include "opencv/codecs/codecs.h"
 #include "picture/png_reader.h"
 #include "picture/profile.h"
+#include "png/png.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -30,6 +31,11 @@ static bool open_opencv(struct picture_codec *codec, struct error *error)
 static bool open_jpeg(struct picture_codec *codec, struct error *error)
 {
     return codec->jpeg || (codec->jpeg = module_load("jpeg", "JPEG pictures", error));
+}
+
+static bool open_png(struct picture_codec *codec, struct error *error)
+{
+    return codec->png || (codec->png = module_load("png", "PNG pictures", error));
 }
 
 static bool read_header(struct picture_codec *codec, int descriptor, size_t bytes,
@@ -145,6 +151,17 @@ static bool jpeg_decode(struct picture_codec *codec, struct picture *picture, st
     return true;
 }
 
+/* libpng takes the rare sorts, and has the last word on damage. */
+static bool png_decode(struct picture_codec *codec, struct picture *picture, struct error *error)
+{
+    if (!open_png(codec, error))
+        return false;
+    if (!codec->png->decompress(&codec->file, &codec->pixels, &picture->gray))
+        return png_reader_decode(&codec->file, &codec->pixels, picture, error);
+    picture->data = codec->pixels.data;
+    return true;
+}
+
 static bool decode(struct picture_codec *codec, struct picture *picture, struct error *error)
 {
     const struct picture_header *header = &picture->header;
@@ -153,7 +170,7 @@ static bool decode(struct picture_codec *codec, struct picture *picture, struct 
     picture->shape = (struct frame_shape){
         .format = PIXEL_BGRA, .width = header->width, .height = header->height};
     if (header->kind == PICTURE_PNG)
-        return png_reader_decode(&codec->file, &codec->pixels, picture, error);
+        return png_decode(codec, picture, error);
     return header->kind == PICTURE_JPEG ? jpeg_decode(codec, picture, error)
                                         : opencv_decode(codec, picture, error);
 }
@@ -219,13 +236,14 @@ bool picture_encode(struct picture_codec *codec, const struct frame *frame, cons
                     struct picture_file *file, struct error *error)
 {
     bool jpeg = path_has_extension(path, PICTURE_JPEG_EXTENSIONS);
+    bool png = path_has_extension(path, ".png");
     bool transparent = !is_opaque(frame),
          alpha = transparent && !jpeg && !path_has_extension(path, ".bmp");
     bool gray = !alpha && is_gray(frame);
     if (!read_profile(codec, frame->file, error))
         return false;
     bool profile = profile_suits(&codec->profile, gray);
-    bool embedded = profile && (jpeg || path_has_extension(path, ".png"));
+    bool embedded = profile && (jpeg || png);
     *file = (struct picture_file){.contents = embedded ? &codec->tagged : &codec->file};
     if (profile && !embedded && !profile_is_srgb(&codec->profile))
         file->lost = "colour profile";
@@ -234,8 +252,9 @@ bool picture_encode(struct picture_codec *codec, const struct frame *frame, cons
 
     int channels = gray ? 1 : 3 + alpha;
     bool encoded =
-        jpeg ? open_jpeg(codec, error) && codec->jpeg->compress(frame, gray, &codec->file, error)
-             : opencv_encode(codec, frame, path, channels, error);
+        jpeg  ? open_jpeg(codec, error) && codec->jpeg->compress(frame, gray, &codec->file, error)
+        : png ? open_png(codec, error) && codec->png->compress(frame, channels, &codec->file, error)
+              : opencv_encode(codec, frame, path, channels, error);
     return encoded &&
            (!embedded || profile_embed(&codec->profile, &codec->file, &codec->tagged, error));
 }

@@ -1,5 +1,5 @@
 /* Picture files to BGRA and back. JPEG goes through libjpeg, which decodes to the same pixels as
- * OpenCV but reports damage, and PNG is read by libpng. The rest goes through OpenCV. */
+ * OpenCV but reports damage, and PNG through png/png.h or libpng. The rest goes through OpenCV. */
 #pragma once
 
 #include "base/frame.h"
@@ -11,6 +11,7 @@
 /* Starts as zeros. One thread at a time. */
 struct picture_codec {
     const struct jpeg_module *jpeg;
+    const struct png_module *png;
     const struct codecs_module *module;
     struct opencv_codec *opencv;
     struct buffer file, pixels, profile, tagged;

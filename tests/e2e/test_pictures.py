@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image, ImageCms
 
 from harness import TO_PIPE, Picture, from_pipe, median, noise
-from media import MediaCase, colours, load, save
+from media import MediaCase, colours, load, png_chunk, save
 
 PICTURE = noise(37, 23)
 OPAQUE = np.ascontiguousarray(PICTURE[..., :3])
@@ -17,10 +17,6 @@ OPAQUE = np.ascontiguousarray(PICTURE[..., :3])
 
 def image_of(picture: Picture) -> Image.Image:
     return Image.fromarray(np.ascontiguousarray(picture[..., [2, 1, 0, 3][:picture.shape[2]]]))
-
-
-def chunk(name: bytes, data: bytes) -> bytes:
-    return struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))
 
 
 class Pictures(MediaCase):
@@ -129,7 +125,8 @@ class Pictures(MediaCase):
 
     def test_a_picture_named_like_another_kind_or_with_a_bad_profile(self) -> None:
         file = cv2.imencode(".png", OPAQUE)[1].tobytes()
-        (self.folder / "in.jpg").write_bytes(file[:33] + chunk(b"iCCP", b"x\0\0bad") + file[33:])
+        (self.folder / "in.jpg").write_bytes(
+            file[:33] + png_chunk(b"iCCP", b"x\0\0bad") + file[33:])
         self.assert_same(OPAQUE, self.convert("in.jpg"))
 
     def test_folder_in_natural_order_with_strays(self) -> None:
@@ -180,11 +177,11 @@ class Pictures(MediaCase):
         self.assertEqual(["a.png", "z.png"], self.names("out"))
 
     def test_libpng_says_nothing_itself(self) -> None:
-        start = b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">IIB4x", 1, 1, 8))
-        for pixels, more, status in ((b"\0Z" * 9, b"", 0), (b"\0Z", chunk(b"tRNS", b"bad"), 0),
+        start = b"\x89PNG\r\n\x1a\n" + png_chunk(b"IHDR", struct.pack(">IIB4x", 1, 1, 8))
+        for pixels, more, status in ((b"\0Z" * 9, b"", 0), (b"\0Z", png_chunk(b"tRNS", b"bad"), 0),
                                      (b"\0", b"", 1), (b"\x09Z", b"", 1)):
             (self.folder / "in.png").write_bytes(
-                start + more + chunk(b"IDAT", zlib.compress(pixels)) + chunk(b"IEND", b""))
+                start + more + png_chunk(b"IDAT", zlib.compress(pixels)) + png_chunk(b"IEND", b""))
             result = self.finish("-i", "in.png", *TO_PIPE)
             if status:
                 self.assert_refused(result, status, "in.png", "damaged")
@@ -196,7 +193,7 @@ class Pictures(MediaCase):
         struct.pack_into(">HH", jpeg, jpeg.index(b"\xff\xc0") + 5, 30000, 20000)
         entries = struct.pack("<HHIIHHII", 256, 4, 1, 20000, 257, 4, 1, 30000)
         files = {
-            "png": b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">II5x", 20000, 30000)),
+            "png": b"\x89PNG\r\n\x1a\n" + png_chunk(b"IHDR", struct.pack(">II5x", 20000, 30000)),
             "jpg": bytes(jpeg),
             "bmp": b"BM" + struct.pack("<12xIii28x", 40, 20000, -30000),
             "tif": b"II*\0" + struct.pack("<IH", 8, 2) + entries,
