@@ -2,10 +2,8 @@
 
 #include "opencv/guard.hpp"
 
-#include <gst/gst.h>
 #include <memory>
 #include <opencv2/videoio.hpp>
-#include <opencv2/videoio/registry.hpp>
 
 namespace
 {
@@ -71,44 +69,6 @@ opencv_capture *capture_open_camera(const char *path, const opencv_camera_mode *
     });
 }
 
-/* OpenCV would start what is left of a pipeline with an unknown element, and wait for ever. */
-static bool parses(const char *pipeline, struct error *error)
-{
-    GError *problem = nullptr;
-    GstElement *element =
-        gst_init_check(nullptr, nullptr, &problem)
-            ? gst_parse_launch_full(pipeline, nullptr, GST_PARSE_FLAG_FATAL_ERRORS, &problem)
-            : nullptr;
-    if (element)
-        gst_object_unref(element);
-    else
-        error_set(error, EXIT_FAILED,
-                  "GStreamer cannot build the pipeline: %s; correct it, or install its plugins",
-                  problem ? problem->message : "it is empty");
-    g_clear_error(&problem);
-    return element != nullptr;
-}
-
-opencv_capture *capture_open_pipeline(const char *pipeline, struct error *error)
-{
-    if (!guarded([] { return cv::videoio_registry::hasBackend(cv::CAP_GSTREAMER); })) {
-        error_set(error, EXIT_FAILED,
-                  "OpenCV " CV_VERSION " was built without GStreamer; build camfilter against one "
-                  "that has it, such as Debian's, or pipe the frames into -i -");
-        return nullptr;
-    }
-    if (!parses(pipeline, error))
-        return nullptr;
-    opencv_capture *opened = guarded([&]() -> opencv_capture * {
-        auto capture = std::make_unique<opencv_capture>();
-        return capture->video.open(pipeline, cv::CAP_GSTREAMER) ? capture.release() : nullptr;
-    });
-    if (!opened)
-        error_set(error, EXIT_FAILED,
-                  "the GStreamer pipeline does not start; set OPENCV_LOG_LEVEL=WARNING to see why");
-    return opened;
-}
-
 void capture_close(opencv_capture *capture)
 {
     delete capture;
@@ -138,15 +98,4 @@ bool capture_retrieve(opencv_capture *capture, uint8_t *memory, size_t capacity,
 double capture_time(opencv_capture *capture)
 {
     return guarded([&] { return capture->video.get(cv::CAP_PROP_POS_MSEC) * 1e-3; });
-}
-
-opencv_camera_mode capture_mode(opencv_capture *capture)
-{
-    return guarded([&] {
-        opencv_camera_mode mode = {};
-        mode.width = static_cast<int>(capture->video.get(cv::CAP_PROP_FRAME_WIDTH));
-        mode.height = static_cast<int>(capture->video.get(cv::CAP_PROP_FRAME_HEIGHT));
-        mode.rate = capture->video.get(cv::CAP_PROP_FPS);
-        return mode;
-    });
 }

@@ -4,10 +4,8 @@
 
 const opencv_module camfilter_opencv = {
     .capture_open_camera = capture_open_camera,
-    .capture_open_pipeline = capture_open_pipeline,
     .capture_close = capture_close,
     .capture_grab = capture_grab,
     .capture_retrieve = capture_retrieve,
     .capture_time = capture_time,
-    .capture_mode = capture_mode,
 };

@@ -6,9 +6,10 @@
 extern "C" {
 #endif
 
-#include "base/error.h"
 #include "base/module.h"
 
+#include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* A VideoCapture. One thread at a time. */
@@ -32,8 +33,6 @@ struct opencv_module {
     /* NULL on failure, of which OpenCV tells nothing. It may also have set another mode. */
     struct opencv_capture *(*capture_open_camera)(const char *path,
                                                   const struct opencv_camera_mode *mode);
-    /* A GStreamer pipeline that ends in an appsink. */
-    struct opencv_capture *(*capture_open_pipeline)(const char *pipeline, struct error *error);
     void (*capture_close)(struct opencv_capture *capture);
 
     /* Waits for the next frame. */
@@ -44,8 +43,6 @@ struct opencv_module {
 
     /* The frame's time stamp in seconds; 0 if unknown. */
     double (*capture_time)(struct opencv_capture *capture);
-    /* The size and rate, as OpenCV believes them to be. */
-    struct opencv_camera_mode (*capture_mode)(struct opencv_capture *capture);
 };
 
 extern MODULE_TABLE const struct opencv_module camfilter_opencv;

@@ -25,16 +25,23 @@ class PipelineCase(Case):
 class Pipelines(PipelineCase):
     def test_colours_come_out_right_whatever_the_pipeline_ends_in(self) -> None:
         start = ("gst:videotestsrc is-live=true pattern=solid-color foreground-color=0xffc86432 ! "
-                 "video/x-raw,width=66,height=40,format=")
-        for ending in ("RGB", "NV12", "RGBx ! appsink", "YUY2 ! appsink drop=true"):
+                 "video/x-raw,width=66,height=39,format=")
+        for ending in ("RGB", "BGR", "NV12", "NV21", "YV12", "UYVY", "Y42B", "I420_10LE",
+                       "I420,colorimetry=bt709", "RGBx ! appsink",
+                       "YUY2 ! appsink name=a drop=true",
+                       "RGB ! videoconvert ! video/x-raw,format=Y444,colorimetry=1:4:0:0"):
             with self.subTest(ending):
                 video = self.output_of("-i", start + ending, "--frames", "3", *TO_PIPE)
-                frames = np.frombuffer(video, np.uint8).reshape(-1, 40, 66, 4)
+                frames = np.frombuffer(video, np.uint8).reshape(-1, 39, 66, 4)
                 self.assertLessEqual(np.abs(frames - np.array([0x32, 0x64, 0xc8, 255])).max(), 3)
 
     def test_the_run_ends_with_the_pipeline(self) -> None:
         self.output_of("-i", "gst:videotestsrc is-live=true num-buffers=60", "--stats", "stats.csv")
         self.assertEqual("320", read_stats(self.folder / "stats.csv")[0]["width"])
+
+    def test_a_failure_on_the_way_is_no_clean_end(self) -> None:
+        result = self.finish("-i", "gst:videotestsrc ! identity error-after=5", "--no-window")
+        self.assert_refused(result, 1, "GStreamer", "identity")
 
     def test_a_wrong_pipeline(self) -> None:
         for pipeline, words in (("nonesuch", 'no element "nonesuch"'), ("", "cannot build"),
@@ -53,7 +60,7 @@ class Pipelines(PipelineCase):
 class Modules(Case):
     def test_a_missing_module_is_named(self) -> None:
         alone = shutil.copy(PROGRAM, self.folder)
-        for arguments, module in ((("-i", "gst:videotestsrc"), "camfilter-opencv.so"),
+        for arguments, module in ((("-i", "gst:videotestsrc"), "camfilter-gstreamer.so"),
                                   (("-i", "-", "--input-format", "mjpeg"), "camfilter-jpeg.so")):
             result = subprocess.run([alone, *arguments, "--no-window"], capture_output=True,
                                     input=b"\xff\xd8\xff\xd9")

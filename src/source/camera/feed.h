@@ -1,4 +1,4 @@
-/* Frames from one of OpenCV's captures, for cameras and for pipelines. */
+/* A camera's frames, from OpenCV's capture. */
 #pragma once
 
 #include "base/pool.h"

@@ -1,0 +1,21 @@
+/* GStreamer pipelines, as the table of the module "gstreamer". Frames keep their pixel format
+ * wherever the device can convert it. Each pipeline is for one thread at a time. */
+#pragma once
+
+#include "base/module.h"
+#include "base/pool.h"
+
+struct pipeline;
+
+struct gstreamer_module {
+    /* `text` is as for gst-launch, with an appsink at its end or no sink. Waits for the first
+     * frame, and tells its shape and the rate, which is 0 if unknown. */
+    struct pipeline *(*open)(const char *text, struct frame_shape *shape, double *rate,
+                             struct error *error);
+    /* Waits for the next frame; NULL at the end. */
+    bool (*read)(struct pipeline *pipeline, struct pool *pool, struct frame **frame,
+                 struct error *error);
+    void (*close)(struct pipeline *pipeline);
+};
+
+extern MODULE_TABLE const struct gstreamer_module camfilter_gstreamer;

@@ -1,0 +1,55 @@
+/* A GStreamer pipeline. */
+#include "gstreamer/gstreamer.h"
+#include "source/source.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct pipeline_source {
+    struct source source;
+    const struct gstreamer_module *gstreamer;
+    struct pipeline *pipeline;
+};
+
+static enum source_result read_frame(struct source *source, struct pool *pool, struct frame **frame,
+                                     struct error *error)
+{
+    struct pipeline_source *own = (struct pipeline_source *)source;
+    if (!own->gstreamer->read(own->pipeline, pool, frame, error))
+        return SOURCE_FAILED;
+    return *frame ? SOURCE_FRAME : SOURCE_END;
+}
+
+static void close_source(struct source *source)
+{
+    struct pipeline_source *own = (struct pipeline_source *)source;
+    if (own->pipeline)
+        own->gstreamer->close(own->pipeline);
+    free(own);
+}
+
+static bool start(struct pipeline_source *own, const char *text, struct error *error)
+{
+    double rate = 0;
+    own->gstreamer = module_load("gstreamer", "GStreamer pipelines", error);
+    if (own->gstreamer)
+        own->pipeline = own->gstreamer->open(text, &own->source.shape, &rate, error);
+    own->source.rate = rate > 0 ? rate : SOURCE_DEFAULT_RATE;
+    return own->pipeline != NULL;
+}
+
+struct source *pipeline_open(const struct source_params *params, struct error *error)
+{
+    struct source *source = error_allocate(sizeof(struct pipeline_source), error);
+    if (!source)
+        return NULL;
+    *source = (struct source){
+        .read = read_frame, .close = close_source, .name = "GStreamer pipeline", .real_time = true};
+    if (!start((struct pipeline_source *)source, params->name + strlen(PIPELINE_PREFIX), error))
+        source_close(&source);
+    else if (params->shape.width || params->shape.format != PIXEL_NONE || params->rate > 0)
+        log_write(params->log, LOG_NOTICE,
+                  "a pipeline sets its own size, format and rate; add caps to it, as in "
+                  "'! video/x-raw,width=1280,height=720'");
+    return source;
+}
