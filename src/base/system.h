@@ -14,6 +14,12 @@ void system_widen_pipe(int descriptor);
  * them to be read. Copies nothing from anything else. */
 void system_peek(int descriptor, void *data, size_t bytes);
 
+/* Like rename(), but fails with EEXIST rather than replace anything. Some file systems cannot. */
+bool system_rename_to_new(const char *from, const char *to);
+
+/* How many processors this process may run on. */
+int system_count_processors(void);
+
 /* Whether this process may run on every processor, and not just on some. */
 bool system_has_all_processors(void);
 

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -23,11 +24,20 @@ void *system_allocate_pages(size_t bytes)
     return memory;
 }
 
-bool system_has_all_processors(void)
+bool system_rename_to_new(const char *from, const char *to)
+{
+    return renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0;
+}
+
+int system_count_processors(void)
 {
     cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
-           CPU_COUNT(&allowed) == sysconf(_SC_NPROCESSORS_ONLN);
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+bool system_has_all_processors(void)
+{
+    return system_count_processors() == sysconf(_SC_NPROCESSORS_ONLN);
 }
 
 void system_widen_pipe(int descriptor)

@@ -3,6 +3,7 @@
 #include "base/io.h"
 #include "base/numbers.h"
 #include "base/path.h"
+#include "base/system.h"
 #include "jpeg/jpeg.h"
 #include "opencv/codecs/codecs.h"
 #include "picture/png_reader.h"
@@ -257,6 +258,13 @@ bool picture_encode(struct picture_codec *codec, const struct frame *frame, cons
               : opencv_encode(codec, frame, path, channels, error);
     return encoded &&
            (!embedded || profile_embed(&codec->profile, &codec->file, &codec->tagged, error));
+}
+
+int picture_count_codecs(struct frame_shape shape)
+{
+    enum { PIXELS_AT_ONCE = 1 << 27 };
+    return clamp_int(PIXELS_AT_ONCE / (shape.width * shape.height), 1,
+                     min_int(system_count_processors(), PICTURE_MAX_CODECS));
 }
 
 void picture_codec_close(struct picture_codec *codec)

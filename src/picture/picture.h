@@ -40,4 +40,9 @@ struct picture_file {
 bool picture_encode(struct picture_codec *codec, const struct frame *frame, const char *path,
                     struct picture_file *file, struct error *error);
 
+/* A folder's pictures are decoded, and encoded, on several threads with a codec each. This many
+ * suit the processors, and the memory that pictures of this size take. */
+enum { PICTURE_MAX_CODECS = 8 };
+int picture_count_codecs(struct frame_shape shape);
+
 void picture_codec_close(struct picture_codec *codec);

@@ -1,6 +1,7 @@
 #include "sink/draft.h"
 
 #include "base/io.h"
+#include "base/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -109,9 +110,12 @@ static bool move_beside(struct draft *draft, const char *mark, struct error *err
 
 static bool publish(struct draft *draft, bool whole, struct error *error)
 {
+    draft->published =
+        draft->published || system_rename_to_new(draft->written.text, draft->target.text);
     if (draft->published)
         return true;
-    /* Claiming the name first leaves no moment in which another's file could be lost. */
+    /* The slower way, since ext4 flushes a file that replaces another. Claiming the name first
+     * leaves no moment in which another's file could be lost. */
     int claim = create(draft->target.text);
     if (claim >= 0) {
         close(claim);

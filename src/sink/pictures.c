@@ -1,36 +1,83 @@
 /* One picture, or a folder with one for each frame. */
+#include "base/thread.h"
 #include "picture/picture.h"
 #include "sink/draft.h"
 #include "sink/exposure.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+/* One picture, which is its thread's until that is joined. */
+struct saving {
+    struct thread thread;
+    struct picture_sink *owner;
+    struct frame *frame;
+    struct draft draft;
+    struct picture_codec codec;
+    bool failed;
+    struct error error;
+};
 
 struct picture_sink {
     struct sink sink;
     struct sink_params params;
-    struct picture_codec codec;
+    struct saving savings[PICTURE_MAX_CODECS];
     long frames;
-    bool loss_said;
+    atomic_bool loss_said;
 
     struct exposure exposure;
     struct frame *unsettled; /* the best there is, should the run end early */
 };
 
-static bool save(struct picture_sink *pictures, const struct frame *frame, const char *path,
-                 struct error *error)
+static bool encode_and_write(struct saving *saving, struct error *error)
 {
     struct picture_file file;
-    struct draft draft;
-    if (!draft_plan(&draft, path, &pictures->params, error) ||
-        !picture_encode(&pictures->codec, frame, path, &file, error) || !draft_begin(&draft, error))
+    struct draft *draft = &saving->draft;
+    if (!picture_encode(&saving->codec, saving->frame, draft->name.text, &file, error) ||
+        !draft_begin(draft, error))
         return false;
-    if (file.lost && !pictures->loss_said)
-        log_write(pictures->params.log, LOG_NOTICE,
-                  "'%s' is written without the picture's %s; a .png keeps it", path, file.lost);
-    pictures->loss_said |= file.lost != NULL;
-    bool written = draft_write(&draft, file.contents->data, file.contents->bytes, error);
-    return draft_end(&draft, written ? SINK_COMPLETE : SINK_ABANDONED, error) && written;
+    if (file.lost && !atomic_exchange(&saving->owner->loss_said, true))
+        log_write(draft->log, LOG_NOTICE,
+                  "'%s' is written without the picture's %s; a .png keeps it", draft->name.text,
+                  file.lost);
+    bool written = draft_write(draft, file.contents->data, file.contents->bytes, error);
+    return draft_end(draft, written ? SINK_COMPLETE : SINK_ABANDONED, error) && written;
+}
+
+static void *save_frame(void *argument)
+{
+    struct saving *saving = argument;
+    saving->failed = !encode_and_write(saving, &saving->error);
+    frame_release(&saving->frame);
+    return NULL;
+}
+
+static bool begin(struct saving *saving, struct frame *frame, const char *path, struct error *error)
+{
+    if (!draft_plan(&saving->draft, path, &saving->owner->params, error))
+        return false;
+    saving->frame = frame_retain(frame);
+    if (thread_start(&saving->thread, "picture", save_frame, saving, error))
+        return true;
+    frame_release(&saving->frame);
+    return false;
+}
+
+/* Waits for the picture, if there is one. */
+static bool finish(struct saving *saving, struct error *error)
+{
+    bool begun = saving->thread.running;
+    thread_join(&saving->thread, INFINITY);
+    if (begun && saving->failed)
+        *error = saving->error;
+    return !begun || !saving->failed;
+}
+
+static bool save(struct picture_sink *pictures, struct frame *frame, struct error *error)
+{
+    return begin(pictures->savings, frame, pictures->params.name, error) &&
+           finish(pictures->savings, error);
 }
 
 static bool write_picture(struct sink *sink, struct frame *frame, struct error *error)
@@ -42,7 +89,7 @@ static bool write_picture(struct sink *sink, struct frame *frame, struct error *
         return true;
     }
     sink->full = true;
-    return save(pictures, frame, pictures->params.name, error);
+    return save(pictures, frame, error);
 }
 
 /* Pictures keep their names and kinds. Other frames are numbered. */
@@ -57,20 +104,28 @@ static bool path_for(const struct sink_params *params, const char *file, long nu
 static bool write_into_folder(struct sink *sink, struct frame *frame, struct error *error)
 {
     struct picture_sink *pictures = (struct picture_sink *)sink;
+    /* Live, one thread leaves the other processors to the preview. */
+    int at_once = sink->live ? 1 : picture_count_codecs(frame->shape);
+    struct saving *saving = &pictures->savings[pictures->frames % at_once];
     struct path path;
-    return (pictures->frames++ > 0 || path_make_folder(pictures->params.name, error)) &&
+    return finish(saving, error) &&
+           (pictures->frames++ > 0 || path_make_folder(pictures->params.name, error)) &&
            path_for(&pictures->params, sink->live ? NULL : frame->file, pictures->frames, &path,
                     error) &&
-           save(pictures, frame, path.text, error);
+           begin(saving, frame, path.text, error) && (!sink->live || finish(saving, error));
 }
 
 static bool close_sink(struct sink *sink, enum sink_ending ending, struct error *error)
 {
     struct picture_sink *pictures = (struct picture_sink *)sink;
     bool saved = !pictures->unsettled || ending != SINK_COMPLETE ||
-                 save(pictures, pictures->unsettled, pictures->params.name, error);
+                 save(pictures, pictures->unsettled, error);
     frame_release(&pictures->unsettled);
-    picture_codec_close(&pictures->codec);
+    for (int i = 0; i < PICTURE_MAX_CODECS; i++) {
+        /* Of pictures that fail together, one is enough to tell. */
+        saved &= finish(&pictures->savings[i], error) || sink->broken;
+        picture_codec_close(&pictures->savings[i].codec);
+    }
     free(pictures);
     return saved;
 }
@@ -81,6 +136,8 @@ static struct sink *create(const struct sink_params *params, bool single, struct
     if (!pictures)
         return NULL;
     pictures->params = *params;
+    for (int i = 0; i < PICTURE_MAX_CODECS; i++)
+        pictures->savings[i].owner = pictures;
     pictures->sink = (struct sink){.write = single ? write_picture : write_into_folder,
                                    .close = close_sink,
                                    .shape.format = PIXEL_BGRA,

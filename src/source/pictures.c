@@ -1,11 +1,13 @@
 /* A picture, or a folder of them in natural order. */
 #include "base/clock.h"
 #include "base/path.h"
+#include "base/thread.h"
 #include "picture/picture.h"
 #include "source/source.h"
 
 #include <dirent.h>
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +16,16 @@
  * keys act on the one that is up. */
 enum { SHOWINGS = 10 };
 
+/* One picture, which is its thread's until that is joined. */
+struct reading {
+    struct thread thread;
+    const char *path;
+    struct picture_codec codec;
+    struct picture picture;
+    bool good;
+    struct error error;
+};
+
 struct pictures {
     struct source source;
     const struct log *log;
@@ -21,37 +33,65 @@ struct pictures {
     char **paths;
     int count, next, showings;
 
-    struct picture_codec codec;
-    struct picture picture;
-    int decoded; /* which of the paths that is; -1 for none */
+    struct reading readings[PICTURE_MAX_CODECS];
+    int at_once; /* how many of them take the paths in turn */
     int bad;     /* how many could not be read */
     bool looped; /* all have been tried, and spoken of */
     bool deep_said;
 };
 
-static void remark(struct pictures *pictures, const char *path)
+static void remark(struct pictures *pictures, const struct reading *reading)
 {
-    if (pictures->picture.deep && !pictures->deep_said)
-        source_say_depth(pictures->log, path);
-    pictures->deep_said |= pictures->picture.deep;
-    if (pictures->picture.header.more && !pictures->looped)
+    if (reading->picture.deep && !pictures->deep_said)
+        source_say_depth(pictures->log, reading->path);
+    pictures->deep_said |= reading->picture.deep;
+    if (reading->picture.header.more && !pictures->looped)
         log_write(pictures->log, LOG_NOTICE, "'%s' holds several pictures; only its first is read",
-                  path);
+                  reading->path);
 }
 
-/* Decodes the next picture that can be read, if it is not there already. */
+static void *decode(void *argument)
+{
+    struct reading *reading = argument;
+    reading->good =
+        picture_read(&reading->codec, reading->path, &reading->picture, &reading->error);
+    return NULL;
+}
+
+static struct reading *reading_for(struct pictures *pictures, int index)
+{
+    return &pictures->readings[index % pictures->at_once];
+}
+
+/* Starts on the next pictures, but for those that are there already. */
+static bool read_ahead(struct pictures *pictures, struct error *error)
+{
+    int end = min_int(pictures->next + pictures->at_once, pictures->count);
+    for (int i = pictures->next; i < end; i++) {
+        struct reading *reading = reading_for(pictures, i);
+        if (reading->path == pictures->paths[i])
+            continue;
+        reading->path = pictures->paths[i];
+        if (!thread_start(&reading->thread, "picture", decode, reading, error))
+            return false;
+    }
+    return true;
+}
+
+/* Moves on to the next picture that can be read. */
 static enum source_result prepare(struct pictures *pictures, struct error *error)
 {
     for (; pictures->next < pictures->count; pictures->next++) {
-        if (pictures->decoded == pictures->next)
+        struct reading *reading = reading_for(pictures, pictures->next);
+        if (!read_ahead(pictures, error))
+            return SOURCE_FAILED;
+        bool fresh = reading->thread.running;
+        thread_join(&reading->thread, INFINITY);
+        if (reading->good && fresh)
+            remark(pictures, reading);
+        if (reading->good)
             return SOURCE_FRAME;
-        const char *path = pictures->paths[pictures->next];
-        pictures->decoded = -1;
-        if (picture_read(&pictures->codec, path, &pictures->picture, error)) {
-            pictures->decoded = pictures->next;
-            remark(pictures, path);
-            return SOURCE_FRAME;
-        }
+        *error = reading->error;
         if (!pictures->folder)
             return SOURCE_FAILED;
         if (!pictures->looped) {
@@ -71,11 +111,11 @@ static enum source_result read_frame(struct source *source, struct pool *pool,
                                      struct frame **result, struct error *error)
 {
     struct pictures *pictures = (struct pictures *)source;
-    const struct picture *picture = &pictures->picture;
     double start = clock_now();
     enum source_result prepared = prepare(pictures, error);
     if (prepared != SOURCE_FRAME)
         return prepared;
+    const struct picture *picture = &reading_for(pictures, pictures->next)->picture;
     struct frame *frame = pool_acquire(pool, upright_shape(picture), error);
     if (!frame)
         return SOURCE_FAILED;
@@ -86,6 +126,8 @@ static enum source_result read_frame(struct source *source, struct pool *pool,
     frame->duration = showing ? 1.0 / SHOWINGS : 0;
     pictures->next += !showing || ++pictures->showings % SHOWINGS == 0;
     frame->gray = picture->gray;
+    if (!source->live && pictures->at_once == 1)
+        pictures->at_once = picture_count_codecs(picture->shape);
     frame->captured = start;
     frame->decode_ms = clock_ms_since(start);
     *result = frame;
@@ -113,7 +155,10 @@ static bool rewind_source(struct source *source, struct error *error)
 static void close_source(struct source *source)
 {
     struct pictures *pictures = (struct pictures *)source;
-    picture_codec_close(&pictures->codec);
+    for (int i = 0; i < pictures->at_once; i++) {
+        thread_join(&pictures->readings[i].thread, INFINITY);
+        picture_codec_close(&pictures->readings[i].codec);
+    }
     for (int i = 0; i < pictures->count; i++)
         free(pictures->paths[i]);
     free(pictures->paths);
@@ -201,14 +246,14 @@ struct source *pictures_open(const struct source_params *params, struct error *e
         .log = params->log,
         .folder = path_is_folder(params->name),
         .rate_given = params->rate > 0,
-        .decoded = -1,
+        .at_once = 1,
     };
     snprintf(source->name, sizeof source->name, "%s", params->name);
     if (!list(pictures, params->name, error) || !read_first(pictures, error)) {
         close_source(source);
         return NULL;
     }
-    source->shape = upright_shape(&pictures->picture);
+    source->shape = upright_shape(&pictures->readings[0].picture);
     source->origin = (struct origin){.files = (const char *const *)pictures->paths,
                                      .file_count = pictures->count,
                                      .pictures = true,

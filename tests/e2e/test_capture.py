@@ -15,14 +15,7 @@ from screen import ScreenCase
 without_video_nodes = unittest.skipIf(any(Path("/dev").glob("video*")), "this machine has cameras")
 
 
-class PipelineCase(Case):
-    def setUp(self) -> None:
-        super().setUp()
-        if b"built without GStreamer" in self.finish("-i", "gst:").stderr:
-            self.skipTest("this OpenCV reads no pipelines")
-
-
-class Pipelines(PipelineCase):
+class Pipelines(Case):
     def test_colours_come_out_right_whatever_the_pipeline_ends_in(self) -> None:
         start = ("gst:videotestsrc is-live=true pattern=solid-color foreground-color=0xffc86432 ! "
                  "video/x-raw,width=66,height=39,format=")
@@ -114,7 +107,7 @@ class Notices(ScreenCase):
         self.assertEqual({0}, set(np.unique(self.screenshot())))
 
 
-class SlowOutput(PipelineCase):
+class SlowOutput(Case):
     def test_each_output_gets_as_many_frames_as_asked(self) -> None:
         process = self.start(
             "-i", "gst:videotestsrc is-live=true ! video/x-raw,width=640,height=480", "--no-window",

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image, ImageCms
 
 from harness import TO_PIPE, Picture, from_pipe, median, noise
-from media import MediaCase, colours, load, png_chunk, save
+from media import MediaCase, colours, limit_files, load, png_chunk, save
 
 PICTURE = noise(37, 23)
 OPAQUE = np.ascontiguousarray(PICTURE[..., :3])
@@ -139,6 +139,22 @@ class Pictures(MediaCase):
         result = self.finish("-i", "in", *TO_PIPE)
         self.assert_refused(result, 0, "skipping")
         self.assertEqual(b"".join(noise(8, 8, n).tobytes() for n in range(6)), result.stdout)
+
+    def test_pictures_keep_their_order_and_names_however_long_each_takes(self) -> None:
+        pictures = [noise(900 if seed % 3 == 0 else 9, 600, seed) for seed in range(20)]
+        for number, picture in enumerate(pictures):
+            save(self.folder / f"in/{number}.png", picture)
+        video = self.output_of("-i", "in", "-f", "crop=9x600:0:0", "-o", "out/", *TO_PIPE)
+        self.assertEqual(b"".join(picture[:, :9].tobytes() for picture in pictures), video)
+        for number, picture in enumerate(pictures):
+            self.assert_same(picture[:, :9], load(self.folder / f"out/{number}.png"))
+
+    def test_a_full_disk_at_the_last_picture_is_told(self) -> None:
+        process = self.start(*from_pipe(600, 600), "-o", "out/")
+        limit_files(process, 1 << 20)
+        feed = bytes(600 * 600 * 4) + noise(600, 600).tobytes()
+        self.assertIn(b"000002.png", process.communicate(feed)[1])
+        self.assertEqual((1, ["000001.png"]), (process.returncode, self.names("out")))
 
     def test_mixed_sizes_stay_in_a_folder_and_are_fitted_in_a_video(self) -> None:
         pictures = {"1.png": colours(64, 32), "2.png": noise(301, 7), "3.png": colours(64, 64)}
