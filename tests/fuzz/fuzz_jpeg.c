@@ -29,7 +29,7 @@ static struct frame *decode(const uint8_t *data, size_t bytes, size_t padding, s
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
 {
-    struct pool pool = {.allocator = {allocate_small, heap_free, NULL}};
+    struct pool pool = {.allocator = {.allocate = allocate_small, .free = heap_free}};
     struct frame *alone = decode(data, bytes, 0, &pool);
     struct frame *shared = decode(data, bytes, PADDING, &pool);
     REQUIRE(!alone || (shared && frame_shape_equal(alone->shape, shared->shape) &&

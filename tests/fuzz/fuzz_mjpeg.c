@@ -32,7 +32,7 @@ int __wrap_isatty(int descriptor)
 /* A digest of where the pictures lie, and of the ending. */
 static uint64_t split(const uint8_t *data, size_t bytes, size_t step)
 {
-    static struct pool pool = {.allocator = {heap_allocate, heap_free, NULL}};
+    static struct pool pool = {.allocator = {.allocate = heap_allocate, .free = heap_free}};
     input.next = data, input.end = data + bytes, input.step = step;
     struct error error = {0};
     struct source *source =

@@ -77,7 +77,7 @@ static const struct recipe recipes[] = {
 
 TEST(both_ways_give_the_same_planes)
 {
-    struct pool pool = {.allocator = {heap_allocate, heap_free, NULL}};
+    struct pool pool = {.allocator = {.allocate = heap_allocate, .free = heap_free}};
     static uint8_t plain[ROOM], again[ROOM];
     for (uint64_t seed = 0; seed < 160; seed++) {
         struct picture picture = encode(recipes[seed % 8], seed);
@@ -100,7 +100,7 @@ TEST(both_ways_give_the_same_planes)
 /* The sanitizer judges the scrambled ones. */
 TEST(damage_anywhere_is_met_safely)
 {
-    struct pool pool = {.allocator = {heap_allocate, heap_free, NULL}};
+    struct pool pool = {.allocator = {.allocate = heap_allocate, .free = heap_free}};
     for (uint64_t seed = 0, random = 0; seed < 400; seed++) {
         struct picture picture = encode(recipes[seed % 8], seed);
         bool cut = seed % 3 == 0;

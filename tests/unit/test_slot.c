@@ -40,7 +40,9 @@ static void *produce(void *argument)
 
 static void start(struct line *line, enum slot_policy policy, bool on_demand)
 {
-    *line = (struct line){.pool.allocator = {heap_allocate, heap_free, &line->allocations},
+    *line = (struct line){.pool.allocator = {.allocate = heap_allocate,
+                                             .free = heap_free,
+                                             .context = &line->allocations},
                           .on_demand = on_demand};
     slot_init(&line->slot, policy);
     struct error error;
