@@ -41,6 +41,8 @@ install(DIRECTORY docs DESTINATION share/doc/camfilter)
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/camfilter)
 
 set(CPACK_GENERATOR DEB)
+# Naming the one component keeps CPack from replacing install_manifest.txt, which uninstalls.
+set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};camfilter;Unspecified;/")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/debian.cmake")
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
