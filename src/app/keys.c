@@ -126,15 +126,15 @@ static void toggle_help(struct run *run)
 
 static void toggle_pause(struct run *run)
 {
-    bool on = !pause_is_on(&run->stream.pause);
-    pause_set(&run->stream.pause, on);
+    bool on = !pause_is_on(&run->pause);
+    pause_set(&run->pause, on);
     stream_wake(&run->stream);
     notices_flash(run, on ? "paused; . steps and Space goes on" : "going on");
 }
 
 static void step_frame(struct run *run)
 {
-    pause_step(&run->stream.pause);
+    pause_step(&run->pause);
     stream_wake(&run->stream);
 }
 

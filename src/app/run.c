@@ -104,11 +104,41 @@ static void make_stream(struct run *run)
         .preview = run->previewing ? &run->preview : NULL,
         .album = &run->album,
         .demand = &run->demand,
+        .pause = &run->pause,
         .report = &run->report,
         .outcome = &run->outcome,
     };
     stream_init(&run->stream, &params);
     run->stream_made = true;
+}
+
+struct device_opening {
+    struct run *run;
+    struct error error;
+    bool done;
+};
+
+static void *open_device(void *argument)
+{
+    struct device_opening *opening = argument;
+    opening->done = steering_open(opening->run, &opening->error);
+    return NULL;
+}
+
+/* Side by side, as each of the two drivers takes a tenth of a second or more to start. */
+static bool open_device_and_window(struct run *run, struct error *error)
+{
+    if (!run->previewing)
+        return steering_open(run, error);
+    struct device_opening opening = {.run = run};
+    struct thread thread = {0};
+    if (!thread_start(&thread, "device", open_device, &opening, error))
+        return false;
+    bool window_opened = viewer_open(run, error);
+    thread_join(&thread, INFINITY);
+    if (!opening.done)
+        *error = opening.error;
+    return opening.done && window_opened;
 }
 
 bool run_open(struct run *run, const struct options *options, struct error *error)
@@ -118,19 +148,19 @@ bool run_open(struct run *run, const struct options *options, struct error *erro
                         .chain = options->chain,
                         .announcing = PTHREAD_MUTEX_INITIALIZER};
     preview_init(&run->preview);
+    pause_init(&run->pause);
     if (!waiter_open(&run->outcome.waiter, error) || !open_source(run, error) ||
-        !open_sinks(run, error) || !choose_way_of_running(run, error) || !steering_open(run, error))
+        !open_sinks(run, error) || !choose_way_of_running(run, error))
         return false;
     check_display(run);
-    if (!report_open(&run->report, options, run->previewing, &run->outcome, error))
+    if (!open_device_and_window(run, error) ||
+        !report_open(&run->report, options, run->previewing, &run->outcome, error))
         return false;
     make_stream(run);
     if (run->touring)
         tour_begin(run);
     else
         steering_request(run);
-    if (run->previewing && !viewer_open(run, error))
-        return false;
     run->stream_started = true;
     return stream_start(&run->stream, error);
 }

@@ -13,6 +13,7 @@ struct run {
     struct file_set inputs;
     struct album album;
     struct demand demand;
+    struct pause pause;
     struct engines engines;
     struct report report;
     struct reloader reloader; /* zeros in a conversion, whose frames all get the same filter */

@@ -168,7 +168,7 @@ static bool filter_new_frame(struct stream *stream, struct frame *frame, struct 
 /* What there is to do while no frame comes. Sets when to come back at the latest. */
 static bool tend_held_frame(struct stream *stream, double *again, struct error *error)
 {
-    bool paused = pause_is_on(&stream->pause), done = true;
+    bool paused = pause_is_on(stream->params.pause), done = true;
     double due = paused ? 0 : stream->held_since + still_seconds;
     if (stream->held && stream->outdated && clock_now() >= due) {
         bool frozen = paused && stream->params.live && stream->delivery.output_count > 0;
@@ -231,7 +231,7 @@ static bool filter_frames(struct stream *stream, struct error *error)
 static void close_slots(struct stream *stream)
 {
     slot_close(&stream->capture.slot);
-    pause_set(&stream->pause, false);
+    pause_set(stream->params.pause, false);
     presence_interrupt(&stream->capture.presence, true);
     delivery_close(&stream->delivery);
 }
@@ -253,7 +253,7 @@ static void *run_stream(void *argument)
 void stream_init(struct stream *stream, const struct stream_params *params)
 {
     *stream = (struct stream){.params = *params};
-    pause_init(&stream->pause);
+
     capture_init(&stream->capture, &(struct capture_params){
                                        .source = params->source,
                                        .compute = &params->engines->current->compute,
@@ -261,7 +261,7 @@ void stream_init(struct stream *stream, const struct stream_params *params)
                                        .limit = params->live ? 0 : params->frames,
                                        .seconds = params->live ? 0 : params->seconds,
                                        .demand = params->demand,
-                                       .pause = &stream->pause,
+                                       .pause = params->pause,
                                        .outcome = params->outcome,
                                    });
 }

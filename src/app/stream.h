@@ -19,6 +19,7 @@ struct stream_params {
     long frames;    /* to stop after; 0 for no limit */
     double seconds; /* likewise, from the first frame */
     struct demand *demand;
+    struct pause *pause;
     struct preview *preview; /* NULL for none */
     struct album *album;     /* gets the preview's frames */
     struct report *report;
@@ -28,7 +29,7 @@ struct stream_params {
 struct stream {
     struct stream_params params;
     struct capture capture;
-    struct pause pause;
+
     struct delivery delivery;
     struct thread thread;
     atomic_bool split;    /* set by the owner: the preview has a left side */

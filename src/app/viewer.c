@@ -20,7 +20,7 @@ static bool compose_title(struct run *run)
 {
     char title[sizeof run->title] = "";
     text_append(title, sizeof title, "camfilter - %s%s%s - %s",
-                pause_is_on(&run->stream.pause) ? "paused - " : "",
+                pause_is_on(&run->pause) ? "paused - " : "",
                 album_is_recording(&run->album) ? "recording - " : "", run->seen.name,
                 chain_title(&run->chain).text);
     bool changed = strcmp(title, run->title) != 0;
@@ -119,7 +119,7 @@ static void set_gauge(struct run *run, bool idle)
 {
     const struct presence_view *source = &run->seen;
     struct gauge gauge = {.device = run->engines.current->compute.device.name,
-                          .paused = pause_is_on(&run->stream.pause),
+                          .paused = pause_is_on(&run->pause),
                           .recording = album_is_recording(&run->album)};
     text_append(gauge.chain, sizeof gauge.chain, "%s",
                 run->chain.count ? chain_title(&run->chain).text : "No filter");

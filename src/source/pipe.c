@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "base/io.h"
 #include "base/path.h"
+#include "base/relay.h"
 #include "base/system.h"
 #include "source/source.h"
 
@@ -12,6 +13,7 @@
 
 struct pipe_source {
     struct source source;
+    struct relay relay;
     long frames;
 };
 
@@ -43,7 +45,7 @@ static enum source_result read_frame(struct source *source, struct pool *pool,
     io_wait_readable(STDIN_FILENO);
     frame->captured = clock_now();
     size_t bytes = frame_shape_bytes(source->shape);
-    ssize_t got = io_read_all(STDIN_FILENO, frame->data, bytes);
+    ssize_t got = relay_read_all(&pipe->relay, frame->data, bytes);
     if (got != (ssize_t)bytes) {
         frame_release(&frame);
         return explain_short_read(pipe, got, error);
@@ -56,6 +58,7 @@ static enum source_result read_frame(struct source *source, struct pool *pool,
 
 static void close_source(struct source *source)
 {
+    relay_close(&((struct pipe_source *)source)->relay);
     free(source);
 }
 
@@ -98,6 +101,7 @@ struct source *pipe_source_open(const struct source_params *params, struct error
     }
     struct source *source = pipe_source_create(params, sizeof(struct pipe_source), error);
     if (source) {
+        relay_open(&((struct pipe_source *)source)->relay, STDIN_FILENO);
         source->read = read_frame;
         source->close = close_source;
     }

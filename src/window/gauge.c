@@ -118,7 +118,7 @@ cairo_surface_t *gauge_draw(const struct gauge *gauge, double letter_size, int w
     double margin = round(0.8 * letter_size), pitch = round(1.35 * letter_size);
     double width = 28 * letter_size;
     double height = 4 * pitch + 1.3 * margin + (graphed ? 5.7 * letter_size + 2 * pitch : 0);
-    struct page page = {.pen = panel_begin(width, height, letter_size),
+    struct page page = {.pen = panel_begin(width, height, letter_size, PANEL_OPACITY),
                         .size = letter_size,
                         .pitch = pitch,
                         .left = margin,

@@ -37,7 +37,7 @@ cairo_surface_t *menu_draw(struct menu *menu, double letter_size, struct box roo
     while (panel.width > room.width && letter_size > least_letter_size)
         panel = lay_out(menu, --letter_size, room.height, &label_width);
 
-    cairo_t *pen = panel_begin(panel.width, panel.height, letter_size);
+    cairo_t *pen = panel_begin(panel.width, panel.height, letter_size, 1);
     for (int i = 0; i < menu->count; i++) {
         struct box place = menu_place_of(menu, panel, i);
         double middle = place.x + letter_size / 2 + label_width, y = place.y + 1.1 * letter_size;

@@ -42,7 +42,8 @@ cairo_surface_t *notice_draw(const char *text, double letter_size, double room, 
         width = fmax(width, widths[count]);
     }
 
-    cairo_t *pen = panel_begin(width + 2 * margin, count * pitch + margin, letter_size);
+    cairo_t *pen =
+        panel_begin(width + 2 * margin, count * pitch + margin, letter_size, PANEL_OPACITY);
     for (int i = 0; i < count; i++)
         panel_write(pen, margin + (width - widths[i]) / 2, margin + width,
                     margin / 2 + i * pitch + 1.05 * letter_size, INK_PLAIN, lines[i]);

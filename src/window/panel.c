@@ -39,7 +39,7 @@ static double width_of(cairo_t *pen, const struct line *line)
     return extents.x_advance;
 }
 
-cairo_t *panel_begin(double width, double height, double letter_size)
+cairo_t *panel_begin(double width, double height, double letter_size, double opacity)
 {
     cairo_t *pen = create_pen(width, height, letter_size);
     double radius = letter_size / 2;
@@ -47,7 +47,7 @@ cairo_t *panel_begin(double width, double height, double letter_size)
         cairo_arc(pen, corner == 0 || corner == 3 ? ceil(width) - radius : radius,
                   corner < 2 ? ceil(height) - radius : radius, radius, corner * M_PI_2,
                   (corner + 1) * M_PI_2);
-    cairo_set_source_rgba(pen, 0.08, 0.09, 0.11, 0.9);
+    cairo_set_source_rgba(pen, 0.08, 0.09, 0.11, opacity);
     cairo_set_operator(pen, CAIRO_OPERATOR_SOURCE);
     cairo_fill(pen);
     cairo_set_operator(pen, CAIRO_OPERATOR_OVER);

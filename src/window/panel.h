@@ -6,6 +6,9 @@
 
 enum { PANEL_TEXT = 512 };
 
+/* Of panels that lie on the picture alone. */
+#define PANEL_OPACITY 0.9
+
 enum ink {
     INK_PLAIN = 0xffffff,
     INK_FAINT = 0xb4bac4,
@@ -15,7 +18,7 @@ enum ink {
 
 /* A pen on a new panel, for letters of this size. panel_finish() gives its surface, which is BGRA
  * multiplied by alpha in rows without padding, and is the caller's to destroy. */
-cairo_t *panel_begin(double width, double height, double letter_size);
+cairo_t *panel_begin(double width, double height, double letter_size, double opacity);
 cairo_surface_t *panel_finish(cairo_t *pen);
 
 double panel_measure(double letter_size, const char *text);

@@ -5,7 +5,7 @@
 int view_letter_size(const struct view *view)
 {
     double width = view->window.width, height = view->window.height;
-    double wish = fmax(12 * view->density, fmin(width / 100, height / 56));
+    double wish = fmax(11 * view->density, fmin(width / 100, height / 56));
     return (int)fmax(fmin(round(wish), fmin(width / 30, height / 12)), 6);
 }
 

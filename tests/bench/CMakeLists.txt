@@ -12,3 +12,7 @@ set_source_files_properties(offload/jobs.c PROPERTIES COMPILE_OPTIONS "-O3;-ffas
 target_include_directories(camfilter-bench PRIVATE .)
 target_link_libraries(camfilter-bench PRIVATE opencv_peer offload_kernels source PkgConfig::CJSON
                                               OpenMP::OpenMP_C)
+
+add_library(unswapped MODULE unswapped/unswapped.c)
+set_target_properties(unswapped PROPERTIES PREFIX "")
+target_link_libraries(unswapped PRIVATE PkgConfig::WINDOW)

@@ -28,6 +28,9 @@ WARM_UP, SECONDS, ROUNDS = 3, 3, 3
 PATCH, LEVELS = 24, 6  # a colour has one of these levels in each channel
 LOOK_SECONDS = 0.00025
 
+# On a virtual display this halves ffplay's delay, and quarters mpv's.
+WITHOUT_OPENGL = ("env", "SDL_RENDER_DRIVER=software", "SDL_FRAMEBUFFER_ACCELERATION=0")
+
 # Ours, and ffmpeg's nearest. Its median takes a radius.
 FILTERS = (("none", ""), ("gaussian=5", "gblur=sigma=1.1"), ("median=5", "median=radius=2"))
 
@@ -38,18 +41,17 @@ def camfilter(chain: str, stats: Path) -> list[str]:
 
 
 def ffplay(graph: str) -> list[str]:
-    return ["ffplay", "-loglevel", "error", "-fflags", "nobuffer", "-flags", "low_delay",
-            "-probesize", "32", "-analyzeduration", "0", "-framedrop", "-sync", "ext",
-            "-left", "0", "-top", "0", "-f", "rawvideo", "-pixel_format", "bgra",
+    return [*WITHOUT_OPENGL, "ffplay", "-loglevel", "error", "-fflags", "nobuffer",
+            "-flags", "low_delay", "-probesize", "32", "-analyzeduration", "0", "-framedrop",
+            "-sync", "ext", "-left", "0", "-top", "0", "-f", "rawvideo", "-pixel_format", "bgra",
             "-video_size", f"{WIDTH}x{HEIGHT}", "-framerate", str(RATE),
             "-vf", ",".join(filter(None, ("setpts=0", graph))), "-i", "-"]
 
 
 def mpv(graph: str) -> list[str]:
-    """With its X11 output, which on a virtual display is quicker than its OpenGL one."""
-    return ["mpv", "--no-config", "--really-quiet", "--profile=low-latency", "--untimed",
-            "--cache=no", "--no-osc", "--vo=x11", "--geometry=+0+0", "--demuxer=rawvideo",
-            f"--demuxer-rawvideo-w={WIDTH}", f"--demuxer-rawvideo-h={HEIGHT}",
+    return [*WITHOUT_OPENGL, "mpv", "--no-config", "--really-quiet", "--profile=low-latency",
+            "--untimed", "--cache=no", "--no-osc", "--vo=sdl", "--sdl-sw", "--geometry=+0+0",
+            "--demuxer=rawvideo", f"--demuxer-rawvideo-w={WIDTH}", f"--demuxer-rawvideo-h={HEIGHT}",
             "--demuxer-rawvideo-mp-format=bgra", f"--demuxer-rawvideo-fps={RATE}",
             *([f"--vf=lavfi=[{graph}]"] if graph else []), "-"]
 
@@ -109,7 +111,8 @@ def watch(command: list[str], folder: Path, into: Watch) -> None:
                 continue
             last, now = bytes(pixel), time.monotonic()
             age = (len(written) - 1 - number_of(last)) % LEVELS**3
-            if now > written[0] + WARM_UP and age < len(written):
+            is_patch = np.allclose(colour_of(number_of(last)), list(last), atol=6)
+            if now > written[0] + WARM_UP and is_patch and age < len(written):
                 delays.append((now - written[-1 - age]) * 1e3)
         player.kill()
     into.delays += delays

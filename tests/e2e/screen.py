@@ -12,6 +12,8 @@ from harness import Case, Picture, wait_until
 class ScreenCase(Case):
     """Each test has a display of its own, or the one that CAMFILTER_TEST_DISPLAY names."""
 
+    screen = "1280x800x24"
+
     def setUp(self) -> None:
         super().setUp()
         self.window = ""
@@ -19,7 +21,8 @@ class ScreenCase(Case):
         if not self.managed:
             self.environment["DISPLAY"] = os.environ["CAMFILTER_TEST_DISPLAY"]
             return
-        server = self.spawn("Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1280x800x24")
+        server = self.server = self.spawn("Xvfb", "-displayfd", "1", "-noreset", "-screen", "0",
+                                          self.screen)
         assert server.stdout
         self.environment["DISPLAY"] = ":" + server.stdout.readline().decode().strip()
         self.spawn("openbox")
@@ -45,6 +48,9 @@ class ScreenCase(Case):
 
     def press(self, *keys: str) -> None:
         self.tool("xdotool", "key", *keys)
+
+    def point(self, x: int, y: int, *then: str) -> None:
+        self.tool("xdotool", "mousemove", "--window", self.window, str(x), str(y), *then)
 
     def title(self) -> str:
         return self.tool("xdotool", "getwindowname", self.window).decode().strip()

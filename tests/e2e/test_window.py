@@ -1,49 +1,15 @@
 """A real window, driven by xdotool, compared pixel by pixel."""
 
 import re
-import subprocess
 import time
 
 import numpy as np
 
-from harness import (
-    TO_PIPE, Picture, ending_of, from_pipe, gaussian, median, noise, read_stats, receive, send,
-    wait_until,
-)
-from screen import ScreenCase
-
-WIDTH, HEIGHT = 322, 201
-FRAME = noise(WIDTH, HEIGHT)
+from harness import TO_PIPE, Picture, ending_of, gaussian, median, receive, send, wait_until
+from piped_window import FRAME, PipedWindow
 
 
-class Window(ScreenCase):
-    def open(self, *arguments: str, piped: bool = False) -> "subprocess.Popen[bytes]":
-        self.printed = self.folder / "printed"
-        with self.printed.open("wb") as file:
-            process = self.start(*from_pipe(WIDTH, HEIGHT), "--no-overlay", "--stats", "stats.csv",
-                                 *arguments, **{"stderr" if piped else "stdout": file})
-        self.find_window()
-        return process
-
-    def rows(self) -> list[dict[str, str]]:
-        return read_stats(self.folder / "stats.csv")
-
-    def choose(self, key: str, title: str) -> None:
-        self.press(key)
-        wait_until(f"the title says {title}", lambda: self.title().endswith(title))
-
-    def feed_until_shown(self, process: "subprocess.Popen[bytes]", expected: Picture) -> None:
-        def feed_and_look() -> bool:
-            send(process, FRAME)
-            return self.shows(expected)
-
-        wait_until("the screen has the filtered pixels", feed_and_look)
-
-    def feed_one(self, process: "subprocess.Popen[bytes]") -> dict[str, str]:
-        before = len(self.rows())
-        send(process, FRAME)
-        return wait_until("the frame is reported", lambda: self.rows()[before:])[0]
-
+class Window(PipedWindow):
     def test_keys_change_the_pixels_on_screen(self) -> None:
         process = self.open()
         self.feed_until_shown(process, FRAME)

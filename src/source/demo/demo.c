@@ -14,7 +14,8 @@ struct demo {
     struct source source;
     struct harbour *harbour;
     uint32_t frames;
-    int8_t noise[NOISE_PIXELS][4]; /* each row of a frame takes a stretch of it */
+    /* What noise adds and what it takes away; each row of a frame has a stretch of it. */
+    uint8_t rises[4 * NOISE_PIXELS], falls[4 * NOISE_PIXELS];
 };
 
 /* Near enough to a normal distribution with this deviation. */
@@ -28,16 +29,23 @@ static void make_noise(struct demo *demo)
     uint64_t random = 0;
     for (int i = 0; i < NOISE_PIXELS; i++) {
         double brightness = bell(&random, 4.5);
-        for (int channel = 0; channel < 3; channel++)
-            demo->noise[i][channel] = (int8_t)(brightness + bell(&random, 3));
+        for (int sample = 4 * i; sample < 4 * i + 3; sample++) {
+            int noise = (int)(brightness + bell(&random, 3));
+            demo->rises[sample] = (uint8_t)max_int(noise, 0);
+            demo->falls[sample] = (uint8_t)max_int(-noise, 0);
+        }
     }
 }
 
-static void add_noise(uint8_t *restrict row, const int8_t *restrict noise, int bytes)
+/* Nothing leaves 8 bits, so that vectors take twice the samples. */
+static void add_noise(uint8_t *restrict row, const uint8_t *restrict rises,
+                      const uint8_t *restrict falls, int bytes)
 {
     for (int i = 0; i < bytes; i++) {
-        int16_t level = (int16_t)(row[i] + noise[i]);
-        row[i] = (uint8_t)(level < 0 ? 0 : level > 255 ? 255 : level);
+        uint8_t ceiling = (uint8_t)~rises[i], level = row[i];
+        level = level < ceiling ? level : ceiling;
+        level = level > falls[i] ? level : falls[i];
+        row[i] = (uint8_t)(level + rises[i] - falls[i]);
     }
 }
 
@@ -45,9 +53,11 @@ static void spoil(const struct demo *demo, struct frame *frame)
 {
     uint64_t random = demo->frames;
     int width = frame->shape.width, pixels = width * frame->shape.height;
-    for (int start = 0; start < pixels; start += width)
-        add_noise(frame->data + (size_t)start * 4,
-                  demo->noise[random_below(&random, FRAME_MAX_SIDE)], 4 * width);
+    for (int start = 0; start < pixels; start += width) {
+        size_t stretch = 4 * (size_t)random_below(&random, FRAME_MAX_SIDE);
+        add_noise(frame->data + (size_t)start * 4, demo->rises + stretch, demo->falls + stretch,
+                  4 * width);
+    }
     for (int i = 0; i < pixels / PIXELS_PER_SPECK; i++)
         memset(frame->data + (size_t)random_below(&random, pixels) * 4, i % 2 ? 255 : 0, 3);
 }

@@ -1,0 +1,160 @@
+"""The overlay, the help, the menu, and what is printed and saved when the window goes."""
+
+import re
+import subprocess
+
+import cv2
+import numpy as np
+
+from harness import ending_of, from_pipe, read_stats, send, wait_until
+from screen import ScreenCase
+
+WHITE = np.full((480, 640, 4), 255, np.uint8)
+
+
+
+class Overlay(ScreenCase):
+    def open(self, *arguments: str) -> "subprocess.Popen[bytes]":
+        process = self.start(*from_pipe(640, 480), *arguments)
+        self.find_window()
+        self.point(5, 475)
+        send(process, WHITE)
+        return process
+
+    def panels(self) -> list[tuple[int, ...]]:
+        """Left, top, width and height of each dark area on the white picture, from the top."""
+        shot = self.screenshot()
+        dark = (shot.max(axis=2) < 110).astype(np.uint8)
+        boxes = cv2.connectedComponentsWithStats(dark)[2][1:] if shot.size else []
+        found = [tuple(map(int, box[:4])) for box in boxes if box[2] > 50 and box[3] > 20]
+        return [box for box in found if not any(
+            other != box and other[0] <= box[0] < other[0] + other[2]
+            and other[1] <= box[1] < other[1] + other[3] for other in found)]
+
+    def await_panels(self, count: int) -> list[tuple[int, ...]]:
+        return wait_until(f"there are {count} panels",
+                          lambda: found if len(found := self.panels()) == count else [])
+
+    def await_plain(self) -> None:
+        wait_until("the picture is plain", lambda: self.shows(WHITE))
+
+    def test_notices_pass_and_one_key_hides_it_all(self) -> None:
+        self.open()
+        gauge, hint = self.await_panels(2)
+        self.assertLess(max(gauge[:2]), 20)
+        self.assertAlmostEqual(320, hint[0] + hint[2] / 2, delta=1)
+        self.assertEqual([gauge], self.await_panels(1))
+        self.press("m")
+        self.await_panels(2)
+        self.press("h", "i")
+        self.await_plain()
+        self.press("i")
+        wait_until("it is back", lambda: self.panels()[:1] == [gauge])
+
+    def test_the_graph_scrolls(self) -> None:
+        def bars() -> int:
+            send(process, WHITE)
+            colours = self.screenshot()[80:132, :320].astype(int)
+            return int((np.ptp(colours, axis=2) > 50).any(axis=0).sum())
+
+        process = self.open("--fps", "1000")
+        wait_until("a few frames have bars", lambda: 0 < bars() < 200)
+        wait_until("the graph is full", lambda: bars() > 280)
+
+    def test_it_follows_the_window_and_the_screen(self) -> None:
+        self.open()
+        small = self.await_panels(2)[0]
+        self.tool("xdotool", "windowsize", self.window, "260", "195")
+        wait_until("it fits", lambda: self.panels() and self.panels()[0][2] < 250)
+        self.press("q")
+        wait_until("the window is gone", lambda: not self.title())
+        (self.folder / "resources").write_text("Xft.dpi: 144\n")
+        self.environment["XENVIRONMENT"] = str(self.folder / "resources")
+        self.open()
+        self.assertAlmostEqual(1.5, self.await_panels(2)[0][2] / small[2], delta=0.06)
+
+    def test_the_menu_does_what_the_keys_do(self) -> None:
+        process = self.open("--no-overlay")
+        self.await_plain()
+        self.point(20, 10, "click", "3")
+        left, top, _, height = self.await_panels(1)[0]
+        self.point(left + 100, top + height * 5 // 32, "click", "1")  # of 16 rows
+        wait_until("the third filter is chosen", lambda: self.title().endswith("Median 5x5"))
+        self.await_plain()
+        for dismiss in (("key", "Escape"), ("mousemove_relative", "--", "-9", "0", "click", "1")):
+            self.point(20, 10, "click", "3")
+            self.await_panels(1)
+            self.tool("xdotool", *dismiss)
+            self.await_plain()
+        self.assertIsNone(process.poll())
+
+    def test_the_help_has_presets_and_fits(self) -> None:
+        self.open("--no-overlay")
+        self.press("question")
+        plain = self.await_panels(1)[0]
+        self.press("H")
+        self.await_plain()
+        self.press("q")
+        wait_until("the window is gone", lambda: not self.title())
+        self.configure("".join(f"[{'é' * 8}{'W' * 20}{n}]\nfilter = gray\n" for n in range(9)))
+        self.open("--no-overlay")
+        self.press("h")
+        left, top, width, height = self.await_panels(1)[0]
+        self.assertGreater(width, plain[2])
+        self.assertLess(left + width, 640)
+
+
+class Ending(ScreenCase):
+    def record(self) -> "subprocess.Popen[bytes]":
+        self.environment["XDG_VIDEOS_DIR"] = str(self.folder)
+        process = self.start("-i", "demo", "--size", "160x90", "--memory", "image")
+        self.find_window()
+        self.press("r")
+        wait_until("it records", lambda: any(
+            path.stat().st_size > 2000 for path in self.folder.glob("*.mp4")))
+        return process
+
+    def assert_saved(self, messages: bytes) -> None:
+        (path,) = self.folder.glob("*.mp4")
+        self.assertIn(f"saved {path}", messages.decode())
+        self.assertTrue(cv2.VideoCapture(str(path)).read()[0])
+
+    def test_the_close_button_finishes_a_recording(self) -> None:
+        process = self.record()
+        self.tool("wmctrl", "-i", "-c", self.window)
+        result = ending_of(process)
+        self.assertEqual(0, result.returncode)
+        self.assert_saved(result.stderr)
+
+    def test_so_does_the_loss_of_the_display(self) -> None:
+        process = self.record()
+        self.server.terminate()
+        result = ending_of(process)
+        self.assertEqual(1, result.returncode)
+        self.assertIn(b"the window is lost", result.stderr)
+        self.assert_saved(result.stderr)
+
+    def test_the_summary_agrees_with_the_rows(self) -> None:
+        def rows(chain: str) -> list[dict[str, str]]:
+            return [row for row in read_stats(self.folder / "s.csv") if row["filter"] == chain]
+
+        process = self.start("-i", "demo", "--size", "320x240", "--fps", "100", "-f", "median=5",
+                             "--stats", "s.csv")
+        self.find_window()
+        for key, chain, count in (("g", "median=5", 20), ("5", "gaussian=3", 20),
+                                  ("q", "median=5", 60)):
+            wait_until("it has run a while", lambda: len(rows(chain)) > count)
+            self.press(key)
+        printed = process.communicate()[0].decode()
+        lines = re.findall(r"(?m)^ +(\d+) +(\d+) +\S+ +\S+ +(\S+) +\S+  (\w.*)$", printed)
+        self.assertEqual(["Median 5x5", "Gaussian 3x3"], [line[3] for line in lines])
+        for (frames, dropped, delay, _), chain in zip(lines, ("median=5", "gaussian=3")):
+            self.assertEqual(len(rows(chain)), int(frames))
+            self.assertEqual(sum(int(row["dropped"]) for row in rows(chain)), int(dropped))
+            drawn = sorted(float(row["total_ms"]) for row in rows(chain) if float(row["draw_ms"]))
+            self.assertAlmostEqual(1, float(delay) / drawn[(len(drawn) - 1) // 2], delta=0.02)
+
+    def test_lines_for_programs_are_not_mixed_with_it(self) -> None:
+        result = self.finish("-i", "demo", "--size", "64x48", "--frames", "3", "--print-latency")
+        self.assertRegex(result.stdout.decode(), r"\A(\S+ msec .*\n){3}\Z")
+        self.assertIn(b"Latency in ms", result.stderr)
