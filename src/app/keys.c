@@ -10,6 +10,7 @@ struct key {
     const char *label, *help;
     void (*act)(struct run *run); /* or else: */
     const char *chain;
+    bool repeats;
 };
 
 static void step(struct run *run, int direction)
@@ -148,8 +149,8 @@ static const struct key keys[] = {
     {{'b'}, "b", "bilateral", .chain = "bilateral"},
     {{'y'}, "y", "gray", .chain = "gray"},
     {{'n'}, "n", "no filter", .chain = "none"},
-    {{'+', '='}, "+ =", "larger or stronger filter", .act = larger},
-    {{'-'}, "-", "smaller or weaker filter", .act = smaller},
+    {{'+', '='}, "+ =", "larger or stronger filter", .act = larger, .repeats = true},
+    {{'-'}, "-", "smaller or weaker filter", .act = smaller, .repeats = true},
     {{'a'}, "a", "add the next key's filter", .act = begin_adding},
     {{'\b'}, "Backspace", "remove the last filter", .act = remove_last},
     {{'0'}, "0", "back to the starting chain", .act = restore},
@@ -161,7 +162,7 @@ static const struct key keys[] = {
     {{'m'}, "m", "mirror the preview", .act = toggle_mirror},
     {{'k'}, "k", "AKAZE keypoints", .act = toggle_keypoints},
     {{' '}, "Space", "pause", .act = toggle_pause},
-    {{'.'}, ".", "step one frame", .act = step_frame},
+    {{'.'}, ".", "step one frame", .act = step_frame, .repeats = true},
     {{'s'}, "s", "save a snapshot", .act = snapshot},
     {{'r'}, "r", "start or stop recording", .act = toggle_recording},
     {{'f'}, "f", "print the latency", .act = print_latency},
@@ -200,22 +201,32 @@ static void add_to_chain(struct run *run, struct chain added)
     steering_set_chain(run, &chain);
 }
 
+static const struct key *row_of(int key)
+{
+    for (const struct key *row = keys; key && row < keys + COUNT_OF(keys); row++)
+        if (key == row->codes[0] || key == row->codes[1])
+            return row;
+    return NULL;
+}
+
 void keys_press(struct run *run, int key)
 {
     bool adding = run->adding;
     run->adding = false;
+    const struct key *row = row_of(key);
     if (key >= KEY_F1 && key < KEY_F1 + PRESET_KEYS)
         presets_choose(run, key - KEY_F1);
-    for (const struct key *row = keys; key && row < keys + COUNT_OF(keys); row++) {
-        if (key != row->codes[0] && key != row->codes[1])
-            continue;
-        if (row->act)
-            row->act(run);
-        else if (adding)
-            add_to_chain(run, chain_of(row));
-        else
-            toggle_chain(run, chain_of(row));
-    }
+    else if (row && row->act)
+        row->act(run);
+    else if (row && adding)
+        add_to_chain(run, chain_of(row));
+    else if (row)
+        toggle_chain(run, chain_of(row));
+}
+
+bool keys_may_repeat(int key)
+{
+    return row_of(key) && row_of(key)->repeats;
 }
 
 struct chain keys_filters(void)

@@ -4,6 +4,8 @@
 #include "app/run.h"
 
 void keys_press(struct run *run, int key);
+/* Whether it acts again and again while it is held. */
+bool keys_may_repeat(int key);
 
 /* The filters that have a key, the most used last. */
 struct chain keys_filters(void);

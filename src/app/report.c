@@ -56,6 +56,8 @@ static void complete_oldest(struct report *report)
     const struct timing *timing = oldest_waiting(report);
     report->completed++;
     history_add(&report->history, timing);
+    if (timing->repeated)
+        return;
     summary_add(&report->summary, timing);
     struct error error;
     if (has_room(report, report->stats.file) && !stats_write(&report->stats, timing, &error))
@@ -94,12 +96,15 @@ void report_drawn(struct report *report, const struct frame *frame, double draw_
     pthread_mutex_lock(&report->lock);
     for (struct timing *timing;
          (timing = oldest_waiting(report)) && timing->sequence <= frame->sequence;) {
-        if (timing->sequence == frame->sequence) {
+        bool drawn = timing->captured == frame->captured;
+        if (drawn) {
             timing->unseen = false;
             timing->ms[STAGE_DRAW] = draw_ms;
             timing->ms[STAGE_TOTAL] = total_ms;
         }
         complete_oldest(report);
+        if (drawn)
+            break;
     }
     pthread_mutex_unlock(&report->lock);
 }

@@ -77,15 +77,11 @@ static bool choose_way_of_running(struct run *run, struct error *error)
     return true;
 }
 
-static void check_display(struct run *run)
+static void do_without_display(struct run *run, const struct error *reason)
 {
     const struct options *options = run->options;
-    struct error reason;
-    if (!run->previewing || display_check(&reason))
-        return;
-    run->previewing = false;
     run->touring = options->output_count == 0 && !options->stats && !options->print_latency;
-    log_write(&options->log, LOG_NOTICE, "%s%s", reason.text,
+    log_write(&options->log, LOG_NOTICE, "%s%s", reason->text,
               run->touring ? " and nothing to write; timing three filters for a second each"
                            : "; carrying on without a window");
 }
@@ -112,6 +108,16 @@ static void make_stream(struct run *run)
     run->stream_made = true;
 }
 
+/* OpenCL's drivers, the source and OpenGL each take a tenth of a second or more to start, so the
+ * first load while the source opens, and the device opens while the window does. */
+static void *load_drivers(void *nothing)
+{
+    struct device_list list;
+    struct error again; /* opening the device meets it too */
+    device_list_read(&list, &again);
+    return nothing;
+}
+
 struct device_opening {
     struct run *run;
     struct error error;
@@ -121,23 +127,25 @@ struct device_opening {
 static void *open_device(void *argument)
 {
     struct device_opening *opening = argument;
+    thread_join(&opening->run->driver_loader, INFINITY);
     opening->done = steering_open(opening->run, &opening->error);
     return NULL;
 }
 
-/* Side by side, as each of the two drivers takes a tenth of a second or more to start. */
 static bool open_device_and_window(struct run *run, struct error *error)
 {
-    if (!run->previewing)
-        return steering_open(run, error);
     struct device_opening opening = {.run = run};
-    struct thread thread = {0};
-    if (!thread_start(&thread, "device", open_device, &opening, error))
+    if (!thread_start(&run->device_opener, "device", open_device, &opening, error))
         return false;
-    bool window_opened = viewer_open(run, error);
-    thread_join(&thread, INFINITY);
+    struct error reason;
+    bool displayless = run->previewing && !display_check(&reason);
+    run->previewing &= !displayless;
+    bool window_opened = !run->previewing || viewer_open(run, error);
+    thread_join(&run->device_opener, INFINITY);
     if (!opening.done)
         *error = opening.error;
+    else if (displayless)
+        do_without_display(run, &reason);
     return opening.done && window_opened;
 }
 
@@ -149,10 +157,10 @@ bool run_open(struct run *run, const struct options *options, struct error *erro
                         .announcing = PTHREAD_MUTEX_INITIALIZER};
     preview_init(&run->preview);
     pause_init(&run->pause);
-    if (!waiter_open(&run->outcome.waiter, error) || !open_source(run, error) ||
-        !open_sinks(run, error) || !choose_way_of_running(run, error))
+    if (!waiter_open(&run->outcome.waiter, error) ||
+        !thread_start(&run->driver_loader, "drivers", load_drivers, NULL, error) ||
+        !open_source(run, error) || !open_sinks(run, error) || !choose_way_of_running(run, error))
         return false;
-    check_display(run);
     if (!open_device_and_window(run, error) ||
         !report_open(&run->report, options, run->previewing, &run->outcome, error))
         return false;
@@ -206,6 +214,8 @@ static void close_sinks(struct run *run)
 bool run_finish(struct run *run)
 {
     outcome_end(&run->outcome);
+    thread_join(&run->device_opener, INFINITY);
+    thread_join(&run->driver_loader, INFINITY);
     viewer_remember(run);
     double deadline = clock_now() + stop_seconds;
     engines_stop(&run->engines, 0);

@@ -14,6 +14,7 @@ struct run {
     struct album album;
     struct demand demand;
     struct pause pause;
+    struct thread driver_loader, device_opener; /* these run only while it opens */
     struct engines engines;
     struct report report;
     struct reloader reloader; /* zeros in a conversion, whose frames all get the same filter */

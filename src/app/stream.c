@@ -10,7 +10,8 @@ static const double capture_grace_seconds = 0.1;
 /* After this long without a frame, a change is shown on the last one. */
 static const double still_seconds = 0.15;
 
-static void record(struct stream *stream, const struct frame *frame, struct stage_times times)
+static void record(struct stream *stream, const struct frame *frame, struct stage_times times,
+                   bool repeated)
 {
     struct timing timing = {
         .sequence = frame->sequence,
@@ -25,11 +26,14 @@ static void record(struct stream *stream, const struct frame *frame, struct stag
                [STAGE_DOWNLOAD] = times.download_ms,
                [STAGE_TOTAL] = clock_ms_since(frame->captured)},
         .budget_ms = frame->duration * 1e3,
-        .dropped = frame->sequence - stream->next_sequence + stream->delivery.undelivered,
+        .repeated = repeated,
     };
     memcpy(timing.each_ms, times.each_ms, sizeof times.each_ms);
-    stream->next_sequence = frame->sequence + 1;
-    stream->delivery.undelivered = 0;
+    if (!repeated) {
+        timing.dropped = frame->sequence - stream->next_sequence + stream->delivery.undelivered;
+        stream->next_sequence = frame->sequence + 1;
+        stream->delivery.undelivered = 0;
+    }
     report_filtered(stream->params.report, &timing);
 }
 
@@ -95,8 +99,7 @@ static bool pass_on(struct stream *stream, struct frame *input, enum occasion oc
     if (!processor_run_for(&stream->engine->processors[SIDE_MAIN], stream->chains[SIDE_MAIN], input,
                            delivery->shapes, delivery->shape_count, results, &times, error))
         return false;
-    if (occasion == NEW_FRAME)
-        record(stream, input, times);
+    record(stream, input, times, occasion != NEW_FRAME);
     if (stream->params.preview)
         show(stream, input, results[delivery->output_count], as_requested);
     if (occasion == NEW_FRAME && !as_requested)
@@ -146,8 +149,11 @@ static bool filter_frame(struct stream *stream, struct frame *frame, enum occasi
     struct frame *input = occasion == NEW_FRAME && frame->owner == &engine->compute
                               ? frame_retain(frame)
                               : pool_copy(&engine->processors[SIDE_MAIN].results, frame, error);
-    if (input && occasion != NEW_FRAME && stream->params.live)
-        input->time = clock_now();
+    if (input && occasion != NEW_FRAME) {
+        input->captured = clock_now();
+        input->decode_ms = 0;
+        input->time = stream->params.live ? input->captured : input->time;
+    }
     bool done = input && pass_on(stream, input, occasion, as_requested, error);
     frame_release(&input);
     return done || survive_device(stream, error);

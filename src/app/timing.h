@@ -27,5 +27,6 @@ struct timing {
     double ms[STAGES], each_ms[CHAIN_CAPACITY];
     double budget_ms; /* until the source's next frame */
     long dropped;     /* since the frame before */
+    bool repeated;    /* the held frame again, after a change: it is in no row or sum */
     bool unseen;      /* a newer frame was drawn in its place */
 };

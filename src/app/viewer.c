@@ -8,7 +8,6 @@
 #include "base/text.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* The gauge follows the frames this often. Once they stop, it is set one more time. */
@@ -23,14 +22,16 @@ static bool compose_title(struct run *run)
                 pause_is_on(&run->pause) ? "paused - " : "",
                 album_is_recording(&run->album) ? "recording - " : "", run->seen.name,
                 chain_title(&run->chain).text);
+    text_mend(title);
     bool changed = strcmp(title, run->title) != 0;
     memcpy(run->title, title, sizeof title);
     return changed;
 }
 
-static void on_key(void *context, int key)
+static void on_key(void *context, int key, bool held)
 {
-    keys_press(context, key);
+    if (!held || keys_may_repeat(key))
+        keys_press(context, key);
 }
 
 static void list_keys(void *context, struct menu *menu)
@@ -43,15 +44,12 @@ static void on_close(void *context)
     run_quit(context);
 }
 
-static void on_loss(void *context)
+static void on_loss(void *context, const struct error *error)
 {
     struct run *run = context;
-    struct error error;
-    error_set(&error, EXIT_FAILED, "the window is lost; to do without one, add --no-window");
-    outcome_fail(&run->outcome, &error);
+    outcome_fail(&run->outcome, error);
     run->interrupted = true;
     run_finish(run);
-    _Exit(EXIT_FAILED);
 }
 
 bool viewer_open(struct run *run, struct error *error)

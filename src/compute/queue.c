@@ -59,9 +59,36 @@ bool queue_launch(struct queue *queue, const struct launch *launch, struct error
     return opencl_check(status, "run a kernel", error);
 }
 
+bool queue_flush(struct queue *queue, struct error *error)
+{
+    return opencl_check(clFlush(queue->handle), "start a frame", error);
+}
+
+static void check_events(struct queue *queue)
+{
+    if (queue->unchecked_count > 0 && queue->failure == CL_SUCCESS)
+        queue->failure = clWaitForEvents((cl_uint)queue->unchecked_count, queue->unchecked);
+    while (queue->unchecked_count > 0)
+        clReleaseEvent(queue->unchecked[--queue->unchecked_count]);
+}
+
+static void keep_newest_event(struct queue *queue)
+{
+    if (queue->unchecked_count == QUEUE_EVENTS)
+        check_events(queue);
+    if (queue->newest && *queue->newest)
+        clRetainEvent(queue->unchecked[queue->unchecked_count++] = *queue->newest);
+    queue->newest = NULL;
+}
+
 bool queue_finish(struct queue *queue, struct error *error)
 {
-    return opencl_check(clFinish(queue->handle), "finish a frame", error);
+    cl_int status = clFinish(queue->handle);
+    keep_newest_event(queue);
+    check_events(queue);
+    status = status == CL_SUCCESS ? queue->failure : status;
+    queue->failure = CL_SUCCESS;
+    return opencl_check(status, "finish a frame", error);
 }
 
 cl_mem queue_scratch(struct queue *queue, size_t bytes, struct error *error)
@@ -85,11 +112,12 @@ static void release_event(cl_event *event)
 
 cl_event *queue_next_event(struct queue *queue)
 {
+    keep_newest_event(queue);
     struct span *span = queue->span;
     if (!span)
         return NULL;
     release_event(&span->last);
-    return span->first ? &span->last : &span->first;
+    return queue->newest = span->first ? &span->last : &span->first;
 }
 
 double span_take_ms(struct span *span)

@@ -3,6 +3,8 @@
 
 #include "compute/compute.h"
 
+enum { QUEUE_EVENTS = 512 };
+
 /* The device time that a run of commands takes. Starts as zeros. */
 struct span {
     cl_event first, last;
@@ -12,6 +14,10 @@ struct queue {
     const struct compute *compute;
     cl_command_queue handle;
     struct span *span; /* where commands are timed from now on, or NULL */
+    cl_event *newest;  /* where in a span the last command has put its event, or NULL */
+    cl_event unchecked[QUEUE_EVENTS];
+    int unchecked_count;
+    cl_int failure; /* of a command whose event is gone */
     cl_mem scratch;
     size_t scratch_bytes;
 };
@@ -33,6 +39,9 @@ bool queue_open(struct queue *queue, const struct compute *compute, struct error
 void queue_close(struct queue *queue);
 
 bool queue_launch(struct queue *queue, const struct launch *launch, struct error *error);
+/* Has the device start on what is enqueued, which it may otherwise leave until the finish. */
+bool queue_flush(struct queue *queue, struct error *error);
+/* Also fails if a timed command was terminated, which clFinish() need not tell. */
 bool queue_finish(struct queue *queue, struct error *error);
 
 /* A buffer of at least this size, for one filter's use between its own kernels. */

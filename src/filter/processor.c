@@ -184,7 +184,7 @@ static bool enqueue_pass(struct pass *pass, struct error *error)
     pass->queue->span = &pass->upload;
     if (!hand_over(pass, pinned_lend, error) || !enqueue_input(pass, error))
         return false;
-    if (!enqueue_filters(pass, error))
+    if (!queue_flush(pass->queue, error) || !enqueue_filters(pass, error))
         return false;
     pass->queue->span = &pass->download;
     for (int i = 0; i < pass->output_count; i++)

@@ -6,10 +6,17 @@
 /* Whether a window can be opened. glutInit() would end the process instead of saying no. */
 bool display_check(struct error *error);
 
+/* Xlib would end the process with files unfinished. From now on it calls window_on_loss(). */
+void display_catch_errors(void);
+_Noreturn void window_on_loss(void);
+
 /* The rest need an open window. */
 int display_descriptor(void);
 /* Events that were already read from the descriptor do not make it readable. */
 bool display_has_events(void);
+
+/* As UTF-8, which freeglut does not do. */
+void display_set_title(const char *title);
 
 /* The desktop's scale for text, where 1 is 96 dots an inch. */
 double display_density(void);
@@ -18,10 +25,9 @@ double display_density(void);
  * or in full screen, which compositors step aside for. */
 void display_pace_swaps(bool fullscreen);
 
-/* freeglut would destroy a closed window at once, and with it memory that other threads are
- * writing. Xlib would end the process with files unfinished. This has the two functions below
- * called instead, and returns the message that asks a window to close. */
-unsigned long display_watch(void);
+/* Names the window for the desktop, and has a held key repeat without being released. It also takes
+ * over the close button, as freeglut would destroy the window at once, and with it memory that
+ * other threads are writing. Returns the message that asks a window to close. */
+unsigned long display_adopt_window(void);
 /* True keeps the message from freeglut. Called from inside Xlib, which it must not use. */
 bool window_on_message(unsigned long message);
-_Noreturn void window_on_loss(void);

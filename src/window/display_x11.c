@@ -1,12 +1,16 @@
 #include "window/display.h"
 
+#include "base/numbers.h"
 #include "base/text.h"
 
+#include <X11/XKBlib.h>
+#include <X11/Xatom.h>
 #include <X11/Xlibint.h>
 #include <epoxy/glx.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 bool display_check(struct error *error)
 {
@@ -70,11 +74,27 @@ static int on_refusal(Display *display, XErrorEvent *refusal)
     return on_broken_connection(display);
 }
 
-unsigned long display_watch(void)
+void display_catch_errors(void)
 {
-    Display *display = glXGetCurrentDisplay();
-    XESetWireToEvent(display, ClientMessage, on_message);
     XSetIOErrorHandler(on_broken_connection);
     XSetErrorHandler(on_refusal);
+}
+
+void display_set_title(const char *title)
+{
+    Display *display = glXGetCurrentDisplay();
+    const Atom names[] = {XA_WM_NAME, XInternAtom(display, "_NET_WM_NAME", False)};
+    for (int i = 0; i < COUNT_OF(names); i++)
+        XChangeProperty(display, glXGetCurrentDrawable(), names[i],
+                        XInternAtom(display, "UTF8_STRING", False), 8, PropModeReplace,
+                        (const unsigned char *)title, (int)strlen(title));
+}
+
+unsigned long display_adopt_window(void)
+{
+    Display *display = glXGetCurrentDisplay();
+    XSetClassHint(display, glXGetCurrentDrawable(), &(XClassHint){"camfilter", "camfilter"});
+    XkbSetDetectableAutoRepeat(display, True, NULL);
+    XESetWireToEvent(display, ClientMessage, on_message);
     return XInternAtom(display, "WM_DELETE_WINDOW", False);
 }

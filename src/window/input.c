@@ -6,6 +6,8 @@
 #include <ctype.h>
 
 static const double double_click_seconds = 0.35;
+/* A key repeats within this long. Its release may go to another window. */
+static const double repeat_seconds = 1;
 
 void input_list_keys(struct window *window)
 {
@@ -42,31 +44,52 @@ static void open_menu(struct window *window)
     window_switch(window, VIEW_HELP, false);
 }
 
-static void press(struct window *window, int key)
+static void choose(struct window *window, int key, bool held)
 {
     if (!close_menu(window) || key != KEY_ESCAPE)
-        window->params.on_key(window->params.context, key);
+        window->params.on_key(window->params.context, key, held);
+}
+
+static void press(struct window *window, int key, int x, int y)
+{
+    /* These are the desktop's; and with Ctrl, letters pass for Tab, Backspace and Esc. */
+    if (glutGetModifiers() & (GLUT_ACTIVE_CTRL | GLUT_ACTIVE_ALT))
+        return;
+    if (box_contains(window->view.window, x, y))
+        point_at(window, x, y);
+    bool held = key == window->key_down && clock_now() - window->last_press < repeat_seconds;
+    window->key_down = key;
+    window->last_press = clock_now();
+    choose(window, key, held);
 }
 
 static void on_letter(unsigned char letter, int x, int y)
 {
-    if (box_contains(the_window->view.window, x, y))
-        point_at(the_window, x, y);
-    press(the_window, tolower(letter));
+    press(the_window, tolower(letter), x, y);
 }
 
 static void on_special_key(int key, int x, int y)
 {
-    (void)x, (void)y;
     if (key >= GLUT_KEY_F1 && key <= GLUT_KEY_F12)
-        press(the_window, KEY_F1 + key - GLUT_KEY_F1);
+        press(the_window, KEY_F1 + key - GLUT_KEY_F1, x, y);
+}
+
+static void on_special_release(int key, int x, int y)
+{
+    (void)key, (void)x, (void)y;
+    the_window->key_down = 0;
+}
+
+static void on_letter_release(unsigned char letter, int x, int y)
+{
+    on_special_release(letter, x, y);
 }
 
 static void click(struct window *window)
 {
     int item = overlay_item_pointed_at(&window->overlay, &window->view);
     if (item >= 0) {
-        press(window, window->overlay.menu.items[item].key);
+        choose(window, window->overlay.menu.items[item].key, false);
     } else if (!close_menu(window)) {
         bool second = clock_now() - window->last_click < double_click_seconds;
         window->last_click = second ? 0 : clock_now();
@@ -101,6 +124,8 @@ void input_listen(void)
 {
     glutKeyboardFunc(on_letter);
     glutSpecialFunc(on_special_key);
+    glutKeyboardUpFunc(on_letter_release);
+    glutSpecialUpFunc(on_special_release);
     glutMouseFunc(on_button);
     glutMotionFunc(on_motion);
     glutPassiveMotionFunc(on_motion);

@@ -17,6 +17,8 @@ static bool upload(struct painter *painter, enum side side, struct frame *frame,
     bool filled = sheet_fill(&painter->sides[side], buffer ? NULL : frame->data, frame->shape.width,
                              frame->shape.height, error);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+    if (buffer)
+        glFlush(); /* the transfer runs while the drawing is set up */
     return filled;
 }
 

@@ -15,7 +15,8 @@ struct window {
     double last_frame;
     double redraw_due; /* INFINITY while the screen is up to date */
 
-    double last_click;
+    int key_down; /* the last one pressed, until any is released */
+    double last_press, last_click;
     bool dragging;
     unsigned long close_message;
     bool closing;

@@ -59,9 +59,27 @@ bool window_on_message(unsigned long message)
 
 void window_on_loss(void)
 {
-    if (the_window)
-        the_window->params.on_loss(the_window->params.context);
-    _Exit(EXIT_DONE); /* it went while the window was closing, after all was saved */
+    if (!the_window)
+        _Exit(EXIT_DONE); /* it went while the window was closing, after all was saved */
+    struct error error;
+    error_set(&error, EXIT_FAILED, "%s, or do without one by --no-window",
+              the_window->close_message
+                  ? "the window is lost; start again"
+                  : "OpenGL cannot open a window; install or update the graphics driver");
+    the_window->params.on_loss(the_window->params.context, &error);
+    _Exit(EXIT_FAILED);
+}
+
+static void on_glut_error(const char *format, va_list arguments)
+{
+    (void)format, (void)arguments;
+    window_on_loss();
+}
+
+/* Those that matter are followed by an error. */
+static void on_glut_warning(const char *format, va_list arguments)
+{
+    (void)format, (void)arguments;
 }
 
 static void choose_size(struct window *window, int width, int height)
@@ -85,6 +103,9 @@ struct window *window_open(const struct window_params *params, struct error *err
     window->view = (struct view){.on[VIEW_OVERLAY] = params->overlay, .split = 0.5};
     window->redraw_due = INFINITY;
 
+    display_catch_errors();
+    glutInitErrorFunc(on_glut_error);
+    glutInitWarningFunc(on_glut_warning);
     glutInit(&(int){1}, (char *[]){"camfilter", NULL});
     glutInitDisplayMode(GLUT_RGB | GLUT_DOUBLE);
     if (!box_is_empty(params->last_size))
@@ -95,7 +116,8 @@ struct window *window_open(const struct window_params *params, struct error *err
         choose_size(window, FRAME_USUAL_WIDTH, FRAME_USUAL_HEIGHT);
     glutInitWindowSize(window->asked_size.width, window->asked_size.height);
     glutCreateWindow(params->title);
-    window->close_message = display_watch();
+    window->close_message = display_adopt_window();
+    display_set_title(params->title);
     window->view.density = display_density();
     glutDisplayFunc(on_display);
     glutReshapeFunc(on_reshape);
@@ -218,7 +240,7 @@ void window_switch(struct window *window, enum view_switch which, bool on)
 void window_set_title(struct window *window, const char *title)
 {
     (void)window;
-    glutSetWindowTitle(title);
+    display_set_title(title);
 }
 
 void window_toggle_fullscreen(struct window *window)

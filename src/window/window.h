@@ -11,15 +11,16 @@
 enum { KEY_ESCAPE = 27, KEY_F1 = 256, KEY_F11 = KEY_F1 + 10 };
 
 struct window_params {
-    const char *title;
+    const char *title;    /* in UTF-8 */
     int width, height;    /* made smaller where the screen is; 0 to follow the first frame */
     struct box last_size; /* one that the user chose, which goes before that; may be empty */
     bool fullscreen, overlay;
-    void (*on_key)(void *context, int key); /* also for an item of the menu */
+    /* Also for an item of the menu. `held` is set for the repeats of a key that stays down. */
+    void (*on_key)(void *context, int key, bool held);
     void (*list_keys)(void *context, struct menu *menu);
     void (*on_close)(void *context);
-    /* The display is gone. It must end the process, without another call to the window. */
-    void (*on_loss)(void *context);
+    /* The display is gone, or no window could be made. The process ends when this returns. */
+    void (*on_loss)(void *context, const struct error *error);
     void *context;
 };
 

@@ -86,13 +86,18 @@ class Recovery(CameraCase):
 
 class Window(CameraCase, ScreenCase):
     def test_notice_and_keys_while_stalled(self) -> None:
+        def is_blank() -> bool:
+            """Below the gauge."""
+            return bool(self.screenshot()[85:].max(initial=1) == 1)
+
         process = self.launch(*SMALL, "--control", "test_pattern=100_black",
                               "--control", "osd_text_mode=none")
         self.find_window()
         self.await_frames()
         self.assertIn("vivid-000", self.title())
+        wait_until("the hint is gone", is_blank)
         stall(True)
-        wait_until("there is white text", lambda: (self.screenshot() > 200).any())
+        wait_until("there is white text", lambda: (self.screenshot()[85:] > 200).any())
         self.press("Tab")
         wait_until("the title names the next camera", lambda: "vivid-001" in self.title())
         self.assertEqual({SECOND_WEBCAM}, nodes_held_by(process))
@@ -100,7 +105,7 @@ class Window(CameraCase, ScreenCase):
         stall(False)
         self.press("Tab")
         wait_until("the first is back, with no notice",
-                   lambda: "vivid-000" in self.title() and self.screenshot().max(initial=1) == 1)
+                   lambda: "vivid-000" in self.title() and is_blank())
         self.press("q")
         self.assertEqual(0, process.wait(60))
 

@@ -17,6 +17,7 @@ from harness import Picture, wait_until
 from rig import (
     SHARED, SMALL, SPARE, VIRTUAL, WEBCAM, CameraCase, feeding, nodes_held_by, plug, v4l2,
 )
+from screen import ScreenCase
 
 BARS = colour_bars(320, 180)
 DEMO = ("-i", "demo", "--size", "64x48", "--fps", "10", "--no-window")
@@ -144,3 +145,22 @@ class Virtual(CameraCase):
         self.stop(process)
         self.launch("-o", VIRTUAL, "--no-window", "--on-demand", *SMALL)
         self.await_frames()
+
+
+class Paused(CameraCase, ScreenCase):
+    def test_a_call_keeps_getting_the_held_frame_through_the_newest_filter(self) -> None:
+        def steady_picture() -> list[Picture]:
+            frames = [read_frame(reader) for _ in range(10)]
+            return [frames[0]] if not is_placeholder(frames[0]) and all(
+                np.array_equal(frame, frames[0]) for frame in frames) else []
+
+        self.launch("-i", "demo", "--size", "64x48", "--fps", "10", "-o", VIRTUAL, "--no-overlay",
+                    "-f", "median")
+        self.find_window()
+        self.await_frames()
+        reader = self.enterContext(open(VIRTUAL, "rb", buffering=0))
+        self.press("space")
+        (held,) = wait_until("the call is frozen", steady_picture)
+        self.press("n")
+        wait_until("it is filtered again", lambda: [
+            frame for frame in steady_picture() if not np.array_equal(frame, held)])

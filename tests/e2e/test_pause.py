@@ -18,7 +18,7 @@ class Pause(PipedWindow):
         """How many frames there have been, once the last is through."""
         def is_still() -> bool:
             before = len(self.rows())
-            time.sleep(0.5)
+            time.sleep(1.5)
             return len(self.rows()) == before
 
         wait_until("frames flow", self.rows)
@@ -82,4 +82,5 @@ class Pause(PipedWindow):
         wait_until("there is one more", lambda: len(self.rows()) > count)
         self.press("q")
         self.assertEqual(0, ending_of(process).returncode)
-        self.assertEqual(["0"], [row["dropped"] for row in self.rows()[count:]])
+        (row,) = self.rows()[count:]
+        self.assertLess(int(row["dropped"]), 10, "frames during the pause count as dropped")

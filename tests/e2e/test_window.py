@@ -3,6 +3,7 @@
 import re
 import time
 
+import cv2
 import numpy as np
 
 from harness import TO_PIPE, Picture, ending_of, gaussian, median, receive, send, wait_until
@@ -171,3 +172,24 @@ class Window(PipedWindow):
         process = self.open()
         self.feed_one(process)
         wait_until("the main thread sleeps", stays_asleep)
+
+    def test_a_held_key_toggles_once_and_shortcuts_are_left_alone(self) -> None:
+        self.open()
+        self.press("ctrl+bracketleft", "alt+g")
+        for key, title in (("3", "Median 3x3"), ("equal", "Median 11x11")):
+            self.tool("xdotool", "keydown", key, "sleep", "1.2", "keyup", key)
+            wait_until("it acts", lambda: title in self.printed.read_text())
+        self.assertRegex(self.printed.read_text(), r"\AFilter: Median 3x3.*\nFilter: Median 5x5")
+
+    def test_the_desktop_gets_its_name_as_text(self) -> None:
+        cv2.imwrite(str(self.folder / "été 猫.png"), FRAME)
+        self.start("-i", "été 猫.png")
+        self.find_window()
+        self.assertRegex(self.tool("wmctrl", "-lx").decode(), "camfilter.camfilter .*été 猫.png")
+
+    def test_a_broken_graphics_driver_is_explained(self) -> None:
+        result = self.finish("-i", "demo", "--frames", "1", "--window", "-o", "out.npy",
+                             setting={"LIBGL_DRIVERS_PATH": "/none"})
+        result.stderr = re.sub(rb"libGL error.*\n", b"", result.stderr)
+        self.assert_refused(result, 1, "graphics driver", "--no-window")
+        self.assertEqual([], list(self.folder.iterdir()))
