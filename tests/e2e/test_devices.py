@@ -1,4 +1,4 @@
-"""Moving between OpenCL devices while frames flow. PoCL offers several, and Oclgrind a small one."""
+"""Moving between OpenCL devices while frames flow. PoCL has several, and Oclgrind a small one."""
 
 import shutil
 import subprocess
@@ -6,7 +6,7 @@ import subprocess
 import cv2
 
 from harness import ending_of, median, noise, send, wait_until
-from piped_window import FRAME, PipedWindow
+from piped_window import FRAME, HEIGHT, WIDTH, PipedWindow
 
 
 class Devices(PipedWindow):
@@ -31,7 +31,7 @@ class Devices(PipedWindow):
         for name in ("basic", "pthread", "basic"):
             self.press("o")
             self.await_device(process, name)
-            frame = noise(*FRAME.shape[1::-1], len(self.rows()))
+            frame = noise(WIDTH, HEIGHT, len(self.rows()))
             send(process, frame)
             self.await_picture(median(frame, 5))
         self.press("space", "o", "3")

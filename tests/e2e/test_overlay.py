@@ -12,7 +12,6 @@ from screen import ScreenCase
 WHITE = np.full((480, 640, 4), 255, np.uint8)
 
 
-
 class Overlay(ScreenCase):
     def open(self, *arguments: str) -> "subprocess.Popen[bytes]":
         process = self.start(*from_pipe(640, 480), *arguments)

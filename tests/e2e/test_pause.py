@@ -29,7 +29,7 @@ class Pause(PipedWindow):
 
     def demo_frame(self, number: int) -> Picture:
         frames = self.output_of(*DEMO, "--frames", str(number + 1), *TO_PIPE)
-        return np.frombuffer(frames, np.uint8).reshape(-1, 90, 160, 4)[number]
+        return np.frombuffer(frames[-160 * 90 * 4:], np.uint8).reshape(90, 160, 4)
 
     def test_keys_refilter_the_held_frame_and_a_step_is_one_frame(self) -> None:
         process = self.start(*DEMO, "--no-overlay", "--stats", "stats.csv")

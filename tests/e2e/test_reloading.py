@@ -43,7 +43,7 @@ class Reloading(ScreenCase):
         self.press("0")
         self.await_picture(shifted(FRAME, 4, 2))
         self.press("i")
-        wait_until("the window says why", lambda: np.median(self.screenshot()[110:130]) < 50)
+        wait_until("the window says why", lambda: float(np.median(self.screenshot()[110:130])) < 50)
         self.press("i")
 
         self.file.unlink()

@@ -7,7 +7,7 @@ from piped_window import FRAME, HEIGHT, WIDTH, PipedWindow
 
 
 def split(left: Picture, right: Picture, line: int = WIDTH // 2) -> Picture:
-    picture = np.concatenate((left[:, :line], right[:, line:]), axis=1)
+    picture: Picture = np.concatenate((left[:, :line], right[:, line:]), axis=1)
     picture[:, line - 2:line + 2], picture[:, line - 1:line + 1] = 0, 255
     return picture
 
