@@ -1,8 +1,9 @@
 # In the build under AddressSanitizer, the program's calls go through wrappers that can fail them.
 add_library(faults SHARED faults.c)
 target_link_libraries(faults PRIVATE Threads::Threads)
-target_link_options(faults INTERFACE "LINKER:-rpath,${PROJECT_BINARY_DIR}") # for a copied program
-set_target_properties(faults PROPERTIES C_VISIBILITY_PRESET default)
+# Named by its whole path, so that a copy of the program finds it too.
+target_link_options(faults PRIVATE "LINKER:-soname,${PROJECT_BINARY_DIR}/libfaults.so")
+set_target_properties(faults PROPERTIES NO_SONAME ON C_VISIBILITY_PRESET default)
 
 # add_wrappers(NAME LIBRARY) gives a library that takes over the functions of wrap_NAME.c.
 function(add_wrappers name library)
@@ -22,6 +23,7 @@ add_wrappers(libav PkgConfig::LIBAV)
 if(CAMFILTER_SANITIZER STREQUAL address)
   target_link_libraries(camfilter PRIVATE wrap_libc wrap_opencl)
   target_link_libraries(jpeg_module PRIVATE wrap_libc)
+  target_link_libraries(png_module PRIVATE wrap_libc)
   target_link_libraries(libav_module PRIVATE wrap_libc wrap_libav)
   add_python_test(faults "${CMAKE_CURRENT_SOURCE_DIR}" test_faults)
   set_tests_properties(faults PROPERTIES LABELS sanitized COST 1000) # the longest starts first

@@ -1,12 +1,23 @@
 #include "fuzz.h"
 
 #include "base/path.h"
+#include "unit/heap.h"
 
 #include <ftw.h>
 #include <string.h>
 #include <unistd.h>
 
+enum { MAX_FRAME_BYTES = 1 << 16 };
+
 static struct path folder;
+
+static bool allocate_small(void *context, struct frame *frame, struct error *error)
+{
+    return frame->capacity <= MAX_FRAME_BYTES ? heap_allocate(context, frame, error)
+                                              : error_memory(error);
+}
+
+const struct frame_allocator fuzz_allocator = {.allocate = allocate_small, .free = heap_free};
 
 char *fuzz_copy(const uint8_t *data, size_t bytes)
 {

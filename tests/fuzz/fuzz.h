@@ -1,6 +1,7 @@
 /* What the fuzz targets share. */
 #pragma once
 
+#include "base/pool.h"
 #include "laws/chain_laws.h"
 #include "laws/require.h"
 
@@ -8,6 +9,9 @@
 
 /* Each target defines it. Always 0. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes);
+
+/* Gives small frames only, so that a made-up size takes no time. */
+extern const struct frame_allocator fuzz_allocator;
 
 /* A copy with a zero after it, for free(). */
 char *fuzz_copy(const uint8_t *data, size_t bytes);

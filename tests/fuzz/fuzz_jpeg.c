@@ -1,18 +1,11 @@
 /* An MJPEG frame gives the same planes whether one thread decodes it or two. */
 #include "fuzz.h"
 #include "jpeg/jpeg.h"
-#include "unit/heap.h"
 
 #include <string.h>
 
 /* Bytes after its end make a small picture look worth a second thread. */
-enum { PADDING = 33 << 10, MAX_FRAME_BYTES = 1 << 16 };
-
-static bool allocate_small(void *context, struct frame *frame, struct error *error)
-{
-    return frame->capacity <= MAX_FRAME_BYTES ? heap_allocate(context, frame, error)
-                                              : error_memory(error);
-}
+enum { PADDING = 33 << 10 };
 
 static struct frame *decode(const uint8_t *data, size_t bytes, size_t padding, struct pool *pool)
 {
@@ -29,7 +22,7 @@ static struct frame *decode(const uint8_t *data, size_t bytes, size_t padding, s
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
 {
-    struct pool pool = {.allocator = {.allocate = allocate_small, .free = heap_free}};
+    struct pool pool = {.allocator = fuzz_allocator};
     struct frame *alone = decode(data, bytes, 0, &pool);
     struct frame *shared = decode(data, bytes, PADDING, &pool);
     REQUIRE(!alone || (shared && frame_shape_equal(alone->shape, shared->shape) &&

@@ -4,9 +4,9 @@
 get_directory_property(chosen TESTS)
 get_directory_property(programs DIRECTORY fuzz BUILDSYSTEM_TARGETS)
 if(CAMFILTER_SANITIZER STREQUAL address)
-  # Not these: a proof, a cap on memory, builds from an empty cache, and the installed tree.
-  list(REMOVE_ITEM chosen unit_network e2e_limits e2e_program_cache e2e_installed)
-  list(APPEND programs camfilter camfilter-bench)
+  # Not a proof, a cap on memory, builds from an empty cache, the benchmark, the installed tree.
+  list(REMOVE_ITEM chosen unit_network e2e_limits e2e_program_cache e2e_offload e2e_installed)
+  list(APPEND programs camfilter)
 elseif(CAMFILTER_SANITIZER STREQUAL thread)
   # Between them, these start every thread that needs no camera.
   list(FILTER chosen INCLUDE REGEX
