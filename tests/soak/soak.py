@@ -92,6 +92,8 @@ class SoakCase(ScreenCase):
             quarters[4 * done // frames].append(self.measure())
             if new := rows.read().count(b"\n"):
                 done, last_frame = done + new, time.monotonic()
+            elif self.dice.random() < 0.4 and "paused" in self.title():
+                self.press("space")
             self.assertLess(time.monotonic() - last_frame, 300, "no frames come")
         self.press("q")
         self.assertEqual(0, self.process.wait(120), log.read_text(errors="replace")[-2000:])
