@@ -6,6 +6,24 @@
 #define RING (TAPS ? TAPS : 1)
 #define WEIGHT_ONE 16384.0f
 
+/* A GPU fetches fastest where neighbouring work-items want neighbouring pixels, so there the pixels
+ * of a run lie a work-group's width apart. With one tap, a single store gains as much. */
+#define APART (VECTOR_LANES || TAPS == 1 ? 1 : GROUP_ITEMS)
+#define FIRST_COLUMN (BLOCK_LEFT + ITEM * (APART == 1 ? STRIP * RUN : 1))
+
+INLINE int column_of(int x, int i, int width)
+{
+    return APART == 1 ? x + i : min(x + i * APART, width - 1);
+}
+
+INLINE void write_columns(TARGET target, int2 size, int x, int y, run value)
+{
+    if (APART == 1)
+        write_run(target, size, x, y, value);
+    for_unrolled (int i = 0; APART > 1 && i < RUN; i++)
+        write_pixel(target, size, x + i * APART, y, WORD(value, i));
+}
+
 /* A run's sums are four vectors, whose quads have the channels of one pixel each: the first
  * vector the first pixel of each quad, and so on. */
 typedef struct {
@@ -64,12 +82,12 @@ INLINE uint4 read_quad(SOURCE source, int2 size, int x, int y, bool whole)
 }
 
 INLINE sums weigh_across(SOURCE source, int2 size, global const int *columns, int taps, int x,
-                         int y, bool whole)
+                         int width, int y, bool whole)
 {
     integers totals[4] = {0};
     for_rolled (int tap = 0; tap < taps; tap += 4) {
         for_unrolled (int i = 0; i < 4; i++) {
-#define ENTRY(quad) (entry_of(columns, taps, x) + (4 * quad + i) * (1 + DIVIDE_UP(taps, 2)))
+#define ENTRY(quad) entry_of(columns, taps, column_of(x, 4 * quad + i, width))
 #define PIXELS(quad) read_quad(source, size, *ENTRY(quad) + tap, y, whole)
 #define FIRST_WEIGHTS(quad) (uint4)(ENTRY(quad)[1 + tap / 2])
 #define SECOND_WEIGHTS(quad) (uint4)(ENTRY(quad)[2 + tap / 2])
@@ -121,8 +139,8 @@ INLINE float weight_of(global const int *entry, int tap)
 
 #define ACROSS(run, y)                                                                             \
     (VECTOR_LANES && (run) < whole_runs                                                            \
-         ? weigh_across(source, from, columns, across, left + (run)*RUN, y, true)                  \
-         : weigh_across(source, from, columns, across, left + (run)*RUN, y, false))
+         ? weigh_across(source, from, columns, across, left + (run)*RUN, width, y, true)           \
+         : weigh_across(source, from, columns, across, left + (run)*RUN, width, y, false))
 #define for_strip(run) for_rolled (int run = 0; run < STRIP && run < runs; run++)
 
 kernel GROUP_SIZE(GROUP_ITEMS,
@@ -131,7 +149,7 @@ kernel GROUP_SIZE(GROUP_ITEMS,
                                  int source_width, int source_height, int across, int down)
 {
     int2 size = (int2)(width, height), from = (int2)(source_width, source_height);
-    int left = BLOCK_LEFT + ITEM * STRIP * RUN, top = BLOCK_TOP;
+    int left = FIRST_COLUMN, top = BLOCK_TOP;
     int runs = min(DIVIDE_UP(width - left, RUN), STRIP), whole_runs = runs;
     if (TAPS)
         across = down = TAPS;
@@ -149,7 +167,7 @@ kernel GROUP_SIZE(GROUP_ITEMS,
             for_unrolled (int k = 0; k < RUN; k++)
                 WORD(value, k) =
                     load_pixel(source, from, entry_of(columns, 1, left + i * RUN)[2 * k], *entry);
-            write_run(target, size, left + i * RUN, y, value);
+            write_columns(target, size, left + i * RUN, y, value);
         }
 #elif TAPS
         for (next = max(next, *entry); next < *entry + TAPS; next++) {
@@ -171,21 +189,24 @@ kernel GROUP_SIZE(GROUP_ITEMS,
             sums total = NO_SUMS;
             for_unrolled (int slot = 0; slot < TAPS; slot++)
                 add_weighted(&total, ring[slot][i], weights[slot]);
-            write_run(target, size, left + i * RUN, y, run_of_sums(total));
+            write_columns(target, size, left + i * RUN, y, run_of_sums(total));
         }
 #else
         /* Areas hardly overlap, so there is nothing to keep but the total. */
         for_strip (i)
             ring[0][i] = NO_SUMS;
+#if !VECTOR_LANES
+#pragma unroll 4 /* so that the rows' loads overlap */
+#endif
         for (int tap = 0; tap < down; tap++) {
             float weight = weight_of(entry, tap);
-            if (weight == 0)
+            if (VECTOR_LANES && weight == 0)
                 continue;
             for_strip (i)
-                add_weighted(&ring[0][i], ACROSS(i, *entry + tap), weight);
+                add_weighted(&ring[0][i], ACROSS(i, min(*entry + tap, source_height - 1)), weight);
         }
         for_strip (i)
-            write_run(target, size, left + i * RUN, y, run_of_sums(ring[0][i]));
+            write_columns(target, size, left + i * RUN, y, run_of_sums(ring[0][i]));
 #endif
     }
 }

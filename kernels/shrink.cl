@@ -1,5 +1,20 @@
 /* Shrinks by whole factors, with up to MAX_FACTOR across: each pixel is the mean of a box. */
 
+/* The boxes of the run at `x`, side by side, have `across` runs in each row. This reads one. */
+INLINE run read_boxes(SOURCE source, int2 size, int x, int y, int across, int part, bool whole)
+{
+    if (APART == 1)
+        return read_run(source, size, x * across + part * RUN, y, whole);
+    if (across == RUN)
+        return load_run(source, size, column_of(x, part, size.x / RUN) * RUN, y);
+    run value;
+    for_unrolled (int i = 0; i < RUN; i++) {
+        int place = part * RUN + i, box = column_of(x, place / across, size.x / across);
+        WORD(value, i) = load_pixel(source, size, box * across + place % across, y);
+    }
+    return value;
+}
+
 /* `across` has to be known at compile time. */
 INLINE run box_means(SOURCE source, int2 size, int x, int y, int across, int down, bool whole)
 {
@@ -7,7 +22,7 @@ INLINE run box_means(SOURCE source, int2 size, int x, int y, int across, int dow
     run columns[2][MAX_FACTOR] = {0}, result = 0;
     for (int row = 0; row < down; row++) {
         for_unrolled (int i = 0; i < across; i++) {
-            run value = read_run(source, size, x * across + i * RUN, y * down + row, whole);
+            run value = read_boxes(source, size, x, y * down + row, across, i, whole);
             columns[0][i] += value & 0x00ff00ff;
             columns[1][i] += value >> 8 & 0x00ff00ff;
         }
@@ -35,10 +50,12 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void shrink(SOURCE source, TARGET target, int 
     for_unrolled (int factor = 2; factor <= MAX_FACTOR; factor++) {
         if (factor != across)
             continue;
-        for_runs (x, y, size)
-            write_run(target, size, x, y,
-                      run_is_whole(from, (x + RUN) * factor - RUN)
-                          ? box_means(source, from, x, y, factor, down, true)
-                          : box_means(source, from, x, y, factor, down, false));
+        for_rolled (int y = BLOCK_TOP; y < min(BLOCK_TOP + BLOCK_HEIGHT, height); y++)
+            for_rolled (int x = FIRST_COLUMN; x < min(BLOCK_LEFT + BLOCK_WIDTH, width);
+                        x += GROUP_ITEMS * RUN)
+                write_columns(target, size, x, y,
+                              APART > 1 || run_is_whole(from, (x + RUN) * factor - RUN)
+                                  ? box_means(source, from, x, y, factor, down, true)
+                                  : box_means(source, from, x, y, factor, down, false));
     }
 }

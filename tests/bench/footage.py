@@ -21,7 +21,7 @@ NOISE_LEVELS = 4
 # A folder repeats its pictures beyond this many pixels, since PNG is slow to make.
 DISTINCT_PIXELS = 30e6
 # With a level, libpng picks each row's filter, as it does for most programs.
-PICTURE_SETTINGS = (cv2.IMWRITE_PNG_COMPRESSION, 3, cv2.IMWRITE_JPEG_QUALITY, 90)
+SETTINGS = {"png": (cv2.IMWRITE_PNG_COMPRESSION, 3), "jpg": (cv2.IMWRITE_JPEG_QUALITY, 90)}
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Footage:
         paths = [folder / f"{number:06}.{kind}" for number in range(1, self.frames + 1)]
         distinct = max(int(DISTINCT_PIXELS / self.width / self.height), 1)
         for path, picture in zip(paths[:distinct], self.pictures()):
-            cv2.imwrite(str(path), picture, PICTURE_SETTINGS if kind in ("png", "jpg") else ())
+            cv2.imwrite(str(path), picture, SETTINGS.get(kind, ()))
         for path, earlier in zip(paths[distinct:], paths):
             os.link(earlier, path)
 
@@ -63,7 +63,7 @@ class Footage:
         if form == "y4m":
             return b"FRAME\n" + bytes(cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420))
         if form == "mjpeg":
-            return bytes(cv2.imencode(".jpg", picture, PICTURE_SETTINGS)[1])
+            return bytes(cv2.imencode(".jpg", picture, SETTINGS["jpg"])[1])
         return bytes(cv2.cvtColor(picture, cv2.COLOR_BGR2BGRA))
 
     def file(self, form: str) -> str:
