@@ -29,22 +29,22 @@ constant int reaches[] = {REACHES};
 
 /* Taps are taken in opposite pairs, which are equally far away. `falloffs` are the exponents for
  * each distance along one axis. */
-INLINE run smoothed(SOURCE source, int2 size, int x, int y, bool whole, float colour,
+INLINE run smoothed(AROUND, int2 size, int x, int y, bool whole, float colour,
                     const float *falloffs)
 {
-    run centre = read_run(source, size, x, y, whole);
+    READ_NEIGHBOURS(middle, size, x, y, whole);
+    run centre = neighbours_at(middle, 0);
     floats total = 1,
            sums[3] = {channel_of(centre, 0), channel_of(centre, 1), channel_of(centre, 2)};
     for_rows (int down = 0; down <= RADIUS; down++) {
-        READ_NEIGHBOURS(below, source, size, x, y + down, whole);
-        READ_NEIGHBOURS(above, source, size, x, y - down, whole);
+        READ_NEIGHBOURS(below, size, x, y + down, whole);
+        READ_NEIGHBOURS(above, size, x, y - down, whole);
         float start = EXPONENT_ZERO + down * down * falloffs[RADIUS + 1];
         int last = reaches[down], first = down ? -last : 1;
         for_columns (across, first, last) {
             float offset =
                 IS_LEFT_OUT(across, first, last) ? -1e9f : start + falloffs[RADIUS + across];
-            run others[2] = {neighbours_at(below, across, source, size, x, whole),
-                             neighbours_at(above, -across, source, size, x, whole)};
+            run others[2] = {neighbours_at(below, across), neighbours_at(above, -across)};
             floats weights[2];
             for_unrolled (int i = 0; i < 2; i++) {
                 floats distance = colour_distance(centre, others[i]);
@@ -53,8 +53,10 @@ INLINE run smoothed(SOURCE source, int2 size, int x, int y, bool whole, float co
             for_unrolled (int i = 0; i < 2; i++)
                 weights[i] = power_of_two(weights[i]);
             total += weights[0] + weights[1];
-            for_unrolled (int i = 0; i < 6; i++)
-                sums[i / 2] += weights[i % 2] * channel_of(others[i % 2], i / 2);
+            for_unrolled (int i = 0; i < 3; i++) {
+                sums[i] += weights[0] * neighbours_channel(below, across, i);
+                sums[i] += weights[1] * neighbours_channel(above, -across, i);
+            }
         }
     }
     floats share = 1 / total;
@@ -69,9 +71,10 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, int 
     for_unrolled (int i = -RADIUS; i <= RADIUS; i++)
         falloffs[RADIUS + i] = i * i * space * EXPONENT_UNIT;
     colour *= EXPONENT_UNIT;
+    SURROUNDINGS(source, size);
     for_runs (x, y, size)
         write_run(target, size, x, y,
                   neighbours_are_whole(size, x)
-                      ? smoothed(source, size, x, y, true, colour, falloffs)
-                      : smoothed(source, size, x, y, false, colour, falloffs));
+                      ? smoothed(around, size, x, y, true, colour, falloffs)
+                      : smoothed(around, size, x, y, false, colour, falloffs));
 }

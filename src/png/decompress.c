@@ -19,18 +19,22 @@ static uint32_t number_at(const uint8_t *place)
     return ntohl(number);
 }
 
-/* The contents of the next chunk, if it has this name and is sound. */
+/* The contents of the next chunk, if it has this name and is sound. Before it may come others that
+ * do not shape the pixels, whose names start with a small letter. */
 static const uint8_t *take_chunk(struct reading *reading, const char *name, uint32_t *bytes)
 {
-    const uint8_t *chunk = reading->next;
-    if (reading->end - chunk < CHUNK_FRAME || memcmp(chunk + 4, name, 4) != 0)
-        return NULL;
-    *bytes = number_at(chunk);
-    if (*bytes > reading->end - chunk - CHUNK_FRAME ||
-        number_at(chunk + CHUNK_HEAD + *bytes) != chunk_checksum(chunk, *bytes))
-        return NULL;
-    reading->next += CHUNK_FRAME + *bytes;
-    return chunk + CHUNK_HEAD;
+    while (reading->end - reading->next >= CHUNK_FRAME) {
+        const uint8_t *chunk = reading->next, *contents = chunk + CHUNK_HEAD;
+        *bytes = number_at(chunk);
+        if (*bytes > reading->end - chunk - CHUNK_FRAME)
+            break;
+        reading->next += CHUNK_FRAME + *bytes;
+        if (memcmp(chunk + 4, name, 4) == 0)
+            return number_at(contents + *bytes) == chunk_checksum(chunk, *bytes) ? contents : NULL;
+        if (chunk[4] < 'a' || memcmp(chunk + 4, "tRNS", 4) == 0)
+            break;
+    }
+    return NULL;
 }
 
 static bool read_header(struct reading *reading)

@@ -22,7 +22,8 @@ def random_rows(width: int, height: int, channels: int) -> bytes:
 def png_of(width: int, height: int, channels: int, stream: bytes, step: int = 1 << 30) -> bytes:
     header = struct.pack(">IIBB3x", width, height, 8, SORTS[channels])
     parts = [stream[at:at + step] for at in range(0, len(stream), step)]
-    return b"".join((b"\x89PNG\r\n\x1a\n", png_chunk(b"IHDR", header), png_chunk(b"IDAT", b""),
+    return b"".join((b"\x89PNG\r\n\x1a\n", png_chunk(b"IHDR", header),
+                     png_chunk(b"tEXt", b"Title\0IDAT"), png_chunk(b"IDAT", b""),
                      *(png_chunk(b"IDAT", part) for part in parts), png_chunk(b"IEND", b"")))
 
 
