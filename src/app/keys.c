@@ -130,7 +130,7 @@ static void toggle_pause(struct run *run)
     bool on = !pause_is_on(&run->pause);
     pause_set(&run->pause, on);
     stream_wake(&run->stream);
-    notices_flash(run, on ? "paused; . steps and Space goes on" : "going on");
+    notices_flash(run, on ? "paused; Space resumes, and . steps one frame" : "resumed");
 }
 
 static void step_frame(struct run *run)

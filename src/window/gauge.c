@@ -87,11 +87,12 @@ static void draw_graph(struct page *page, const struct gauge *gauge)
     char budget[64];
     snprintf(budget, sizeof budget, "frame budget %.*f ms", decimals(gauge->budget_ms),
              gauge->budget_ms);
-    cairo_rectangle(page->pen, page->left, top, round(panel_measure(page->size, budget)),
-                    round(1.25 * page->size));
+    double label_height = round(1.25 * page->size), label_top = fmax(level - label_height, top);
+    cairo_rectangle(page->pen, page->left, label_top, round(panel_measure(page->size, budget)),
+                    level - label_top);
     panel_set_ink(page->pen, graph_ink);
     cairo_fill(page->pen);
-    panel_write(page->pen, page->left + page->size / 4, page->right, top + 0.95 * page->size,
+    panel_write(page->pen, page->left + page->size / 4, page->right, label_top + 0.95 * page->size,
                 INK_PLAIN, budget);
 }
 
