@@ -4,12 +4,10 @@
 #include "app/layers.h"
 #include "app/notices.h"
 #include "app/steering.h"
-#include "base/suggestion.h"
 #include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 struct presets {
     struct config *first;  /* which the options point into */
@@ -44,11 +42,11 @@ static bool find(const struct config *config, const char *name,
     if (config->preset_count == 0)
         return error_usage(error, "there is no preset '%s'; write [%s] and its settings into %s",
                            name, name, place_of(config));
-    struct suggestion suggestion = {.typed = name};
+    char known[CONFIG_PRESETS * (CONFIG_NAME + 2)] = "";
     for (int i = 0; i < config->preset_count; i++)
-        suggestion_consider(&suggestion, config->presets[i].name, config->presets[i].name);
+        text_append(known, sizeof known, "%s%s", i ? ", " : "", config->presets[i].name);
     return error_usage(error, "%s has no preset '%s'; use one of: %s", place_of(config), name,
-                       suggestion.known);
+                       known);
 }
 
 static bool wants_file(const struct options *options)
@@ -178,17 +176,28 @@ static bool has_same(const struct config_section *section, const struct config_s
     return false;
 }
 
-/* Adds the names of the settings, but for the chain, that `section` has and `other` has not. */
-static void name_differences(const struct presets *presets, const struct config_section *section,
-                             const struct config_section *other, struct suggestion *names)
+/* Notes the settings that `section` has and `other` has not, as if they were given in `noted`. */
+static void note_differences(const struct config_section *section,
+                             const struct config_section *other, struct options *noted)
 {
-    for (int i = 0; section && i < section->count; i++) {
-        const struct config_setting *setting = &section->settings[i];
-        const struct option_row *row = setting->row;
-        if (row != option_find("filter") && !has_same(other, setting) &&
-            !option_is_given(&presets->typed, row) && !strstr(names->known, row->name))
-            suggestion_consider(names, row->name, row->name);
+    for (int i = 0; section && i < section->count; i++)
+        if (!has_same(other, &section->settings[i]))
+            option_note_given(noted, section->settings[i].row);
+}
+
+/* Names those of them that only a restart would put into effect. False if there are none. */
+static bool name_waiting(const struct presets *presets, const struct options *noted,
+                         const char *lead_in, struct error *news)
+{
+    const char *separator = lead_in;
+    for (const struct option_row *row = option_table; row->name; row++) {
+        if (option_is_given(noted, row) && !option_is_given(&presets->typed, row) &&
+            row != option_find("filter")) {
+            text_append(news->text, sizeof news->text, "%s%s", separator, row->name);
+            separator = ", ";
+        }
     }
+    return separator != lead_in;
 }
 
 static const struct config_section *starting_preset(const struct presets *presets)
@@ -220,12 +229,11 @@ void presets_choose(struct run *run, int index)
         memcpy(presets->chosen, preset->name, CONFIG_NAME);
         presets->chosen_by_key = true;
         steering_set_chain(run, &chain);
-        struct suggestion waiting = {.typed = ""};
-        name_differences(presets, preset, starting_preset(presets), &waiting);
+        struct options changed = {0};
+        note_differences(preset, starting_preset(presets), &changed);
         error_set(&news, EXIT_DONE, "preset %s", preset->name);
-        if (*waiting.known)
-            text_append(news.text, sizeof news.text, "; for its %s, restart with --preset '%s'",
-                        waiting.known, preset->name);
+        if (name_waiting(presets, &changed, "; for its ", &news))
+            text_append(news.text, sizeof news.text, ", restart with --preset '%s'", preset->name);
         notices_announce(run, news.text);
     }
 }
@@ -234,19 +242,18 @@ static void announce_reread(struct run *run, const struct config_section *preset
 {
     const struct presets *presets = run->options->presets;
     const struct config *first = presets->first, *latest = presets->latest;
-    struct suggestion waiting = {.typed = ""};
-    name_differences(presets, &latest->general, &first->general, &waiting);
-    name_differences(presets, &first->general, &latest->general, &waiting);
-    name_differences(presets, preset, starting_preset(presets), &waiting);
+    struct options changed = {0};
+    note_differences(&latest->general, &first->general, &changed);
+    note_differences(&first->general, &latest->general, &changed);
+    note_differences(preset, starting_preset(presets), &changed);
     if (!presets->chosen_by_key)
-        name_differences(presets, starting_preset(presets), preset, &waiting);
+        note_differences(starting_preset(presets), preset, &changed);
 
     struct error news;
     error_set(&news, EXIT_DONE, "read %s again", place_of(latest));
     if (option_is_given(&presets->typed, option_find("filter")) && !presets->chosen_by_key)
         text_append(news.text, sizeof news.text, "; -f wins over it, so the chain stays");
-    if (*waiting.known)
-        text_append(news.text, sizeof news.text, "; restart for the change of %s", waiting.known);
+    name_waiting(presets, &changed, "; restart for the change of ", &news);
     notices_announce(run, news.text);
 }
 
