@@ -9,12 +9,14 @@ import contextlib
 import itertools
 import math
 import os
+import select
 import shutil
-import statistics
+import signal
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from footage import CLIP, Footage, network_camera
@@ -23,7 +25,8 @@ from stage import display, scratch_folder
 
 # The frames of a conversion; the frames of a live run, and their rate.
 SIZES = {"320x240": (300, 45, 30), "1920x1080": (30, 15, 10), "7680x4320": (3, 3, 1)}
-ENOUGH_SECONDS = 1.5  # a program that has had this much of a row gets no further turn
+ENOUGH_SECONDS = 1.0  # a program that has had this much of a row gets no further turn
+PATIENCE_SECONDS, PATIENCE_FACTOR = 4, 3  # a peer is stopped after both this and so many times ours
 
 Cell = tuple[str, str, str]
 
@@ -45,54 +48,82 @@ def is_live(cell: Cell) -> bool:
     return cell[0] in ("gst", "http") or cell[2] == "window"
 
 
-def footage_for(cell: Cell, size: str, clip: Path) -> Footage:
+def footage_for(cell: Cell, size: str, options: argparse.Namespace) -> Footage:
     frames, live_frames, rate = SIZES[size]
     width, height = map(int, size.split("x"))
     if cell[0] in PICTURES or cell[2] == "picture":
-        return Footage(clip, width, height, 1, 30)
-    return Footage(clip, width, height, *((live_frames, rate) if is_live(cell) else (frames, 30)))
+        return Footage(options.clip, width, height, 1, 30)
+    if is_live(cell):
+        return Footage(options.clip, width, height, options.frames or live_frames, rate)
+    return Footage(options.clip, width, height, options.frames or frames, 30)
 
 
-def run_once(command: list[str], piped_file: str | None) -> tuple[float, float, int]:
-    """Seconds by the clock and on processors, and the bytes on standard output."""
+@dataclass
+class Run:
+    seconds: float
+    processor_seconds: float
+    piped_bytes: int
+    stopped: bool
+
+
+def run_once(command: list[str], piped_file: str | None, patience: float = 3600) -> Run:
     shutil.rmtree("out", ignore_errors=True)
     os.mkdir("out")
     with (subprocess.Popen(["cat", piped_file or os.devnull], stdout=subprocess.PIPE) as feeder,
           subprocess.Popen(["wc", "-c"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as counter):
         start = time.perf_counter()
         process = subprocess.Popen(command, stdin=feeder.stdout, stdout=counter.stdin)
-        _, status, usage = os.wait4(process.pid, 0)
+        handle = os.pidfd_open(process.pid)
+        stopped = not select.select([handle], [], [], patience)[0]
         seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if status != 0:
+        os.close(handle)
+        if stopped:
+            os.kill(process.pid, signal.SIGKILL)
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        if process.returncode != 0 and not stopped:
             sys.exit(f"failed: {' '.join(command)}")
-        return seconds, usage.ru_utime + usage.ru_stime, int(counter.communicate()[0])
+        return Run(seconds, usage.ru_utime + usage.ru_stime, int(counter.communicate()[0]), stopped)
 
 
-def race(job: Job, live: bool, runs: int) -> list[float]:
-    """Milliseconds for each program, or infinity where it cannot do the job."""
+@dataclass(order=True)
+class Result:
+    milliseconds: float = math.inf  # where it cannot do the job
+    stopped: bool = False
+
+    def __str__(self) -> str:
+        if math.isinf(self.milliseconds):
+            return "–"
+        return f"{'>' * self.stopped}{self.milliseconds:.0f}"
+
+
+def race(job: Job, live: bool, runs: int) -> list[Result]:
     commands = (job.camfilter(), job.ffmpeg() if shutil.which("ffmpeg") else None, job.opencv())
-    times: list[list[float]] = [[], [], []]
-    spent = [0.0] * 3
+    turns: list[list[Result]] = [[], [], []]
+    spent, patience = [0.0] * 3, 3600.0
     for turn, (index, command) in itertools.product(range(runs), enumerate(commands)):
         if not command or spent[index] >= ENOUGH_SECONDS:
             continue
-        seconds, processor_seconds, piped_bytes = run_once(command, job.piped_file())
-        # What a live run has dropped does not count as done.
-        done = job.frames_written(piped_bytes) / job.footage.frames if turn == 0 or live else 1
+        run = run_once(command, job.piped_file(), patience)
+        if turn == index == 0:
+            patience = max(PATIENCE_SECONDS, PATIENCE_FACTOR * run.seconds)
+        checked = (turn == 0 or live) and not run.stopped
+        done = job.frames_written(run.piped_bytes) / job.footage.frames if checked else 1
         if done != 1 and not live:
-            sys.exit(f"{done:.0%} of the pixels came from: {' '.join(command)}")
-        times[index].append(processor_seconds / min(done, 1) if live else seconds)
-        spent[index] += seconds
-    return [1e3 * statistics.median(each) if each else math.inf for each in times]
+            sys.exit(f"{done:.1%} of the pixels came from: {' '.join(command)}")
+        # A live run is charged for the frames that it has dropped.
+        seconds = run.processor_seconds / min(done, 1) if live else run.seconds
+        turns[index].append(Result(1e3 * seconds, run.stopped))
+        spent[index] += run.seconds
+    return [sorted(results)[len(results) // 2] if results else Result() for results in turns]
 
 
-def time_cell(cell: Cell, footage: Footage, runs: int) -> list[float]:
+def time_cell(cell: Cell, footage: Footage, runs: int) -> list[Result]:
     with contextlib.ExitStack() as stack:
         url = stack.enter_context(network_camera(footage)) if cell[0] == "http" else ""
         if cell[2] == "window":
             stack.enter_context(display())
-        return race(Job(footage, *cell, url), is_live(cell), runs)
+        results = race(Job(footage, *cell, url), is_live(cell), runs)
+    return results
 
 
 def warm_up(cell: Cell, clip: Path) -> None:
@@ -103,11 +134,13 @@ def warm_up(cell: Cell, clip: Path) -> None:
     run_once(job.camfilter(), job.piped_file())
 
 
-def format_times(times: list[float]) -> str:
-    """Ours, the peers', and the lead over the faster of them."""
-    lead = min(times[1:]) / times[0]
-    told = "" if math.isinf(lead) else f"{lead:.1f}×" if lead >= 0.95 else f"**{lead:.1f}×**"
-    return " / ".join("–" if math.isinf(ms) else f"{ms:.0f}" for ms in times) + f" {told}".rstrip()
+def format_results(results: list[Result]) -> str:
+    """Ours, the peers', and the lead over the faster of them, in bold where it is a loss."""
+    best = min(results[1:])
+    lead = best.milliseconds / results[0].milliseconds
+    told = f"{'>' * best.stopped}{lead:.1f}×"
+    ending = "" if math.isinf(lead) else f" ({told})" if lead >= 0.95 else f" (**{told}**)"
+    return " / ".join(map(str, results)) + ending
 
 
 def parse_options() -> argparse.Namespace:
@@ -117,6 +150,7 @@ def parse_options() -> argparse.Namespace:
         parser.add_argument(f"--{name}", nargs="+", choices=choices, default=list(choices))
     parser.add_argument("--all", action="store_true",
                         help="every combination of those, and not just the usual ones")
+    parser.add_argument("--frames", type=int, help="in each clip or folder")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--clip", type=Path, default=CLIP, help="the footage")
     parser.add_argument("--keep", type=Path, help="a folder in which inputs stay for the next run")
@@ -125,7 +159,7 @@ def parse_options() -> argparse.Namespace:
 
 def main() -> None:
     options = parse_options()
-    clip = options.clip.resolve(strict=True)
+    options.clip = options.clip.resolve(strict=True)
     chosen = list(itertools.product(options.source, options.filter, options.output))
     cells = {size: chosen if options.all else [cell for cell in usual_cells(size) if cell in chosen]
              for size in options.size}
@@ -134,8 +168,9 @@ def main() -> None:
     with scratch_folder() as folder:
         os.chdir(options.keep or folder)
         for cell in dict.fromkeys(itertools.chain(*cells.values())):
-            warm_up(cell, clip)
-            results = (format_times(time_cell(cell, footage_for(cell, size, clip), options.runs))
+            warm_up(cell, options.clip)
+            results = (format_results(time_cell(cell, footage_for(cell, size, options),
+                                                options.runs))
                        if cell in cells[size] else "" for size in cells)
             print("|", " | ".join(cell) + " (live)" * is_live(cell), "|", " | ".join(results), "|",
                   flush=True)
