@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/io.h"
 #include "base/path.h"
+#include "base/relay.h"
 #include "base/system.h"
 #include "source/source.h"
 
@@ -20,6 +21,7 @@ struct y4m_source {
     struct source source;
     const char *file;
     int descriptor;
+    struct relay relay;
     size_t header_bytes;
     long frames;
     bool damaged;
@@ -120,7 +122,7 @@ static enum source_result read_frame(struct source *source, struct pool *pool, s
     if (!*frame)
         return SOURCE_FAILED;
     (*frame)->captured = clock_now();
-    if (io_read_all(y4m->descriptor, (*frame)->data, (*frame)->bytes) != (ssize_t)(*frame)->bytes) {
+    if (relay_read_all(&y4m->relay, (*frame)->data, (*frame)->bytes) != (ssize_t)(*frame)->bytes) {
         frame_release(frame);
         y4m->damaged = true;
         return SOURCE_END;
@@ -153,8 +155,10 @@ static bool rewind_source(struct source *source, struct error *error)
 
 static void close_source(struct source *source)
 {
-    close(((struct y4m_source *)source)->descriptor);
-    free(source);
+    struct y4m_source *y4m = (struct y4m_source *)source;
+    relay_close(&y4m->relay);
+    close(y4m->descriptor);
+    free(y4m);
 }
 
 static void describe(struct y4m_source *y4m, const struct source_params *params, bool piped)
@@ -190,6 +194,7 @@ struct source *y4m_source_try(const struct source_params *params)
     y4m->descriptor =
         piped ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(params->name, O_RDONLY | O_CLOEXEC);
     system_widen_pipe(y4m->descriptor);
+    relay_open(&y4m->relay, y4m->descriptor);
     if (y4m->descriptor >= 0 && peek_header(y4m))
         describe(y4m, params, piped);
     else
