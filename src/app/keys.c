@@ -215,7 +215,7 @@ void keys_press(struct run *run, int key)
     run->adding = false;
     const struct key *row = row_of(key);
     if (key >= KEY_F1 && key < KEY_F1 + PRESET_KEYS)
-        presets_choose(run, key - KEY_F1);
+        steering_choose_preset(run, key - KEY_F1);
     else if (row && row->act)
         row->act(run);
     else if (row && adding)

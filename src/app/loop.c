@@ -1,6 +1,5 @@
 #include "app/loop.h"
 
-#include "app/presets.h"
 #include "app/progress.h"
 #include "app/steering.h"
 #include "app/tour.h"
@@ -22,7 +21,6 @@ static void serve(struct run *run)
         run->seen = presence_look(&run->stream.capture.presence, &deadline);
         if (!run->source->real_time)
             deadline = INFINITY;
-        presets_update(run);
         steering_update(run);
         if (run->touring)
             tour_advance(run);

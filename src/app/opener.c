@@ -1,6 +1,5 @@
 #include "app/opener.h"
 
-#include "app/presets.h"
 #include "app/saved_state.h"
 #include "base/thread.h"
 #include "window/display.h"
@@ -74,7 +73,6 @@ struct source *opener_open(const struct options *options, struct waiter *waiter,
     if (!source)
         return NULL;
     source->shape = frame_shape_retagged(source->shape, options->input_shape);
-    presets_note_source(options, source->shape);
     if (missed && !source->notice)
         source->notice = "the camera of last time is not connected, so this is the first one";
     return source;

@@ -2,8 +2,6 @@
 
 #include "app/kept_chains.h"
 #include "app/layers.h"
-#include "app/notices.h"
-#include "app/steering.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -15,7 +13,6 @@ struct presets {
     struct options typed;  /* the command line alone */
     char chosen[CONFIG_NAME];
     bool chosen_by_key; /* which, unlike --preset, wins over -f */
-    struct frame_shape source;
     struct kept_chains *chains;
 };
 
@@ -111,12 +108,6 @@ void presets_close(struct options *options)
     options->presets = NULL;
 }
 
-void presets_note_source(const struct options *options, struct frame_shape shape)
-{
-    if (options->presets)
-        options->presets->source = shape;
-}
-
 void presets_explain_failure(const struct options *options)
 {
     if (*options->lines_in_force)
@@ -146,9 +137,10 @@ const char *presets_filter(const struct options *options, int index)
 
 /* One that cannot take the source's frames would end the run, and is refused. */
 static bool chain_of(struct presets *presets, const struct config *config,
-                     const struct config_section *preset, bool by_key, struct chain *chain,
+                     const struct config_section *preset, bool by_key, struct preset_change *change,
                      struct error *error)
 {
+    struct chain *chain = &change->chain;
     const struct option_row *row = option_find("filter");
     const struct config_setting *filter = config_find_setting(preset, row);
     *chain = presets->typed.chain;
@@ -157,7 +149,7 @@ static bool chain_of(struct presets *presets, const struct config *config,
     if (!filter && !(filter = config_find_setting(&config->general, row)))
         return true;
     *chain = (struct chain){0};
-    struct frame_shape shape = presets->source;
+    struct frame_shape shape = change->source;
     if (layers_read_chain(config, filter, chain, error) &&
         (chain_reshape(chain, &shape, error) || config_blame(config, filter->line, error)))
         return kept_chains_adopt(&presets->chains, chain, error);
@@ -205,42 +197,34 @@ static const struct config_section *starting_preset(const struct presets *preset
     return presets->typed.preset ? config_find_preset(presets->first, presets->typed.preset) : NULL;
 }
 
-static void refuse(struct run *run, struct error *error)
+bool presets_choose(const struct options *options, int index, struct preset_change *change,
+                    struct error *error)
 {
-    text_append(error->text, sizeof error->text, " (the running chain stays)");
-    notices_tell(run, LOG_ERROR, error->text);
-}
-
-void presets_choose(struct run *run, int index)
-{
-    struct presets *presets = run->options->presets;
-    const struct config_section *preset = preset_at(run->options, index);
-    struct error news;
-    struct chain chain;
-    if (!presets) {
-        notices_announce(run, "there are no presets under --no-config");
-    } else if (!preset) {
-        error_set(&news, EXIT_DONE, "F%d has no preset; add one to %s", index + 1,
+    struct presets *presets = options->presets;
+    const struct config_section *preset = preset_at(options, index);
+    struct error *news = &change->news;
+    if (!presets)
+        error_set(news, EXIT_DONE, "there are no presets under --no-config");
+    else if (!preset)
+        error_set(news, EXIT_DONE, "F%d has no preset; add one to %s", index + 1,
                   place_of(presets->latest));
-        notices_announce(run, news.text);
-    } else if (!chain_of(presets, presets->latest, preset, true, &chain, &news)) {
-        refuse(run, &news);
-    } else {
-        memcpy(presets->chosen, preset->name, CONFIG_NAME);
-        presets->chosen_by_key = true;
-        steering_set_chain(run, &chain);
-        struct options changed = {0};
-        note_differences(preset, starting_preset(presets), &changed);
-        error_set(&news, EXIT_DONE, "preset %s", preset->name);
-        if (name_waiting(presets, &changed, "; for its ", &news))
-            text_append(news.text, sizeof news.text, ", restart with --preset '%s'", preset->name);
-        notices_announce(run, news.text);
-    }
+    if (!presets || !preset)
+        return true;
+    if (!chain_of(presets, presets->latest, preset, true, change, error))
+        return false;
+    memcpy(presets->chosen, preset->name, CONFIG_NAME);
+    change->switches = presets->chosen_by_key = true;
+    struct options changed = {0};
+    note_differences(preset, starting_preset(presets), &changed);
+    error_set(news, EXIT_DONE, "preset %s", preset->name);
+    if (name_waiting(presets, &changed, "; for its ", news))
+        text_append(news->text, sizeof news->text, ", restart with --preset '%s'", preset->name);
+    return true;
 }
 
-static void announce_reread(struct run *run, const struct config_section *preset)
+static void describe_reread(const struct presets *presets, const struct config_section *preset,
+                            struct preset_change *change)
 {
-    const struct presets *presets = run->options->presets;
     const struct config *first = presets->first, *latest = presets->latest;
     struct options changed = {0};
     note_differences(&latest->general, &first->general, &changed);
@@ -249,44 +233,32 @@ static void announce_reread(struct run *run, const struct config_section *preset
     if (!presets->chosen_by_key)
         note_differences(starting_preset(presets), preset, &changed);
 
-    struct error news;
-    error_set(&news, EXIT_DONE, "read %s again", place_of(latest));
-    if (option_is_given(&presets->typed, option_find("filter")) && !presets->chosen_by_key)
-        text_append(news.text, sizeof news.text, "; -f wins over it, so the chain stays");
-    name_waiting(presets, &changed, "; restart for the change of ", &news);
-    notices_announce(run, news.text);
+    struct error *news = &change->news;
+    error_set(news, EXIT_DONE, "read %s again", place_of(latest));
+    if (!change->switches)
+        text_append(news->text, sizeof news->text, "; -f wins over it, so the chain stays");
+    name_waiting(presets, &changed, "; restart for the change of ", news);
 }
 
-static bool reread(struct run *run, struct error *error)
+bool presets_reread(const struct options *options, struct preset_change *change,
+                    struct error *error)
 {
-    struct presets *presets = run->options->presets;
+    struct presets *presets = options->presets;
     if (!presets)
         return error_fail(error, "SIGHUP reads no configuration under --no-config");
-    /* A signal that is meant for a call may reach every camfilter. */
-    if (!run->live && !run->source->origin.fleeting && !run->source->endless)
-        return error_fail(error, "SIGHUP does not change the conversion of a file");
-
     struct config *config = read_checked(error);
     const struct config_section *preset;
-    struct chain chain;
     /* Taking a missing file for an empty one would lift a blur that someone relies on. */
     if (!config ||
         !(config->exists || error_fail(error, "%s is missing; create it", place_of(config))) ||
         !find(config, presets->chosen, &preset, error) ||
-        !chain_of(presets, config, preset, presets->chosen_by_key, &chain, error)) {
+        !chain_of(presets, config, preset, presets->chosen_by_key, change, error)) {
         config_free(&config);
         return false;
     }
     replace_latest(presets, config);
-    if (presets->chosen_by_key || !option_is_given(&presets->typed, option_find("filter")))
-        steering_set_chain(run, &chain);
-    announce_reread(run, preset);
+    change->switches =
+        presets->chosen_by_key || !option_is_given(&presets->typed, option_find("filter"));
+    describe_reread(presets, preset, change);
     return true;
-}
-
-void presets_update(struct run *run)
-{
-    struct error error;
-    if (waiter_take_reread(&run->outcome.waiter) && !reread(run, &error))
-        refuse(run, &error);
 }

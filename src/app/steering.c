@@ -2,6 +2,7 @@
 
 #include "app/keys.h"
 #include "app/notices.h"
+#include "app/presets.h"
 #include "app/warm.h"
 #include "base/text.h"
 
@@ -101,6 +102,39 @@ void steering_set_chain(struct run *run, const struct chain *chain)
     notices_flash(run, run->chain.count ? chain_title(&run->chain).text : "no filter");
 }
 
+/* `refusal` is NULL unless the change could not be made. */
+static void follow_preset(struct run *run, const struct preset_change *change,
+                          struct error *refusal)
+{
+    if (refusal) {
+        text_append(refusal->text, sizeof refusal->text, " (the running chain stays)");
+        notices_tell(run, LOG_ERROR, refusal->text);
+        return;
+    }
+    if (change->switches)
+        steering_set_chain(run, &change->chain);
+    notices_announce(run, change->news.text);
+}
+
+void steering_choose_preset(struct run *run, int index)
+{
+    struct preset_change change = {.source = run->seen.shape};
+    struct error error;
+    follow_preset(run, &change,
+                  presets_choose(run->options, index, &change, &error) ? NULL : &error);
+}
+
+static void reread_presets(struct run *run)
+{
+    struct preset_change change = {.source = run->seen.shape};
+    struct error error;
+    /* A signal that is meant for a call may reach every camfilter. */
+    bool read = (run->live || run->source->origin.fleeting || run->source->endless ||
+                 error_fail(&error, "SIGHUP does not change the conversion of a file")) &&
+                presets_reread(run->options, &change, &error);
+    follow_preset(run, &change, read ? NULL : &error);
+}
+
 static void split(struct run *run, bool on, const char *notice)
 {
     window_switch(run->window, VIEW_SPLIT, on);
@@ -134,6 +168,8 @@ void steering_next_device(struct run *run)
 
 void steering_update(struct run *run)
 {
+    if (waiter_take_reread(&run->outcome.waiter))
+        reread_presets(run);
     if (chain_update(&run->chain))
         steering_request(run);
     struct engine *next = engines_update(&run->engines, &run->chain);

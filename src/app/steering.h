@@ -13,13 +13,16 @@ void steering_request(struct run *run);
  * refused. */
 void steering_set_chain(struct run *run, const struct chain *chain);
 
+void steering_choose_preset(struct run *run, int index);
+
 void steering_toggle_split(struct run *run);
 /* Makes the chain the split view's left side, or if it is that already, the unfiltered picture. */
 void steering_toggle_pin(struct run *run);
 
 void steering_next_device(struct run *run);
 
-/* Call it on each turn of the main loop: it takes up a new device and users' saved kernels. */
+/* Call it on each turn of the main loop: it takes up a new device, users' saved kernels, and the
+ * configuration file after SIGHUP. */
 void steering_update(struct run *run);
 
 /* Has the keys' filters built in spare time. */
