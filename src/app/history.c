@@ -102,7 +102,9 @@ void history_fill_gauge(const struct history *history, struct gauge *gauge)
         return;
     bool flowing = clock_ms_since(history->last.captured) <
                    history->last.ms[STAGE_TOTAL] + fmax(3 * history->last.budget_ms, 500);
-    gauge->rate = flowing && !history->last.repeated ? rates_of(history).seen : 0;
+    gauge->rate = flowing && !gauge->paused && !history->last.repeated ? rates_of(history).seen : 0;
+    gauge->width = history->last.width;
+    gauge->height = history->last.height;
     gauge->dropped = history->dropped;
     gauge->budget_ms = history->last.budget_ms;
     double typical[STAGES];

@@ -87,6 +87,7 @@ static void snapshot(struct run *run)
 static void toggle_recording(struct run *run)
 {
     album_toggle_recording(&run->album);
+    stream_wake(&run->stream);
     waiter_wake(&run->outcome.waiter);
 }
 

@@ -79,6 +79,11 @@ void report_close(struct report *report, bool summarise)
     summary_free(&report->summary);
 }
 
+bool report_seize(struct report *report)
+{
+    return pthread_mutex_trylock(&report->lock) == 0;
+}
+
 void report_filtered(struct report *report, const struct timing *timing)
 {
     pthread_mutex_lock(&report->lock);

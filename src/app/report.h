@@ -34,6 +34,10 @@ bool report_open(struct report *report, const struct options *options, bool on_s
  * half-open one. */
 void report_close(struct report *report, bool summarise);
 
+/* Keeps other threads out for good, so that it can be closed while one is stuck. False if that one
+ * is stuck in here. */
+bool report_seize(struct report *report);
+
 void report_filtered(struct report *report, const struct timing *timing);
 void report_drawn(struct report *report, const struct frame *frame, double draw_ms);
 

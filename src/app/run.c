@@ -223,7 +223,7 @@ bool run_finish(struct run *run)
     note_empty_files(run);
     close_sinks(run);
     album_finish(&run->album);
-    if (run->stream.thread.running)
+    if (run->stream.thread.running && !report_seize(&run->report))
         return false;
     bool summarise = run->previewing && run->options->log.level > LOG_ERROR;
     report_close(&run->report, summarise);

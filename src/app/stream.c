@@ -79,8 +79,11 @@ static void show(struct stream *stream, struct frame *input, struct frame *resul
     preview_put(params->preview, frames);
     waiter_wake(&params->outcome->waiter);
     frame_release(&frames[SIDE_LEFT]);
-    if (as_requested)
+    /* A snapshot that was asked for during this frame may be meant for a newer chain. */
+    if (as_requested && !stream->outdated) {
+        stream->offered = frame_retain(result);
         album_offer(params->album, result, &stream->chains[SIDE_MAIN]->chain);
+    }
 }
 
 enum occasion {
@@ -117,8 +120,10 @@ static bool skip_picture(struct stream *stream, const struct frame *frame,
 {
     if (!frame->file || stream->params.source->origin.file_count < 2)
         return false;
-    log_write(stream->params.outcome->log, LOG_ERROR, "skipping '%s': %s", frame->file,
-              reason->text);
+    if (frame->file != stream->skipped) /* a live run shows each picture in several frames */
+        log_write(stream->params.outcome->log, LOG_ERROR, "skipping '%s': %s", frame->file,
+                  reason->text);
+    stream->skipped = frame->file;
     atomic_store(&stream->capture.fell_short, true);
     return true;
 }
@@ -135,6 +140,7 @@ static bool filter_frame(struct stream *stream, struct frame *frame, enum occasi
                          struct error *error)
 {
     stream->outdated = false;
+    frame_release(&stream->offered);
     bool as_requested = take_chain(stream, !stream->params.live);
     if (!as_requested)
         delivery_thaw(&stream->delivery);
@@ -142,6 +148,7 @@ static bool filter_frame(struct stream *stream, struct frame *frame, enum occasi
     struct frame_shape shape = frame->shape;
     if (!chain_reshape(&stream->chains[SIDE_MAIN]->chain, &shape, error))
         return skip_picture(stream, frame, error);
+    stream->skipped = NULL;
     if (engine->failed)
         return true;
 
@@ -171,6 +178,22 @@ static bool filter_new_frame(struct stream *stream, struct frame *frame, struct 
     return done;
 }
 
+/* A recording is timed by the clock, so it needs frames during a pause too. False if none does. */
+static bool prolong_recording(struct stream *stream)
+{
+    if (!stream->params.live || !stream->offered || !album_is_recording(stream->params.album))
+        return false;
+    struct error unheeded; /* the recording does without one frame */
+    struct frame *copy =
+        pool_copy(&stream->engine->processors[SIDE_MAIN].results, stream->offered, &unheeded);
+    if (copy) {
+        copy->time = clock_now();
+        album_offer(stream->params.album, copy, &stream->chains[SIDE_MAIN]->chain);
+    }
+    frame_release(&copy);
+    return true;
+}
+
 /* What there is to do while no frame comes. Sets when to come back at the latest. */
 static bool tend_held_frame(struct stream *stream, double *again, struct error *error)
 {
@@ -181,7 +204,8 @@ static bool tend_held_frame(struct stream *stream, double *again, struct error *
         done = filter_frame(stream, stream->held, frozen ? FROZEN_FRAME : OLD_FRAME, error);
     }
     *again = stream->held && stream->outdated ? due : INFINITY;
-    if (paused && delivery_repeat(&stream->delivery))
+    bool recorded = paused && prolong_recording(stream);
+    if (paused && (delivery_repeat(&stream->delivery) || recorded))
         *again = fmin(*again, clock_now() + still_seconds);
     return done;
 }
@@ -309,6 +333,7 @@ bool stream_stop(struct stream *stream, double deadline)
 void stream_destroy(struct stream *stream)
 {
     frame_release(&stream->held);
+    frame_release(&stream->offered);
     delivery_destroy(&stream->delivery);
     for (enum side side = 0; side < SIDES; side++)
         built_chain_free(&stream->chains[side]);

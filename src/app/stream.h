@@ -40,6 +40,8 @@ struct stream {
     struct built_chain *chains[SIDES];
     struct frame *held; /* the last input, where there is a preview */
     double held_since;
+    struct frame *offered; /* its result, if the album may have that */
+    const char *skipped;   /* the file of the frame before, if that was skipped */
     long next_sequence;
 };
 
@@ -50,7 +52,7 @@ bool stream_start(struct stream *stream, struct error *error);
 /* Says that a chain, the device or the split has changed. Unless a new frame comes at
  * once, the last one is filtered again. Any thread. */
 void stream_refresh(struct stream *stream);
-/* Says that `pause` has changed. */
+/* Says that `pause` has changed, or that a recording has begun. */
 void stream_wake(struct stream *stream);
 
 /* Stop the builders first. Waits for all writes to disk. False if another thread is still blocked

@@ -10,7 +10,7 @@
 #include <math.h>
 #include <string.h>
 
-/* The gauge follows the frames this often. Once they stop, it is set one more time. */
+/* The gauge follows the frames this often. Once they stop, it is set until it says so. */
 static const double gauge_seconds = 0.09, gauge_idle_seconds = 0.6;
 static const double drawing_poll_seconds = 0.0005;
 
@@ -116,18 +116,20 @@ void viewer_draw(struct run *run)
 static void set_gauge(struct run *run, bool idle)
 {
     const struct presence_view *source = &run->seen;
-    struct gauge gauge = {.device = run->engines.current->compute.device.name,
+    struct engine *engine = run->engines.current;
+    struct gauge gauge = {.device = engine->compute.device.name,
                           .paused = pause_is_on(&run->pause),
                           .recording = album_is_recording(&run->album)};
-    text_append(gauge.chain, sizeof gauge.chain, "%s",
+    report_fill_gauge(&run->report, &gauge);
+    bool building = builder_is_busy(&engine->builder);
+    text_append(gauge.chain, sizeof gauge.chain, "%s%s", building ? "Building: " : "",
                 run->chain.count ? chain_title(&run->chain).text : "No filter");
     text_append(gauge.source, sizeof gauge.source, "%s", source->name);
-    text_append(gauge.mode, sizeof gauge.mode, "%d×%d %s, %.4g fps", source->shape.width,
-                source->shape.height, pixel_format_name(source->shape.format), source->rate);
-    report_fill_gauge(&run->report, &gauge);
+    text_append(gauge.mode, sizeof gauge.mode, "%d×%d %s, %.4g fps", gauge.width, gauge.height,
+                pixel_format_name(source->shape.format), source->rate);
     window_set_gauge(run->window, &gauge);
     run->gauge_set = clock_now();
-    run->gauge_idle = idle;
+    run->gauge_idle = idle && gauge.rate == 0 && !building;
 }
 
 /* Returns when to call it again at the latest. */

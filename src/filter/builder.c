@@ -234,6 +234,14 @@ void builder_request(struct builder *builder, enum side side, const struct chain
     pthread_mutex_unlock(&builder->lock);
 }
 
+bool builder_is_busy(struct builder *builder)
+{
+    pthread_mutex_lock(&builder->lock);
+    bool busy = is_open(&builder->requests[SIDE_MAIN]) || is_open(&builder->requests[SIDE_LEFT]);
+    pthread_mutex_unlock(&builder->lock);
+    return busy;
+}
+
 bool builder_try(struct builder *builder, const struct filter_spec *spec, struct error *error)
 {
     struct built_chain *built = assemble(builder, &(struct chain){.specs = {*spec}, .count = 1},

@@ -59,6 +59,9 @@ void builder_destroy(struct builder *builder);
 /* A chain whose programs are kept is ready when this returns. */
 void builder_request(struct builder *builder, enum side side, const struct chain *chain);
 
+/* Whether a requested chain is still being built. */
+bool builder_is_busy(struct builder *builder);
+
 /* Builds a filter on the calling thread and keeps its program. What runs is not disturbed. */
 bool builder_try(struct builder *builder, const struct filter_spec *spec, struct error *error);
 

@@ -123,7 +123,8 @@ static enum source_result read_frame(struct source *source, struct pool *pool,
                      frame->data, frame_shape_layout(frame->shape).planes[0]);
     frame->file = pictures->paths[pictures->next];
     bool showing = source->live && !pictures->rate_given;
-    frame->duration = showing ? 1.0 / SHOWINGS : 0;
+    if (showing)
+        source->rate = SHOWINGS;
     pictures->next += !showing || ++pictures->showings % SHOWINGS == 0;
     frame->gray = picture->gray;
     if (!source->live && pictures->at_once == 1)

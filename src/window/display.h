@@ -21,6 +21,10 @@ void display_set_title(const char *title);
 /* The desktop's scale for text, where 1 is 96 dots an inch. */
 double display_density(void);
 
+/* The desktop has keys of its own for this, of which freeglut knows nothing. With no window manager
+ * to tell, it is `as_asked`. */
+bool display_is_fullscreen(bool as_asked);
+
 /* Has swaps wait for the monitor only where the picture could tear otherwise: with no compositor,
  * or in full screen, which compositors step aside for. */
 void display_pace_swaps(bool fullscreen);

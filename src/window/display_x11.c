@@ -45,6 +45,25 @@ double display_density(void)
     return setting && text_to_number(setting, &dots) ? fmin(fmax(dots / 96, 1), 8) : 1;
 }
 
+bool display_is_fullscreen(bool as_asked)
+{
+    Display *display = glXGetCurrentDisplay();
+    Atom type, fullscreen = XInternAtom(display, "_NET_WM_STATE_FULLSCREEN", False);
+    int format;
+    unsigned long count, unread;
+    unsigned char *states = NULL;
+    if (XGetWindowProperty(display, glXGetCurrentDrawable(),
+                           XInternAtom(display, "_NET_WM_STATE", False), 0, 64, False, XA_ATOM,
+                           &type, &format, &count, &unread, &states) != Success ||
+        !states)
+        return as_asked;
+    bool found = false;
+    for (unsigned long i = 0; i < count; i++)
+        found |= ((const Atom *)(const void *)states)[i] == fullscreen;
+    XFree(states);
+    return found;
+}
+
 void display_pace_swaps(bool fullscreen)
 {
     Display *display = glXGetCurrentDisplay();

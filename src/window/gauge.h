@@ -13,7 +13,8 @@ struct gauge {
     const char *device;
     bool paused, recording;
 
-    double rate; /* frames a second */
+    int width, height; /* of the source's frame that is shown, which `mode` is made from */
+    double rate;       /* frames a second */
     long dropped;
     double median_ms, worst_ms; /* from capture to the screen: p50 and p99 */
     double budget_ms;           /* from one frame to the next */

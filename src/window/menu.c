@@ -14,7 +14,7 @@ void menu_add(struct menu *menu, int key, const char *label, const char *help)
 }
 
 /* Sets `first` and `rows`, and returns the panel's size. */
-static struct box lay_out(struct menu *menu, double size, int room_height, double *label_width)
+static struct box lay_out(struct menu *menu, double size, struct box room, double *label_width)
 {
     double help_width = *label_width = 0;
     for (int i = 0; i < menu->count; i++) {
@@ -22,7 +22,8 @@ static struct box lay_out(struct menu *menu, double size, int room_height, doubl
         help_width = fmax(help_width, panel_measure(size, menu->items[i].help));
     }
     int margin = (int)(size / 2), pitch = (int)lround(1.5 * size);
-    int fitting = clamp_int((room_height - 2 * margin) / pitch, 1, MENU_CAPACITY / 2);
+    int most_rows = room.height > room.width ? MENU_CAPACITY : MENU_CAPACITY / 2;
+    int fitting = clamp_int((room.height - 2 * margin) / pitch, 1, most_rows);
     int columns = divide_up(menu->count, fitting);
     menu->rows = divide_up(menu->count, columns);
     menu->first = (struct box){margin, margin, (int)(*label_width + help_width + 2 * size), pitch};
@@ -33,9 +34,9 @@ static struct box lay_out(struct menu *menu, double size, int room_height, doubl
 cairo_surface_t *menu_draw(struct menu *menu, double letter_size, struct box room)
 {
     double label_width;
-    struct box panel = lay_out(menu, letter_size, room.height, &label_width);
+    struct box panel = lay_out(menu, letter_size, room, &label_width);
     while (panel.width > room.width && letter_size > least_letter_size)
-        panel = lay_out(menu, --letter_size, room.height, &label_width);
+        panel = lay_out(menu, --letter_size, room, &label_width);
 
     cairo_t *pen = panel_begin(panel.width, panel.height, letter_size, 1);
     for (int i = 0; i < menu->count; i++) {

@@ -41,7 +41,7 @@ static void on_reshape(int width, int height)
 {
     struct window *window = the_window;
     window->view.window = (struct box){0, 0, width, height};
-    bool fullscreen = glutGet(GLUT_FULL_SCREEN);
+    bool fullscreen = display_is_fullscreen(glutGet(GLUT_FULL_SCREEN));
     if (!fullscreen)
         window->windowed_size = window->view.window;
     display_pace_swaps(fullscreen);

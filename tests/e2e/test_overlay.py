@@ -72,6 +72,33 @@ class Overlay(ScreenCase):
         self.open()
         self.assertAlmostEqual(1.5, self.await_panels(2)[0][2] / small[2], delta=0.06)
 
+    def test_the_source_line_is_of_the_picture_that_is_up(self) -> None:
+        def source_line(folder: str, next_width: int) -> bytes:
+            (self.folder / folder / "in").mkdir(parents=True)
+            cv2.imwrite(str(self.folder / folder / "in/a.png"), WHITE)
+            cv2.imwrite(str(self.folder / folder / "in/b.png"), WHITE[:, :next_width])
+            self.start("-i", f"{folder}/in", "--fps", "0.01")
+            self.find_window()
+            self.await_panels(2)
+            line = self.screenshot()[29:43, 160:310].tobytes()
+            self.press("q")
+            wait_until("the window is gone", lambda: not self.title())
+            return line
+
+        self.assertEqual(source_line("1", 640), source_line("2", 99))
+
+    def test_the_help_fits_a_portrait_window(self) -> None:
+        self.open("--no-overlay")
+        self.tool("xdotool", "windowsize", self.window, "200", "500")
+        wait_until("it is narrow", lambda: self.screenshot().shape[:2] == (500, 200))
+        self.press("h")
+
+        def height_of_keys() -> int:
+            shot = self.screenshot().astype(int)
+            return int(np.ptp(np.append(np.nonzero(shot[..., 2] - shot[..., 0] > 50)[0], 250)))
+
+        wait_until("the keys are in one column", lambda: height_of_keys() > 240)
+
     def test_the_menu_does_what_the_keys_do(self) -> None:
         process = self.open("--no-overlay")
         self.await_plain()

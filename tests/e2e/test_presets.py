@@ -196,9 +196,23 @@ class InWindow(Told, ScreenCase):
         self.assertEqual(0, process.wait(PATIENCE))
         return size
 
-    def test_a_window_with_no_source_returns_to_its_size(self) -> None:
+    def require_no_camera(self) -> None:
         if json.loads(self.output_of("--list-cameras", "--json")):
             self.skipTest("it would open a real camera")
+
+    def test_the_desktops_own_full_screen_is_not_a_size_to_return_to(self) -> None:
+        self.require_no_camera()
+        process = self.launch("--size", "320x200")
+        self.find_window()
+        self.tool("wmctrl", "-i", "-r", self.window, "-b", "add,fullscreen")
+        wait_until("it fills the screen", lambda: self.screenshot().shape[1] == 1280)
+        self.choose("5", "Median 5x5")
+        self.press("q")
+        self.assertEqual(0, process.wait(PATIENCE))
+        self.assertEqual((320, 200), self.size_of())
+
+    def test_a_window_with_no_source_returns_to_its_size(self) -> None:
+        self.require_no_camera()
         state = self.settings / "state/camfilter/state.json"
         self.size_of("-i", "demo", resize=(400, 250))
         self.assertFalse(state.exists())

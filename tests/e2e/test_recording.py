@@ -13,6 +13,7 @@ from screen import ScreenCase
 
 LIVE = ("-i", "gst:videotestsrc is-live=1 pattern=snow ! video/x-raw,width=160,height=120,"
         "framerate=30/1 ! videoconvert ! appsink", "--no-window", "--stats", "stats.csv")
+SLOW = ",".join(["bilateral=31"] * 4)
 
 
 class LiveCase(MediaCase):
@@ -152,6 +153,37 @@ class InWindow(LiveCase, ScreenCase):
             fitted = frames[frames[:, 0, 0, :3].max(axis=1) < 8][0]
             middle = fitted[:, 32:96] if width == 128 else fitted[16:48]
             self.assert_alike(colours(64, len(middle)), middle, 4)
+
+    def test_a_recording_runs_on_during_a_pause(self) -> None:
+        self.open("-i", "demo", "--size", "160x90")
+        self.await_seconds(0.1)
+        self.press("space", "r")
+        path = self.named_after("recording to ")[0]
+        time.sleep(2)
+        self.press("r")
+        self.assertEqual([path], self.named_after("saved "))
+        self.assertGreater(len(self.times(str(path))), 1)
+
+    def test_a_snapshot_does_not_take_the_frame_that_is_on_its_way(self) -> None:
+        picture = noise(640, 480)
+        process = self.open(*from_pipe(640, 480), "-f", SLOW)
+        send(process, picture)
+        wait_until("it runs", self.row_times)
+        send(process, picture)
+        self.press("n", "s")
+        self.assert_same(picture, load(self.named_after("saved ")[0]))
+
+    def test_the_summary_does_not_wait_for_a_slow_frame(self) -> None:
+        process = self.open("-i", "demo", "--size", "640x480", "-f", SLOW)
+        wait_until("it runs", self.row_times)
+        self.press("q")
+        self.assertIn(b"Latency in ms", process.communicate()[0])
+
+    def test_a_picture_that_is_skipped_is_named_once_each_time_round(self) -> None:
+        save(self.folder / "in/a.png", colours(16, 16))
+        save(self.folder / "in/b.png", colours(64, 64))
+        result = self.finish("-i", "in", "-f", "crop=32x32", "--frames", "1")
+        self.assert_refused(result, 1, "skipping", "a.png")
 
     def test_a_full_disk_stops_the_recording_and_not_the_window(self) -> None:
         process = self.open("-i", "demo", "--size", "800x600")
