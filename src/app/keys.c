@@ -129,7 +129,10 @@ static void toggle_help(struct run *run)
 static void toggle_pause(struct run *run)
 {
     bool on = !pause_is_on(&run->pause);
-    pause_set(&run->pause, on);
+    if (on && !run->shown)
+        pause_step(&run->pause); /* to have a picture to hold */
+    else
+        pause_set(&run->pause, on);
     stream_wake(&run->stream);
     notices_flash(run, on ? "paused; Space resumes, and . steps one frame" : "resumed");
 }

@@ -14,22 +14,26 @@ double notices_update(struct run *run)
     bool announced = clock_now() < run->announced_until;
     double again = announced ? run->announced_until : INFINITY;
     window_set_text(run->window, OVERLAY_NOTICE,
-                    *run->seen.absence ? run->seen.absence
-                    : *problem.text    ? problem.text
-                    : announced        ? run->announcement
-                                       : run->keypoints.caption);
+                    announced && run->answers_key ? run->announcement
+                    : *run->seen.absence          ? run->seen.absence
+                    : *problem.text               ? problem.text
+                    : announced                   ? run->announcement
+                                                  : run->keypoints.caption);
     pthread_mutex_unlock(&run->announcing);
     return again;
 }
 
-static void show(struct run *run, const char *text, double seconds, bool adding)
+enum kind { NEWS, FLASH, HINT };
+
+static void show(struct run *run, const char *text, enum kind kind)
 {
     pthread_mutex_lock(&run->announcing);
-    if (!adding || clock_now() >= run->announced_until)
+    if (kind != HINT || clock_now() >= run->announced_until)
         run->announcement[0] = '\0';
     text_append(run->announcement, sizeof run->announcement, "%s%s",
                 *run->announcement ? " · " : "", text);
-    run->announced_until = clock_now() + seconds;
+    run->announced_until = clock_now() + (kind == FLASH ? flash_seconds : announcement_seconds);
+    run->answers_key = kind == FLASH;
     pthread_mutex_unlock(&run->announcing);
     waiter_wake(&run->outcome.waiter);
 }
@@ -37,7 +41,7 @@ static void show(struct run *run, const char *text, double seconds, bool adding)
 void notices_tell(struct run *run, enum log_level level, const char *text)
 {
     log_write(&run->options->log, level, "%s", text);
-    show(run, text, announcement_seconds, false);
+    show(run, text, NEWS);
 }
 
 void notices_relay(void *run, enum log_level level, const char *text)
@@ -52,10 +56,10 @@ void notices_announce(struct run *run, const char *text)
 
 void notices_flash(struct run *run, const char *text)
 {
-    show(run, text, flash_seconds, false);
+    show(run, text, FLASH);
 }
 
 void notices_hint(struct run *run, const char *text)
 {
-    show(run, text, announcement_seconds, true);
+    show(run, text, HINT);
 }

@@ -45,9 +45,10 @@ struct run {
     double gauge_set; /* when it last was */
     bool gauge_idle;  /* it says that no frames come */
 
-    pthread_mutex_t announcing; /* guards these two, for app/notices.h */
+    pthread_mutex_t announcing; /* guards these, for app/notices.h */
     char announcement[PANEL_TEXT];
     double announced_until;
+    bool answers_key; /* then it goes before a lasting notice */
 };
 
 /* After a failure too, the run has to be closed. */

@@ -84,3 +84,10 @@ class Pause(PipedWindow):
         self.assertEqual(0, ending_of(process).returncode)
         (row,) = self.rows()[count:]
         self.assertLess(int(row["dropped"]), 10, "frames during the pause count as dropped")
+
+    def test_a_pause_before_the_first_frame_holds_that(self) -> None:
+        process = self.open()
+        self.press("space")
+        wait_until("the title says so", lambda: "paused" in self.title())
+        send(process, FRAME)
+        self.await_picture(FRAME)
