@@ -22,6 +22,8 @@ PROGRAM = os.environ.get("CAMFILTER", str(Path(__file__).parents[2] / "build" / 
 PATIENCE = 120.0  # seconds; only a failing test waits this long
 TO_PIPE = ("-o", "-", "--output-format", "bgra")
 
+unsanitized = unittest.skipIf("CAMFILTER_SANITIZED" in os.environ, "its time goes into a compiler")
+
 
 def from_pipe(width: int, height: int, name: str = "bgra") -> tuple[str, ...]:
     return ("-i", "-", "--input-format", name, "--size", f"{width}x{height}")

@@ -4,7 +4,7 @@ import json
 import re
 import signal
 
-from harness import TO_PIPE, Case, ending_of, read_stats, wait_until
+from harness import TO_PIPE, Case, ending_of, read_stats, unsanitized, wait_until
 
 DEMO = ("-i", "demo", "--size", "160x120")
 
@@ -69,6 +69,7 @@ class Refusals(Case):
             result = self.finish(*arguments, setting={"OCL_ICD_VENDORS": str(self.folder)})
             self.assert_refused(result, 1, "no OpenCL platform", "pocl-opencl-icd")
 
+    @unsanitized
     def test_a_cache_that_cannot_be_written_is_replaced(self) -> None:
         (self.folder / "file").touch()
         self.environment.update(POCL_CACHE_DIR="file/cache", XDG_RUNTIME_DIR=str(self.folder))

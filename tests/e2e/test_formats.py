@@ -7,7 +7,7 @@ import unittest
 import numpy as np
 
 from formats import RAW_FORMATS, pack, sample
-from harness import PROGRAM, TO_PIPE, Case, from_pipe, median, noise
+from harness import PROGRAM, TO_PIPE, Case, from_pipe, median, noise, unsanitized
 
 SIZES = ((1, 1), (531, 35), (48, 18))
 OCLGRIND = ("oclgrind", "--data-races", "--build-options", "-Drestrict=")
@@ -43,6 +43,7 @@ class Formats(Case):
                 with self.subTest(name, width=width):
                     self.check_both_ways(name, width, height, "image")
 
+    @unsanitized
     @unittest.skipUnless(shutil.which("oclgrind"), "needs Oclgrind")
     def test_standard_opencl_keeps_within_its_buffers(self) -> None:
         for name in RAW_FORMATS:

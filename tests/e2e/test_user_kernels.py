@@ -9,7 +9,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from harness import PATIENCE, PROGRAM, TO_PIPE, Case, Picture, from_pipe, noise, read_stats
+from harness import (PATIENCE, PROGRAM, TO_PIPE, Case, Picture, from_pipe, noise, read_stats,
+                     unsanitized)
 from user_kernels import INVERT, SHIFT, inverted, shifted, with_colours
 
 ASSETS = Path(__file__).parents[2] / "assets"
@@ -165,6 +166,7 @@ class UserKernels(Case):
         self.apply("gray,kernel=k.cl", "-o", "a.npy")
         self.assertEqual((1, 35, 67, 3), np.load(self.folder / "a.npy").shape)
 
+    @unsanitized
     @unittest.skipUnless(shutil.which("oclgrind"), "needs Oclgrind")
     def test_no_invalid_access(self) -> None:
         self.save(SHIFT)

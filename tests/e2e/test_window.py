@@ -6,7 +6,8 @@ import time
 import cv2
 import numpy as np
 
-from harness import TO_PIPE, Picture, ending_of, gaussian, median, receive, send, wait_until
+from harness import (TO_PIPE, Picture, ending_of, gaussian, median, receive, send, unsanitized,
+                     wait_until)
 from piped_window import FRAME, PipedWindow
 
 
@@ -108,6 +109,7 @@ class Window(PipedWindow):
             self.tool("xdotool", "windowsize", self.window, str(width), str(height))
             wait_until("the picture is fitted", lambda: self.shows(expected))
 
+    @unsanitized
     def test_outputs_never_get_a_frame_that_skipped_the_filter(self) -> None:
         self.environment["POCL_CACHE_DIR"] = str(self.folder / "cold")
         process = self.open("--window", *TO_PIPE, piped=True)
@@ -117,6 +119,7 @@ class Window(PipedWindow):
         send(process, FRAME)
         self.assertEqual(median(FRAME, 7).tobytes(), receive(process, FRAME.size))
 
+    @unsanitized
     def test_frames_flow_during_a_build_and_a_held_key_builds_only_the_last(self) -> None:
         self.environment["POCL_CACHE_DIR"] = str(self.folder / "cold")
         process = self.open("-f", "gaussian")

@@ -127,4 +127,4 @@ class Wrappers(MediaCase):
         used = set(re.findall(rb"U (cl[A-Z]\w+)", self.run_tool("nm", "-u", PROGRAM)))
         wrappers = (Path(__file__).parent / "wrap_opencl.c").read_bytes()
         self.assertIn(b"clFinish", used)
-        self.assertEqual(set(), used - set(re.findall(rb"\((cl\w+),", wrappers)))
+        self.assertEqual(set(), used - set(re.findall(rb"\b(cl\w+)[,(]", wrappers)))

@@ -103,8 +103,20 @@ CREATE(clCreateProgramWithBinary, cl_program,
        (a, b, c, d, e, f))
 CREATE(clCreateKernel, cl_kernel, (cl_program a, const char *b), (a, b))
 
-ENQUEUE(clEnqueueNDRangeKernel, (cl_kernel a, cl_uint b, sizes c, sizes d, sizes e),
-        (a, b, c, d, e))
+/* A kernel may also be taken, and then terminated. Only its event tells. */
+static cl_int terminate(cl_command_queue queue, cl_event *event)
+{
+    cl_context context;
+    if (!event || clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL))
+        return CL_OUT_OF_RESOURCES;
+    *event = clCreateUserEvent(context, NULL);
+    return clSetUserEventStatus(*event, CL_OUT_OF_RESOURCES);
+}
+
+COUNTED(clEnqueueNDRangeKernel, cl_int,
+        (cl_command_queue queue, cl_kernel a, cl_uint b, sizes c, sizes d, sizes e, WAITS),
+        (queue, a, b, c, d, e, count, waits, event), terminate(queue, event),
+        event &&result == CL_SUCCESS)
 ENQUEUE(clEnqueueReadBuffer, (cl_mem a, cl_bool b, size_t c, size_t d, void *e), (a, b, c, d, e))
 ENQUEUE(clEnqueueWriteBuffer, (cl_mem a, cl_bool b, size_t c, size_t d, const void *e),
         (a, b, c, d, e))

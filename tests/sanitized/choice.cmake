@@ -9,8 +9,9 @@ if(CAMFILTER_SANITIZER STREQUAL address)
   list(APPEND programs camfilter)
 elseif(CAMFILTER_SANITIZER STREQUAL thread)
   # Between them, these start every thread that needs no camera.
-  list(FILTER chosen INCLUDE REGEX
-       "slot|shortcut|window|overlay|controls|presets|reloading|recording|keypoints|mjpeg|pipes|capture")
+  list(FILTER chosen INCLUDE REGEX "slot|pause|devices|reloading|keypoints|mjpeg|pictures")
+  add_python_test(e2e_album "${CMAKE_CURRENT_SOURCE_DIR}/e2e" test_recording.InWindow)
+  list(APPEND chosen e2e_album)
   set(programs camfilter)
 else()
   set(chosen)

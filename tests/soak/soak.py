@@ -37,19 +37,25 @@ class SoakCase(ScreenCase):
         """Clicks are sent to the window itself, so that none reaches the window manager's menus."""
         self.tool("xdotool", *words.replace("@", f"--window {self.window}").split())
 
+    def use_mouse(self) -> None:
+        """Clicks keep to the top left of a roomy window, far from the menu's row that quits."""
+        size = re.search(rb"(\d+)x(\d+)", self.tool("xdotool", "getwindowgeometry", self.window))
+        if not size or int(size[1]) < 300 or int(size[2]) < 200:
+            return
+        x, y = self.dice.randrange(300), self.dice.randrange(200)
+        self.xdotool("mousemove @ 1 1 " + self.dice.choice((
+            f"mousedown @ 1 mousemove @ {x} {y} mouseup @ 1",
+            f"click @ 3 mousemove @ 12 {y // 3} click @ 1 key f")))
+
     def act(self) -> None:
         dice = self.dice
-        place = f"mousemove @ {dice.randrange(320)} {dice.randrange(240)}"
         luck = dice.random()
         if luck < 0.7:
             self.press(*dice.choices(self.keys, k=dice.randint(1, 4)))
         elif luck < 0.8:
-            self.xdotool(f"windowsize {self.window} {dice.randint(1, 480)} {dice.randint(1, 320)}")
-        elif luck < 0.9:
-            self.xdotool(f"mousedown @ 1 {place} mouseup @ 1")
-        elif luck < 0.94:  # the menu's first rows, which are far from the one that quits
-            self.xdotool(f"mousemove @ 1 1 click @ 3 mousemove @ 12 {dice.randrange(60)} "
-                         "click @ 1 key f")
+            self.xdotool(f"windowsize {self.window} {dice.randint(1, 640)} {dice.randint(1, 480)}")
+        elif luck < 0.94:
+            self.use_mouse()
         elif luck < 0.96:
             self.xdotool(f"windowminimize {self.window} sleep 0.1 windowactivate {self.window}")
         elif luck < 0.98:
