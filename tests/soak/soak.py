@@ -65,8 +65,9 @@ class SoakCase(ScreenCase):
 
     def measure(self) -> dict[str, int]:
         folder = Path(f"/proc/{self.process.pid}")
-        pages = int((folder / "statm").read_text().split()[1])
-        return {"memory in MB": pages * os.sysconf("SC_PAGE_SIZE") >> 20,
+        # Without the pages of libraries, which come in as each feature is first used.
+        own = re.findall(r"Rss(?:Anon|Shmem):\s*(\d+)", (folder / "status").read_text())
+        return {"memory in MB": sum(map(int, own)) >> 10,
                 "descriptors": len(os.listdir(folder / "fd")),
                 "threads": len(os.listdir(folder / "task"))}
 
