@@ -116,6 +116,7 @@ class Overlay(ScreenCase):
 
     def test_the_help_has_presets_and_fits(self) -> None:
         self.open("--no-overlay")
+        self.await_plain()  # until then, the black window passes for a panel
         self.press("question")
         plain = self.await_panels(1)[0]
         self.press("H")
@@ -124,6 +125,7 @@ class Overlay(ScreenCase):
         wait_until("the window is gone", lambda: not self.title())
         self.configure("".join(f"[{'é' * 8}{'W' * 20}{n}]\nfilter = gray\n" for n in range(9)))
         self.open("--no-overlay")
+        self.await_plain()
         self.press("h")
         left, top, width, height = self.await_panels(1)[0]
         self.assertGreater(width, plain[2])

@@ -4,8 +4,10 @@
 get_directory_property(chosen TESTS)
 get_directory_property(programs DIRECTORY fuzz BUILDSYSTEM_TARGETS)
 if(CAMFILTER_SANITIZER STREQUAL address)
-  # Not a proof, a cap on memory, builds from an empty cache, the benchmark, the installed tree.
-  list(REMOVE_ITEM chosen unit_network e2e_limits e2e_program_cache e2e_offload e2e_installed)
+  # Not those that test numbers, tools or files rather than the program's paths, cap its memory, or
+  # build from an empty cache.
+  list(REMOVE_ITEM chosen unit_network e2e_denoise e2e_colour_bars e2e_offload e2e_paths
+       e2e_installed e2e_limits e2e_program_cache)
   list(APPEND programs camfilter)
 elseif(CAMFILTER_SANITIZER STREQUAL thread)
   # Between them, these start every thread that needs no camera.
