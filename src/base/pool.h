@@ -13,7 +13,8 @@ struct frame_allocator {
     const void *_Atomic owner;
 };
 
-/* A producer and each consumer hold three frames at most, so this is never reached. */
+/* A producer and each consumer hold three frames at most, and folders share eight more, so this is
+ * never reached. */
 enum { POOL_CAPACITY = 48 };
 
 /* Starts as zeros but for the allocator. One thread allocates; any thread releases. */
