@@ -38,10 +38,10 @@ class Installed(Case):
         super().setUp()
         self.environment["PATH"] = f"{self.prefix}/bin:{self.environment['PATH']}"
 
-    def call(self, *command: str | Path, feed: bytes = b"") -> "subprocess.CompletedProcess[bytes]":
-        result = subprocess.run(command, input=feed, capture_output=True, cwd=self.folder,
+    def call(self, *command: str | Path, status: int = 0) -> "subprocess.CompletedProcess[bytes]":
+        result = subprocess.run(command, input=b"", capture_output=True, cwd=self.folder,
                                 env=self.environment, timeout=PATIENCE)
-        self.assertEqual(0, result.returncode, result.stderr + result.stdout)
+        self.assertEqual(status, result.returncode, result.stderr + result.stdout)
         return result
 
     def test_the_main_job_runs_through_each_module(self) -> None:
@@ -58,15 +58,15 @@ class Installed(Case):
         ]
         np.testing.assert_array_equal(median(picture, 3), cv2.imread(str(self.folder / "a.png")))
         self.assertEqual([3 * 64 * 48 * 4, 320 * 240 * 4], [len(run.stdout) for run in runs[2:]])
+        # The module for cameras is loaded before this one turns out to be absent.
+        runs.append(self.call("camfilter", "-i", "255", "--on-demand", "-o", "virtual", status=1))
         loaded = re.findall(rb"calling init: (.*/camfilter-\w+\.so)",
                             b"".join(run.stderr for run in runs))
         folder = self.prefix / "lib/camfilter"
         modules = {folder / path.name for path in BUILD.glob("camfilter-*.so")}
         self.assertEqual(modules, set(folder.glob("*.so")))
-        paths = {Path(path.decode()) for path in loaded}
-        self.assertLessEqual(paths, modules)
-        for name in ("codecs", "jpeg", "libav", "opencv"):
-            self.assertIn(folder / f"camfilter-{name}.so", paths)
+        self.assertEqual(modules - {folder / "camfilter-features.so"},  # which needs a window
+                         {Path(path.decode()) for path in loaded})
 
     def test_the_examples_work(self) -> None:
         examples = self.prefix / "share/camfilter"
