@@ -40,31 +40,51 @@ static cl_program compile(const struct compute *compute, const char *source, str
     return NULL;
 }
 
+static cl_program load(const struct compute *compute, const char *source)
+{
+    cl_program program = program_cache_load(compute, source);
+    if (!program ||
+        clBuildProgram(program, 1, &compute->device.id, build_options, NULL, NULL) == CL_SUCCESS)
+        return program;
+    clReleaseProgram(program);
+    return NULL;
+}
+
 static cl_program load_or_compile(const struct compute *compute, const char *source,
                                   struct error *error)
 {
-    cl_program program = program_cache_load(compute, source);
-    if (program &&
-        clBuildProgram(program, 1, &compute->device.id, build_options, NULL, NULL) == CL_SUCCESS)
-        return program;
-    if (program)
-        clReleaseProgram(program);
-    program = compile(compute, source, error);
-    if (program)
+    cl_program program = load(compute, source);
+    if (!program && (program = compile(compute, source, error)))
         program_cache_store(compute, source, program);
+    return program;
+}
+
+/* NULL for lack of memory. The caller frees it. */
+static char *with_headers(const struct compute *compute, const char *source)
+{
+    char *whole;
+    int length =
+        asprintf(&whole,
+                 "#define LANES %d\n#define VECTOR_LANES %d\n#define PACKED_LANES %d\n"
+                 "#define NVIDIA_GENERATION %u\n#define IMAGE_FRAMES %d\n%s%s%s",
+                 compute->lane_pixels, compute->lanes == LANES_VECTOR,
+                 compute->lanes == LANES_PACKED, compute->device.nvidia_generation,
+                 compute->memory == MEMORY_IMAGE, embedded_lanes_cl, embedded_frame_cl, source);
+    return length < 0 ? NULL : whole;
+}
+
+cl_program program_load(const struct compute *compute, const char *source)
+{
+    char *whole = with_headers(compute, source);
+    cl_program program = whole ? load(compute, whole) : NULL;
+    free(whole);
     return program;
 }
 
 cl_program program_build(const struct compute *compute, const char *source, struct error *error)
 {
-    char *whole;
-    if (asprintf(&whole,
-                 "#define LANES %d\n#define VECTOR_LANES %d\n#define PACKED_LANES %d\n"
-                 "#define NVIDIA_GENERATION %u\n#define IMAGE_FRAMES %d\n%s%s%s",
-                 compute->lane_pixels, compute->lanes == LANES_VECTOR,
-                 compute->lanes == LANES_PACKED, compute->device.nvidia_generation,
-                 compute->memory == MEMORY_IMAGE, embedded_lanes_cl, embedded_frame_cl,
-                 source) < 0) {
+    char *whole = with_headers(compute, source);
+    if (!whole) {
         (void)error_memory(error);
         return NULL;
     }

@@ -9,7 +9,9 @@
 
 /* Takes up to seconds unless it is cached. The caller releases the program. */
 cl_program program_build(const struct compute *compute, const char *source, struct error *error);
-/* The same without the settings and the headers. */
+/* The same only if that needs no compiler, and otherwise NULL. */
+cl_program program_load(const struct compute *compute, const char *source);
+/* program_build() without the settings and the headers. */
 cl_program program_build_alone(const struct compute *compute, const char *source,
                                struct error *error);
 

@@ -78,10 +78,10 @@ static bool rehearse(const struct compute *compute, struct filter *filter, struc
 static bool build(struct builder *builder, struct filter *filter, bool flowing, struct error *error)
 {
     const struct builder_params *params = &builder->params;
-    if (flowing && params->before_build)
+    cl_program program = filter_load(filter, params->compute);
+    if (!program && flowing && params->before_build)
         params->before_build(params->compute, &(struct chain){.specs = {filter->spec}, .count = 1});
-    cl_program program = filter_build(filter, params->compute, error);
-    if (!program)
+    if (!program && !(program = filter_build(filter, params->compute, error)))
         return false;
     if (filter_attach(filter, program, error) && rehearse(params->compute, filter, error)) {
         keep(builder, filter, program);

@@ -51,6 +51,11 @@ cl_program filter_build(const struct filter *filter, const struct compute *compu
     return program;
 }
 
+cl_program filter_load(const struct filter *filter, const struct compute *compute)
+{
+    return filter->spec.type->from_user ? NULL : program_load(compute, filter->source);
+}
+
 bool filter_attach(struct filter *filter, cl_program program, struct error *error)
 {
     const char *const *names = filter->spec.type->kernel_names;

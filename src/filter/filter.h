@@ -68,6 +68,8 @@ bool filter_prepare(struct filter *filter, const struct filter_spec *spec,
 /* Builds the filter's source. The caller releases the program. */
 cl_program filter_build(const struct filter *filter, const struct compute *compute,
                         struct error *error);
+/* The same only if that needs no compiler, and otherwise NULL. */
+cl_program filter_load(const struct filter *filter, const struct compute *compute);
 /* Takes the kernels from a program built from the filter's source. */
 bool filter_attach(struct filter *filter, cl_program program, struct error *error);
 /* All three steps. */
