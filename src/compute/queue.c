@@ -43,7 +43,7 @@ static cl_int set_arguments(const struct launch *launch)
 
 bool queue_launch(struct queue *queue, const struct launch *launch, struct error *error)
 {
-    /* PoCL generates code for each work-group size that it meets, so each kernel has one. */
+    /* Each kernel declares its work-group size, to which its tiling is fitted. */
     size_t group[3];
     cl_int status =
         clGetKernelWorkGroupInfo(launch->kernel, queue->compute->device.id,

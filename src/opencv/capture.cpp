@@ -89,8 +89,7 @@ bool capture_retrieve(opencv_capture *capture, uint8_t *memory, size_t capacity,
         capture->lender.offer(memory, capacity);
         if (!capture->video.retrieve(frame) || !frame.isContinuous() || frame.depth() != CV_8U)
             return false;
-        *picture = {frame.data, frame.total() * frame.elemSize(), frame.cols, frame.rows,
-                    frame.channels()};
+        *picture = {frame.data, frame.total() * frame.elemSize(), frame.channels()};
         return true;
     });
 }

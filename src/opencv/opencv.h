@@ -1,4 +1,4 @@
-/* What the program uses of OpenCV, as the table of the module "opencv". This is C, and no
+/* OpenCV's camera capture, as the table of the module "opencv". This is C, and no
  * exception gets through it. */
 #pragma once
 
@@ -26,7 +26,7 @@ struct opencv_camera_mode {
 struct opencv_picture {
     const uint8_t *data;
     size_t bytes;
-    int width, height, channels;
+    int channels;
 };
 
 struct opencv_module {

@@ -1,14 +1,12 @@
-/* A video file, Y4M on standard input, or a stream. */
+/* A video file, a stream, or Y4M on standard input: through libav, unless y4m.c takes it. */
 #include "base/path.h"
 #include "base/secret.h"
-#include "base/system.h"
 #include "libav/libav.h"
 #include "source/source.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 struct video_source {
     struct source source;
@@ -94,8 +92,6 @@ static bool locate(struct video_source *video, const char *name, struct error *e
     video->file = piped ? SOURCE_STANDARD_INPUT : name;
     video->params.location = piped ? NULL : video->location.text;
     video->params.name = video->title;
-    if (piped)
-        system_widen_pipe(STDIN_FILENO);
     return true;
 }
 

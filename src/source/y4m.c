@@ -165,7 +165,6 @@ static void describe(struct y4m_source *y4m, const struct source_params *params,
 {
     struct source *source = &y4m->source;
     snprintf(source->name, sizeof source->name, "%s", piped ? "standard input" : params->name);
-    source->shape = frame_shape_retagged(source->shape, params->shape);
     source->rewind = piped ? NULL : rewind_source;
     source->stored = path_is_file(y4m->file);
 

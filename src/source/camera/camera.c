@@ -243,7 +243,7 @@ struct source *camera_open(const struct source_params *params, struct error *err
     struct source *source = &camera->source;
     /* A missing module is told now, not hours later when the camera is wanted. */
     bool deferred = params->wait || params->on_demand;
-    enum source_result result = deferred && !feed_load(&camera->feed, "cameras", error)
+    enum source_result result = deferred && !feed_load(&camera->feed, error)
                                     ? SOURCE_FAILED
                                     : connect_camera(camera, !params->on_demand, error);
     if (result == SOURCE_FAILED || (result == SOURCE_AWAY && !params->wait))

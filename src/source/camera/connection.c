@@ -62,7 +62,7 @@ static bool open_best(const struct connection_params *params, struct mode_list *
 {
     for (const struct mode *chosen; (chosen = choose(params, list, error));) {
         *mode = *chosen;
-        if (feed && !feed_load(feed, "cameras", error))
+        if (feed && !feed_load(feed, error))
             return false;
         if (!feed || try_mode(params, feed, mode))
             return true;

@@ -4,9 +4,9 @@
 
 #include <string.h>
 
-bool feed_load(struct feed *feed, const char *purpose, struct error *error)
+bool feed_load(struct feed *feed, struct error *error)
 {
-    feed->opencv = module_load("opencv", purpose, error);
+    feed->opencv = module_load("opencv", "cameras", error);
     return feed->opencv != NULL;
 }
 
@@ -24,13 +24,10 @@ static struct frame *acquire(const struct feed *feed, struct pool *pool, struct 
                : pool_acquire(pool, feed->shape, error);
 }
 
-/* Only a frame that is larger than the one before misses the pinned memory. */
+/* Only a frame that is larger than expected misses the pinned memory. */
 static bool settle(struct feed *feed, struct pool *pool, const struct opencv_picture *picture,
                    struct frame **frame, struct error *error)
 {
-    if (!feed->raw)
-        feed->shape = (struct frame_shape){
-            .format = PIXEL_BGR, .width = picture->width, .height = picture->height};
     if (picture->data != (*frame)->data) {
         frame_release(frame);
         feed->largest = picture->bytes;
@@ -39,7 +36,6 @@ static bool settle(struct feed *feed, struct pool *pool, const struct opencv_pic
             return false;
         memcpy((*frame)->data, picture->data, picture->bytes);
     }
-    (*frame)->shape = feed->shape;
     (*frame)->bytes = picture->bytes;
     return true;
 }
@@ -56,7 +52,7 @@ enum source_result feed_read(struct feed *feed, struct pool *pool, struct frame 
     struct opencv_picture picture;
     if (!feed->opencv->capture_retrieve(feed->capture, (*frame)->data, (*frame)->capacity,
                                         &picture) ||
-        (feed->raw ? picture.bytes < frame_shape_bytes(feed->shape) : picture.channels != 3)) {
+        picture.bytes < frame_shape_bytes(feed->shape) || (!feed->raw && picture.channels != 3)) {
         frame_release(frame);
         error_set(error, EXIT_FAILED, "it is incomplete");
         return SOURCE_DAMAGED;

@@ -9,13 +9,13 @@ struct feed {
     const struct opencv_module *opencv;
     struct opencv_capture *capture; /* NULL while it is closed */
 
-    bool raw;                 /* frames are the driver's bytes, or else OpenCV's BGR */
-    struct frame_shape shape; /* of raw frames; of others, the latest */
-    size_t largest;           /* the bytes of a compressed frame, at most */
+    bool raw; /* frames are the driver's bytes, or else OpenCV's BGR */
+    struct frame_shape shape;
+    size_t largest; /* the bytes of a compressed frame, at most */
 };
 
 /* Sets `opencv`. That takes a quarter of a second the first time, so other checks go first. */
-bool feed_load(struct feed *feed, const char *purpose, struct error *error);
+bool feed_load(struct feed *feed, struct error *error);
 
 /* SOURCE_END, with `error` untouched, where OpenCV gives no frame. */
 enum source_result feed_read(struct feed *feed, struct pool *pool, struct frame **frame,
