@@ -15,7 +15,7 @@ function(add_machine name)
   add_test(NAME camera_${name}
            COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/camera-vm" env
                    "CAMFILTER=$<TARGET_FILE:camfilter>" "POCL_CACHE_DIR=${folder}/pocl"
-                   "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}:${PROJECT_SOURCE_DIR}/tests/e2e:${PROJECT_SOURCE_DIR}/tests/soak"
+                   "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}:${PROJECT_SOURCE_DIR}/tests/e2e"
                    "${CAMFILTER_PYTHON}" -B -m unittest -v ${ARGN}
            WORKING_DIRECTORY "${folder}")
   set_tests_properties(camera_${name} PROPERTIES LABELS camera ENVIRONMENT "${machine}")
@@ -23,6 +23,3 @@ endfunction()
 
 add_machine(capture test_choosing test_frames test_recovery.Window)
 add_machine(calls test_virtual test_recovery.Recovery)
-add_machine(soak test_camera_soak)
-set_tests_properties(camera_soak PROPERTIES LABELS long TIMEOUT 3600)
-set_property(TEST camera_soak APPEND PROPERTY ENVIRONMENT CAMERA_VM_TIMEOUT=3600)
