@@ -1,9 +1,9 @@
-#include "app/help.h"
-#include "app/lists.h"
+#include "app/commands/help.h"
+#include "app/commands/lists.h"
+#include "app/commands/starter.h"
+#include "app/frames/warm.h"
 #include "app/loop.h"
-#include "app/presets.h"
-#include "app/starter.h"
-#include "app/warm.h"
+#include "app/settings/presets.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "app/keys.h"
 
 #include "app/notices.h"
-#include "app/presets.h"
+#include "app/settings/presets.h"
 #include "app/steering.h"
 #include "base/numbers.h"
 

@@ -1,7 +1,7 @@
 #include "app/loop.h"
 
-#include "app/progress.h"
 #include "app/steering.h"
+#include "app/timing/progress.h"
 #include "app/tour.h"
 #include "app/viewer.h"
 #include "base/clock.h"

@@ -1,6 +1,6 @@
 #include "app/opener.h"
 
-#include "app/saved_state.h"
+#include "app/settings/saved_state.h"
 #include "base/thread.h"
 #include "window/display.h"
 

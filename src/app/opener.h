@@ -2,7 +2,7 @@
  * A signal ends the process: nothing else is open yet. */
 #pragma once
 
-#include "app/options.h"
+#include "app/settings/options.h"
 #include "base/waiter.h"
 #include "source/source.h"
 

@@ -1,9 +1,9 @@
 /* All that a run consists of, as the main thread sees it. */
 #pragma once
 
-#include "app/keypoints.h"
-#include "app/reloader.h"
-#include "app/stream.h"
+#include "app/frames/keypoints.h"
+#include "app/frames/reloader.h"
+#include "app/frames/stream.h"
 
 struct run {
     const struct options *options;

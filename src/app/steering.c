@@ -1,9 +1,9 @@
 #include "app/steering.h"
 
+#include "app/frames/warm.h"
 #include "app/keys.h"
 #include "app/notices.h"
-#include "app/presets.h"
-#include "app/warm.h"
+#include "app/settings/presets.h"
 #include "base/text.h"
 
 static void on_built(void *context)

@@ -2,7 +2,7 @@
 
 #include "app/keys.h"
 #include "app/notices.h"
-#include "app/saved_state.h"
+#include "app/settings/saved_state.h"
 #include "app/steering.h"
 #include "base/clock.h"
 #include "base/text.h"

@@ -1,6 +1,6 @@
 #include "describe/describe.h"
 
-#include "app/option_table.h"
+#include "app/settings/option_table.h"
 #include "base/numbers.h"
 
 static void write_options(FILE *script)

@@ -1,7 +1,7 @@
 #include "describe/describe.h"
 
 #include "app/keys.h"
-#include "app/option_table.h"
+#include "app/settings/option_table.h"
 #include "base/text.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* A command line with an argument on each line, and after an empty line the configuration file.
  * They are parsed and never run. */
-#include "app/presets.h"
+#include "app/settings/presets.h"
 #include "base/user_folder.h"
 #include "fuzz.h"
 

@@ -1,0 +1,198 @@
+#include "app/frames/engines.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <strings.h>
+
+static void close_engine(struct engine **engine)
+{
+    if (!*engine)
+        return;
+    for (enum side side = 0; side < SIDES; side++)
+        processor_close(&(*engine)->processors[side]);
+    if ((*engine)->building) {
+        builder_stop(&(*engine)->builder, INFINITY);
+        builder_destroy(&(*engine)->builder);
+    }
+    compute_close(&(*engine)->compute);
+    free(*engine);
+    *engine = NULL;
+}
+
+static bool start_engine(struct engine *engine, const struct engines_params *params, int index,
+                         struct error *error)
+{
+    char wish[16];
+    snprintf(wish, sizeof wish, "%d", index);
+    struct compute_params choice = params->compute;
+    choice.device = wish;
+    struct compute *compute = &engine->compute;
+    if (!compute_open(compute, &choice, error) ||
+        !compute_check_size(compute, params->source.width, params->source.height, error))
+        return false;
+    log_write(params->outcome->log, LOG_DETAIL, "OpenCL: %s, %s frames, %s lanes",
+              compute->device.name, memory_layout_name(compute->memory),
+              lane_kind_name(compute->lanes));
+    for (enum side side = 0; side < SIDES; side++) {
+        if (!processor_open(&engine->processors[side], compute, error))
+            return false;
+        engine->processors[side].live = params->live;
+        engine->processors[side].screen = params->screen;
+    }
+    struct builder_params builder = params->builder;
+    builder.compute = compute;
+    engine->building = true;
+    return builder_start(&engine->builder, &builder, error);
+}
+
+/* With a chain, it also builds that, so that frames do not wait for it. */
+static struct engine *prepare_engine(struct engines *engines, int index, const struct chain *chain,
+                                     struct error *error)
+{
+    struct engine *engine = engines->opened[index];
+    bool fresh = !engine;
+    if (fresh)
+        engine = error_allocate(sizeof *engine, error);
+    bool ready = engine && (!fresh || start_engine(engine, &engines->params, index, error));
+    for (int i = 0; ready && chain && i < chain->count; i++)
+        ready = builder_try(&engine->builder, &chain->specs[i], error);
+    if (ready && fresh && chain)
+        ready = processor_rehearse(&engine->processors[SIDE_MAIN], chain, engines->params.source,
+                                   &(struct frame_shape){.format = PIXEL_BGRA}, 1, error);
+    if (ready)
+        return engines->opened[index] = engine;
+    if (fresh)
+        close_engine(&engine);
+    return NULL;
+}
+
+static void tell_failure(const struct engines *engines, const struct device *device,
+                         const struct error *error)
+{
+    char text[sizeof error->text + DEVICE_TEXT + 32];
+    snprintf(text, sizeof text, "passing over %s: %s", device->name, error->text);
+    engines->params.tell(engines->params.builder.context, LOG_ERROR, text);
+}
+
+/* Tries the devices after `from` in turn. `failure` is that one's, if it has failed: it is told
+ * only where there is another to try, as it is the run's error otherwise. */
+static struct engine *find_next(struct engines *engines, const struct device_list *list,
+                                const struct device *from, const struct error *failure,
+                                const struct chain *chain)
+{
+    for (int step = 1; step < list->count; step++) {
+        const struct device *device = &list->devices[(from->index + step) % list->count];
+        const struct engine *known = engines->opened[device->index];
+        if (device->rejection || (known && known->failed))
+            continue;
+        if (failure)
+            tell_failure(engines, from, failure);
+        failure = NULL;
+        struct error error;
+        struct engine *engine = prepare_engine(engines, device->index, chain, &error);
+        if (engine)
+            return engine;
+        tell_failure(engines, device, &error);
+    }
+    return NULL;
+}
+
+bool engines_open(struct engines *engines, const struct engines_params *params, struct error *error)
+{
+    *engines = (struct engines){.params = *params, .lock = PTHREAD_MUTEX_INITIALIZER};
+    struct device_list list;
+    const struct device *device =
+        device_list_read(&list, error) ? device_choose(&list, params->compute.device, error) : NULL;
+    if (!device)
+        return false;
+    engines->current = prepare_engine(engines, device->index, NULL, error);
+    if (!engines->current && strcasecmp(params->compute.device, "auto") == 0)
+        engines->current = find_next(engines, &list, device, error, NULL);
+    return engines->current != NULL;
+}
+
+bool engines_stop(struct engines *engines, double deadline)
+{
+    bool seeker_ended = thread_join(&engines->seeker, deadline), stopped = seeker_ended;
+    if (engines->current)
+        stopped &= builder_stop(&engines->current->builder, deadline);
+    for (int i = 0; seeker_ended && i < DEVICE_LIST_CAPACITY; i++)
+        if (engines->opened[i])
+            stopped &= builder_stop(&engines->opened[i]->builder, deadline);
+    return stopped;
+}
+
+void engines_close(struct engines *engines)
+{
+    for (int i = 0; i < DEVICE_LIST_CAPACITY; i++)
+        close_engine(&engines->opened[i]);
+    engines->current = NULL;
+}
+
+static struct error failure_of_current(struct engines *engines)
+{
+    pthread_mutex_lock(&engines->lock);
+    struct error failure = engines->failure;
+    pthread_mutex_unlock(&engines->lock);
+    return failure;
+}
+
+static void *seek(void *argument)
+{
+    struct engines *engines = argument;
+    const struct engine *current = engines->current;
+    bool failed = current->failed;
+    struct error failure = failure_of_current(engines), unlisted;
+    struct device_list list;
+    engines->found = device_list_read(&list, &unlisted)
+                         ? find_next(engines, &list, &current->compute.device,
+                                     failed ? &failure : NULL, &engines->chain)
+                         : NULL;
+    if (!engines->found && failed)
+        outcome_fail(engines->params.outcome, &failure);
+    else if (!engines->found && list.count < 2)
+        engines->params.tell(engines->params.builder.context, LOG_NOTICE,
+                             "there is no other OpenCL device");
+    engines->sought = true;
+    waiter_wake(&engines->params.outcome->waiter);
+    return NULL;
+}
+
+void engines_seek(struct engines *engines, const struct chain *chain)
+{
+    if (engines->seeker.running)
+        return;
+    engines->chain = *chain;
+    struct error error;
+    if (!thread_start(&engines->seeker, "seeker", seek, engines, &error))
+        outcome_fail(engines->params.outcome, &error);
+}
+
+void engines_note_failure(struct engines *engines, const struct compute *compute,
+                          const struct error *error)
+{
+    struct engine *engine = engines->current;
+    if (compute != &engine->compute)
+        return;
+    if (!engines->params.live) {
+        outcome_fail(engines->params.outcome, error);
+        return;
+    }
+    pthread_mutex_lock(&engines->lock);
+    engines->failure = *error;
+    engine->failed = true;
+    pthread_mutex_unlock(&engines->lock);
+    waiter_wake(&engines->params.outcome->waiter);
+}
+
+struct engine *engines_update(struct engines *engines, const struct chain *chain)
+{
+    if (atomic_exchange(&engines->sought, false)) {
+        thread_join(&engines->seeker, INFINITY);
+        if (engines->found)
+            return engines->found;
+    }
+    if (engines->current->failed && !engines->params.outcome->ending)
+        engines_seek(engines, chain);
+    return NULL;
+}

@@ -1,0 +1,67 @@
+#include "app/frames/preview.h"
+
+static bool allocate(void *memory, struct frame *frame, struct error *error)
+{
+    void *pages = mapped_allocate(memory, frame->capacity);
+    if (!pages)
+        return error_memory(error);
+    if (pinned_adopt(frame, pages, error))
+        return true;
+    mapped_free(memory, pages);
+    return false;
+}
+
+static void free_frame(void *memory, struct frame *frame)
+{
+    pinned_disown(frame);
+    mapped_free(memory, frame->data);
+}
+
+void preview_init(struct preview *preview)
+{
+    *preview = (struct preview){.lock = PTHREAD_MUTEX_INITIALIZER,
+                                .screen.allocator = {.allocate = allocate, .free = free_frame}};
+}
+
+void preview_destroy(struct preview *preview)
+{
+    for (enum side side = 0; side < SIDES; side++)
+        frame_release(&preview->frames[side]);
+    pool_clear(&preview->screen);
+}
+
+void preview_put(struct preview *preview, struct frame *const frames[SIDES])
+{
+    pthread_mutex_lock(&preview->lock);
+    for (enum side side = 0; side < SIDES; side++) {
+        frame_release(&preview->frames[side]);
+        preview->frames[side] = frames[side] ? frame_retain(frames[side]) : NULL;
+    }
+    pthread_mutex_unlock(&preview->lock);
+}
+
+bool preview_has_frames(struct preview *preview)
+{
+    pthread_mutex_lock(&preview->lock);
+    bool there = preview->frames[SIDE_MAIN] != NULL;
+    pthread_mutex_unlock(&preview->lock);
+    return there;
+}
+
+void preview_take(struct preview *preview, struct frame *frames[SIDES])
+{
+    pthread_mutex_lock(&preview->lock);
+    for (enum side side = 0; side < SIDES; side++) {
+        frames[side] = preview->frames[side];
+        preview->frames[side] = NULL;
+    }
+    pthread_mutex_unlock(&preview->lock);
+}
+
+void preview_restock(struct preview *preview, struct window *window, const struct compute *compute)
+{
+    preview->screen.allocator.context = window_memory(window);
+    preview->screen.allocator.owner = compute;
+    struct error unheeded; /* ordinary frames do too, at the cost of a copy */
+    pool_restock(&preview->screen, &unheeded);
+}
