@@ -72,7 +72,10 @@ static bool read_ahead(struct pictures *pictures, struct error *error)
         if (reading->path == pictures->paths[i])
             continue;
         reading->path = pictures->paths[i];
-        if (!thread_start(&reading->thread, "picture", decode, reading, error))
+        /* OpenCV keeps some memory for each thread that ever used it, and a live run has no end. */
+        if (pictures->source.live)
+            decode(reading);
+        else if (!thread_start(&reading->thread, "picture", decode, reading, error))
             return false;
     }
     return true;
