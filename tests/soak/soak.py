@@ -19,7 +19,7 @@ PRESETS = ("denoise,gamma", "resize=200x100,sharpen", "crop=8x8,flip", "kernel=k
 SIZE_KEYS = ("plus", "equal", "minus")
 
 # What may be added from the second quarter of a run to the last.
-ALLOWANCE = {"memory in MB": 32, "descriptors": 0, "threads": 0}
+ALLOWANCE = {"memory in MB": 20, "descriptors": 0, "threads": 0}
 
 
 class SoakCase(ScreenCase):
