@@ -61,6 +61,12 @@ class Job:
         named = {"demo": "demo", "raw": "-", "mjpeg": "-", "http": self.url}
         return named.get(self.source) or self.footage.file(self.source.replace("gst", "yuyv"))
 
+    def preload(self) -> None:
+        """So that the first program does not wait for the disk on behalf of the others."""
+        place = Path(self.piped_file() or self.location())
+        for path in filter(Path.is_file, (place, *place.glob("*"))):
+            path.read_bytes()
+
     def target(self) -> str:
         """Pictures keep their kind, and other frames become PNG."""
         kind = self.source.removesuffix("s") if self.source in FOLDERS + PICTURES else "png"

@@ -98,6 +98,7 @@ class Result:
 
 def race(job: Job, live: bool, runs: int) -> list[Result]:
     commands = (job.camfilter(), job.ffmpeg() if shutil.which("ffmpeg") else None, job.opencv())
+    job.preload()
     turns: list[list[Result]] = [[], [], []]
     spent, patience = [0.0] * 3, 3600.0
     for turn, (index, command) in itertools.product(range(runs), enumerate(commands)):
