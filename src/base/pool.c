@@ -109,6 +109,17 @@ bool pool_restock(struct pool *pool, struct error *error)
     return done;
 }
 
+void pool_trim(struct pool *pool)
+{
+    for (int i = 0; i < POOL_CAPACITY; i++) {
+        struct frame *frame = &pool->frames[i];
+        if (!claim(frame))
+            continue;
+        empty(pool, frame);
+        frame_release(&frame);
+    }
+}
+
 void pool_clear(struct pool *pool)
 {
     for (int i = 0; i < POOL_CAPACITY; i++)

@@ -39,5 +39,8 @@ struct frame *pool_copy(struct pool *pool, const struct frame *frame, struct err
 struct frame *pool_reuse(struct pool *pool, struct frame_shape shape);
 bool pool_restock(struct pool *pool, struct error *error);
 
+/* Frees the memory of the frames that are idle. */
+void pool_trim(struct pool *pool);
+
 /* Frees the memory of all frames. None may be in use. */
 void pool_clear(struct pool *pool);

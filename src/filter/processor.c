@@ -26,7 +26,8 @@ struct pass {
 
 bool processor_open(struct processor *processor, struct compute *compute, struct error *error)
 {
-    *processor = (struct processor){.results.allocator = pinned_allocator(compute)};
+    *processor = (struct processor){.results.allocator = pinned_allocator(compute),
+                                    .stopgaps.allocator = pinned_allocator(compute)};
     return queue_open(&processor->queue, compute, error);
 }
 
@@ -39,6 +40,7 @@ void processor_close(struct processor *processor)
     for (int i = 0; i < PROCESSOR_MAX_RESULTS; i++)
         surface_release(&processor->fitted[i]);
     pool_clear(&processor->results);
+    pool_clear(&processor->stopgaps);
 }
 
 static struct surface surface_over(const struct frame *frame)
@@ -204,13 +206,16 @@ static struct frame *result_in(struct pass *pass, struct frame_shape shape, stru
         if (frame_shape_equal(shape, pass->outputs[i]->shape))
             return frame_retain(pass->outputs[i]);
     /* Even with nothing to do, the way through a GPU is quicker than a copy by the host. */
-    struct pool *screen = pass->processor->screen;
-    struct frame *output =
-        screen && !pass->in_place && shape.format == PIXEL_BGRA ? pool_reuse(screen, shape) : NULL;
+    struct processor *processor = pass->processor;
+    bool for_screen = processor->screen && !pass->in_place && shape.format == PIXEL_BGRA;
+    struct frame *output = for_screen ? pool_reuse(processor->screen, shape) : NULL;
+    if (output)
+        pool_trim(&processor->stopgaps);
     if (!output && pass->built->chain.count == 0 && frame_shape_equal(shape, pass->input->shape))
         return frame_retain(pass->input);
     if (!output)
-        output = pool_acquire(&pass->processor->results, shape, error);
+        output =
+            pool_acquire(for_screen ? &processor->stopgaps : &processor->results, shape, error);
     if (output) {
         frame_inherit(output, pass->input);
         pass->outputs[pass->output_count++] = output;

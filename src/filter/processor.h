@@ -23,6 +23,7 @@ struct stage_times {
 struct processor {
     struct queue queue;
     struct pool results;
+    struct pool stopgaps; /* stand in while `screen` has too few frames */
     struct converter converter;
     struct surface surfaces[CHAIN_CAPACITY + 1], fitted[PROCESSOR_MAX_RESULTS];
     /* Set by the owner. */
