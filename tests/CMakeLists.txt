@@ -21,6 +21,7 @@ add_c_test(unit camera_choice source)
 add_c_test(unit chain filter)
 add_c_test(unit device_choice compute)
 
+add_c_test(unit environment base)
 add_c_test(unit slot base)
 add_c_test(unit shortcut base PkgConfig::JPEG)
 target_sources(test_shortcut PRIVATE $<TARGET_PROPERTY:jpeg_module,SOURCES>)
