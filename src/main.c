@@ -40,20 +40,12 @@ static bool flush(struct error *error)
            error_fail(error, "cannot print: %s; send the output elsewhere", strerror(errno));
 }
 
-static enum exit_status run(const struct options *options)
-{
-    enum exit_status status = loop_run(options);
-    if (status != EXIT_DONE)
-        presets_explain_failure(options);
-    return status;
-}
-
 static enum exit_status obey(struct options *options, int count, char **arguments)
 {
     struct error error;
     if (options_parse(options, count, arguments, &error) && presets_open(options, &error)) {
         if (options->command == COMMAND_RUN)
-            return run(options);
+            return loop_run(options);
         if (answer(options, &error) && flush(&error))
             return EXIT_DONE;
     }

@@ -1,5 +1,6 @@
 #include "app/loop.h"
 
+#include "app/settings/presets.h"
 #include "app/steering.h"
 #include "app/timing/progress.h"
 #include "app/tour.h"
@@ -48,6 +49,8 @@ enum exit_status loop_run(const struct options *options)
         outcome_fail(&run.outcome, &error);
     bool finished = run_finish(&run);
     enum exit_status status = (enum exit_status)atomic_load(&run.outcome.status);
+    if (status != EXIT_DONE && !run.interrupted)
+        presets_explain_failure(options);
     /* All output is flushed. exit() would tear the drivers down under the stuck thread. */
     if (!finished)
         _Exit((int)status);

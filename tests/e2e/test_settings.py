@@ -2,11 +2,14 @@
 
 import json
 import shutil
+import signal
 from pathlib import Path
 
 import numpy as np
 
-from harness import TO_PIPE, Case, from_pipe, gaussian, median, noise, read_stats
+from harness import (
+    TO_PIPE, Case, ending_of, from_pipe, gaussian, median, noise, read_stats, receive, send,
+)
 
 ASSETS = Path(__file__).parents[2] / "assets"
 FRAME = noise(64, 48)
@@ -57,6 +60,14 @@ class Layers(Case):
             result = self.finish("--preset", "job", *arguments)
             self.assertRegex(result.stderr, rb"exists; add -y.*\n.*config.ini, line 2, 3")
         self.assertEqual("precious", (self.folder / "mine.y4m").read_text())
+
+    def test_the_file_is_not_blamed_for_an_interruption(self) -> None:
+        self.configure("[job]\nfilter = median=3\n")
+        process = self.start(*PIPE, "--preset", "job")
+        send(process, FRAME)
+        receive(process, FRAME.size)
+        process.send_signal(signal.SIGINT)
+        self.assert_refused(ending_of(process), 1, "interrupted")
 
     def test_flags_are_undone_from_above(self) -> None:
         self.configure("quiet = yes\n[loud]\nquiet = no\n")
