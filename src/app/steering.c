@@ -63,9 +63,6 @@ static void request_left_side(struct run *run, struct engine *engine)
 {
     struct chain left = run->has_pin ? run->pinned : chain_geometry(&run->chain);
     builder_request(&engine->builder, SIDE_LEFT, &left);
-    window_set_text(run->window, OVERLAY_LEFT_LABEL,
-                    run->has_pin ? chain_title(&left).text : "original");
-    window_set_text(run->window, OVERLAY_RIGHT_LABEL, chain_title(&run->chain).text);
 }
 
 static void request_on(struct run *run, struct engine *engine)

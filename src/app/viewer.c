@@ -98,10 +98,12 @@ void viewer_close(struct run *run)
 
 void viewer_draw(struct run *run)
 {
-    struct frame *frames[SIDES];
-    preview_take(&run->preview, frames);
+    struct preview_pair pair = preview_take(&run->preview);
+    struct frame **frames = pair.frames;
     if (!frames[SIDE_MAIN])
         return;
+    window_set_text(run->window, OVERLAY_LEFT_LABEL, pair.labels[SIDE_LEFT]);
+    window_set_text(run->window, OVERLAY_RIGHT_LABEL, pair.labels[SIDE_MAIN]);
     double start = clock_now();
     struct error error;
     if (window_show(run->window, frames, &error))
@@ -122,7 +124,10 @@ static void set_gauge(struct run *run, bool idle)
                           .recording = album_is_recording(&run->album)};
     report_fill_gauge(&run->report, &gauge);
     bool building = builder_is_busy(&engine->builder);
-    text_append(gauge.chain, sizeof gauge.chain, "%s%s", building ? "Building: " : "",
+    const char *state = builder_has_failed(&engine->builder) ? "Failed: "
+                        : building                           ? "Building: "
+                                                             : "";
+    text_append(gauge.chain, sizeof gauge.chain, "%s%s", state,
                 run->chain.count ? chain_title(&run->chain).text : "No filter");
     text_append(gauge.source, sizeof gauge.source, "%s", source->name);
     text_append(gauge.mode, sizeof gauge.mode, "%d×%d %s, %.4g fps", gauge.width, gauge.height,

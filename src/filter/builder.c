@@ -242,6 +242,14 @@ bool builder_is_busy(struct builder *builder)
     return busy;
 }
 
+bool builder_has_failed(struct builder *builder)
+{
+    pthread_mutex_lock(&builder->lock);
+    bool failed = builder->requests[SIDE_MAIN].failed;
+    pthread_mutex_unlock(&builder->lock);
+    return failed;
+}
+
 bool builder_try(struct builder *builder, const struct filter_spec *spec, struct error *error)
 {
     struct built_chain *built = assemble(builder, &(struct chain){.specs = {*spec}, .count = 1},

@@ -61,6 +61,8 @@ void builder_request(struct builder *builder, enum side side, const struct chain
 
 /* Whether a requested chain is still being built. */
 bool builder_is_busy(struct builder *builder);
+/* Whether the main chain that was last requested could not be built. */
+bool builder_has_failed(struct builder *builder);
 
 /* Builds a filter on the calling thread and keeps its program. What runs is not disturbed. */
 bool builder_try(struct builder *builder, const struct filter_spec *spec, struct error *error);

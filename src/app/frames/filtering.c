@@ -1,6 +1,7 @@
 #include "app/frames/filtering.h"
 
 #include "base/clock.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -67,15 +68,28 @@ static struct frame *filter_left_side(struct stream *stream, struct frame *input
                : NULL;
 }
 
+/* By the chains that have run, which during a build are not those that were asked for. */
+static void label_sides(const struct stream *stream, struct preview_pair *pair)
+{
+    const struct chain *right = &stream->chains[SIDE_MAIN]->chain;
+    const struct chain *left = &stream->chains[SIDE_LEFT]->chain;
+    struct chain unfiltered = chain_geometry(right);
+    text_append(pair->labels[SIDE_MAIN], PANEL_TEXT, "%s", chain_title(right).text);
+    text_append(pair->labels[SIDE_LEFT], PANEL_TEXT, "%s",
+                chain_equal(left, &unfiltered) ? "original" : chain_title(left).text);
+}
+
 static void show(struct stream *stream, struct frame *input, struct frame *result,
                  bool as_requested)
 {
     const struct stream_params *params = &stream->params;
-    struct frame *frames[SIDES] = {
-        [SIDE_MAIN] = result, [SIDE_LEFT] = filter_left_side(stream, input)};
-    preview_put(params->preview, frames);
+    struct preview_pair pair = {
+        .frames = {[SIDE_MAIN] = result, [SIDE_LEFT] = filter_left_side(stream, input)}};
+    if (pair.frames[SIDE_LEFT])
+        label_sides(stream, &pair);
+    preview_put(params->preview, &pair);
     waiter_wake(&params->outcome->waiter);
-    frame_release(&frames[SIDE_LEFT]);
+    frame_release(&pair.frames[SIDE_LEFT]);
     /* A snapshot that was asked for during this frame may be meant for a newer chain. */
     if (as_requested && !stream->outdated) {
         stream->offered = frame_retain(result);

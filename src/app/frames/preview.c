@@ -26,36 +26,37 @@ void preview_init(struct preview *preview)
 void preview_destroy(struct preview *preview)
 {
     for (enum side side = 0; side < SIDES; side++)
-        frame_release(&preview->frames[side]);
+        frame_release(&preview->pair.frames[side]);
     pool_clear(&preview->screen);
 }
 
-void preview_put(struct preview *preview, struct frame *const frames[SIDES])
+void preview_put(struct preview *preview, const struct preview_pair *pair)
 {
     pthread_mutex_lock(&preview->lock);
     for (enum side side = 0; side < SIDES; side++) {
-        frame_release(&preview->frames[side]);
-        preview->frames[side] = frames[side] ? frame_retain(frames[side]) : NULL;
+        frame_release(&preview->pair.frames[side]);
+        if (pair->frames[side])
+            frame_retain(pair->frames[side]);
     }
+    preview->pair = *pair;
     pthread_mutex_unlock(&preview->lock);
 }
 
 bool preview_has_frames(struct preview *preview)
 {
     pthread_mutex_lock(&preview->lock);
-    bool there = preview->frames[SIDE_MAIN] != NULL;
+    bool there = preview->pair.frames[SIDE_MAIN] != NULL;
     pthread_mutex_unlock(&preview->lock);
     return there;
 }
 
-void preview_take(struct preview *preview, struct frame *frames[SIDES])
+struct preview_pair preview_take(struct preview *preview)
 {
     pthread_mutex_lock(&preview->lock);
-    for (enum side side = 0; side < SIDES; side++) {
-        frames[side] = preview->frames[side];
-        preview->frames[side] = NULL;
-    }
+    struct preview_pair pair = preview->pair;
+    preview->pair = (struct preview_pair){0};
     pthread_mutex_unlock(&preview->lock);
+    return pair;
 }
 
 void preview_restock(struct preview *preview, struct window *window, const struct compute *compute)

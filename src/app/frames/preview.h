@@ -6,9 +6,15 @@
 
 #include <pthread.h>
 
+/* One moment of the source. The left side's frame may be NULL, and then nothing is labelled. */
+struct preview_pair {
+    struct frame *frames[SIDES];
+    char labels[SIDES][PANEL_TEXT];
+};
+
 struct preview {
     pthread_mutex_t lock;
-    struct frame *frames[SIDES]; /* guarded by `lock` */
+    struct preview_pair pair; /* guarded by `lock` */
 
     /* In the window's own memory, so that what a GPU downloads is drawn without a copy. */
     struct pool screen;
@@ -19,11 +25,11 @@ void preview_init(struct preview *preview);
 /* All frames must have been released, and the window be open still. */
 void preview_destroy(struct preview *preview);
 
-/* Takes references of its own. The left side's frame may be NULL. */
-void preview_put(struct preview *preview, struct frame *const frames[SIDES]);
+/* Takes references of its own. */
+void preview_put(struct preview *preview, const struct preview_pair *pair);
 bool preview_has_frames(struct preview *preview);
-/* The caller releases them. */
-void preview_take(struct preview *preview, struct frame *frames[SIDES]);
+/* The caller releases the frames. */
+struct preview_pair preview_take(struct preview *preview);
 
 /* Adds a frame to `screen` if the filter thread found none there. Main thread. */
 void preview_restock(struct preview *preview, struct window *window, const struct compute *compute);
