@@ -45,6 +45,7 @@ pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(JPEG REQUIRED IMPORTED_TARGET libjpeg)
 pkg_check_modules(LIBAV REQUIRED IMPORTED_TARGET libavformat>=59.27 libavcodec libavutil libswscale
                   libswresample)
+pkg_check_modules(PANGO REQUIRED IMPORTED_TARGET pangocairo)
 pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng>=1.6)
 pkg_check_modules(WINDOW REQUIRED IMPORTED_TARGET glut epoxy x11)
 
@@ -100,6 +101,7 @@ add_module(gstreamer PkgConfig::GSTREAMER)
 add_module(jpeg PkgConfig::JPEG)
 add_module(libav PkgConfig::LIBAV)
 add_module(png PkgConfig::ISAL)
+add_module(text PkgConfig::PANGO)
 
 # Debian has OpenCV's own CMake files only in the package that installs all of it.
 find_path(OPENCV_HEADERS opencv2/videoio.hpp PATH_SUFFIXES opencv5 opencv4 ${opencv_place} REQUIRED)

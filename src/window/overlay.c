@@ -41,7 +41,7 @@ static cairo_surface_t *draw_panel(struct overlay *overlay, const struct view *v
     }
 }
 
-void overlay_prepare(struct overlay *overlay, const struct view *view)
+bool overlay_prepare(struct overlay *overlay, const struct view *view, struct error *error)
 {
     struct error unheeded; /* the picture does without a panel that there is no memory for */
     if (!overlay->highlight.width)
@@ -49,6 +49,8 @@ void overlay_prepare(struct overlay *overlay, const struct view *view)
     for (enum overlay_part part = 0; part < OVERLAY_PARTS; part++) {
         if (overlay->current[part] || !is_visible(overlay, view, part))
             continue;
+        if (!panel_load(error))
+            return false;
         cairo_surface_t *panel = draw_panel(overlay, view, part);
         sheet_fill(&overlay->sheets[part], cairo_image_surface_get_data(panel),
                    cairo_image_surface_get_width(panel), cairo_image_surface_get_height(panel),
@@ -56,6 +58,7 @@ void overlay_prepare(struct overlay *overlay, const struct view *view)
         cairo_surface_destroy(panel);
         overlay->current[part] = true;
     }
+    return true;
 }
 
 static struct box place_of(const struct overlay *overlay, const struct view *view,

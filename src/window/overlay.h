@@ -32,7 +32,7 @@ struct overlay {
 bool overlay_set_text(struct overlay *overlay, enum overlay_part part, const char *text);
 
 /* Brings the visible panels up to date, which is the slow part. */
-void overlay_prepare(struct overlay *overlay, const struct view *view);
+bool overlay_prepare(struct overlay *overlay, const struct view *view, struct error *error);
 
 /* The magnifier goes between these two. */
 void overlay_draw_status(const struct overlay *overlay, const struct view *view, bool split,

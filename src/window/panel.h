@@ -1,7 +1,8 @@
 /* The dark plate that all of the overlay is written on, so that it can be read on any picture. */
 #pragma once
 
-#include <cairo.h>
+#include "text/paragraph.h"
+
 #include <stdint.h>
 
 enum { PANEL_TEXT = 512 };
@@ -16,13 +17,19 @@ enum ink {
     INK_ALARM = 0xff7b72,
 };
 
+/* Before any text is written. It takes some milliseconds the first time. */
+bool panel_load(struct error *error);
+
 /* A pen on a new panel, for letters of this size. panel_finish() gives its surface, which is BGRA
  * multiplied by alpha in rows without padding, and is the caller's to destroy. */
 cairo_t *panel_begin(double width, double height, double letter_size, double opacity);
 cairo_surface_t *panel_finish(cairo_t *pen);
 
-double panel_measure(double letter_size, const char *text);
 void panel_set_ink(cairo_t *pen, uint32_t ink);
+
+/* The text module's write(), for any bytes. */
+struct paragraph_extent panel_lay_out(cairo_t *pen, struct paragraph paragraph);
+double panel_measure(double letter_size, const char *text);
 
 /* Both write any bytes as text on the baseline `y`, and return its width. The first shortens it to
  * fit between `left` and `right`. */

@@ -11,6 +11,19 @@ static const double next_frame_seconds = 0.1;
 
 struct window *the_window;
 
+static _Noreturn void give_up(const struct window *window, const struct error *error)
+{
+    window->params.on_loss(window->params.context, error);
+    _Exit(EXIT_FAILED);
+}
+
+static void prepare_overlay(struct window *window)
+{
+    struct error error;
+    if (!overlay_prepare(&window->overlay, &window->view, &error))
+        give_up(window, &error);
+}
+
 static void draw(struct window *window)
 {
     const struct view *view = &window->view;
@@ -32,7 +45,7 @@ static void swap(struct window *window)
 
 static void on_display(void)
 {
-    overlay_prepare(&the_window->overlay, &the_window->view);
+    prepare_overlay(the_window);
     draw(the_window);
     swap(the_window);
 }
@@ -66,8 +79,7 @@ void window_on_loss(void)
               the_window->close_message
                   ? "the window is lost; start again"
                   : "OpenGL cannot open a window; install or update the graphics driver");
-    the_window->params.on_loss(the_window->params.context, &error);
-    _Exit(EXIT_FAILED);
+    give_up(the_window, &error);
 }
 
 static void on_glut_error(const char *format, va_list arguments)
@@ -154,7 +166,7 @@ void window_handle_events(struct window *window)
 int window_rest(struct window *window, double *deadline)
 {
     /* Panels are drawn between frames, where none waits for them. */
-    overlay_prepare(&window->overlay, &window->view);
+    prepare_overlay(window);
     bool busy = display_has_events() || window->closing;
     *deadline = fmin(*deadline, busy ? 0 : window->redraw_due);
     return display_descriptor();
@@ -177,7 +189,7 @@ bool window_show(struct window *window, struct frame *const frames[SIDES], struc
         return false;
     window->view.picture_width = shape.width;
     window->view.picture_height = shape.height;
-    overlay_prepare(&window->overlay, &window->view);
+    prepare_overlay(window);
     draw(window);
     swap(window);
     window->last_frame = clock_now();

@@ -65,8 +65,8 @@ class Installed(Case):
         folder = self.prefix / "lib/camfilter"
         modules = {folder / path.name for path in BUILD.glob("camfilter-*.so")}
         self.assertEqual(modules, set(folder.glob("*.so")))
-        self.assertEqual(modules - {folder / "camfilter-features.so"},  # which needs a window
-                         {Path(path.decode()) for path in loaded})
+        for_windows = {folder / "camfilter-features.so", folder / "camfilter-text.so"}
+        self.assertEqual(modules - for_windows, {Path(path.decode()) for path in loaded})
 
     def test_the_examples_work(self) -> None:
         examples = self.prefix / "share/camfilter"

@@ -87,6 +87,37 @@ class Overlay(ScreenCase):
 
         self.assertEqual(source_line("1", 640), source_line("2", 99))
 
+    def test_names_are_written_as_their_script_has_it(self) -> None:
+        def help_with(name: str) -> bytes:
+            self.configure(f"[{name}]\nfilter = gray\n")
+            self.open("--no-overlay")
+            self.await_plain()
+            self.press("h")
+            self.await_panels(1)
+            shot = self.screenshot().tobytes()
+            self.press("q")
+            wait_until("the window is gone", lambda: not self.title())
+            return shot
+
+        # Hebrew runs from right to left, unless it is told otherwise.
+        natural = help_with("\u05d0\u05d1 caf\u00e9")
+        self.assertEqual(natural, help_with("\u202d\u05d1\u05d0\u202c cafe\u0301"))
+        self.assertNotEqual(natural, help_with("\u05d1\u05d0 caf\u00e9"))
+
+    def test_a_chain_that_does_not_run_is_not_said_to(self) -> None:
+        kernel = self.configure("[broken]\nfilter = kernel=k.cl\n").with_name("k.cl")
+        kernel.write_text("float3 filter(PICTURE source, int x, int y) { return nonsense; }")
+        process = self.open("-f", "median=3")
+        self.press("c")
+        wait_until("the sides have labels", lambda: (self.screenshot()[-20, 330:360] < 60).any())
+        before = self.screenshot()
+        self.press("F1")
+        assert process.stderr
+        self.assertTrue(any(b"nonsense" in line for line in process.stderr))
+        wait_until("the overlay tells of it",
+                   lambda: not np.array_equal(before[:28, :300], self.screenshot()[:28, :300]))
+        np.testing.assert_array_equal(before[-32:], self.screenshot()[-32:])
+
     def test_the_help_fits_a_portrait_window(self) -> None:
         self.open("--no-overlay")
         self.tool("xdotool", "windowsize", self.window, "200", "500")
