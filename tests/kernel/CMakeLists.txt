@@ -13,12 +13,15 @@ endfunction()
 
 foreach(layout buffer image)
   foreach(lanes native standard)
-    add_kernel_test(usual ${layout} ${lanes})
     add_kernel_test(all ${layout} ${lanes})
     set_tests_properties(kernel_all_${layout}_${lanes} PROPERTIES LABELS long)
   endforeach()
   # Oclgrind 21.10 does not know what LLVM makes of an inlined `restrict`.
   add_kernel_test(tiny ${layout} standard oclgrind --data-races --build-options -Drestrict=)
 endforeach()
+add_kernel_test(usual buffer native)
+add_kernel_test(usual image native)
+add_kernel_test(usual image standard)
+add_kernel_test(few buffer standard) # no device's default
 add_kernel_test(few buffer older)
 add_kernel_test(few buffer wider)
