@@ -48,6 +48,8 @@ def load_of(process: "subprocess.Popen[bytes]") -> float:
 
     before = used()
     time.sleep(SECONDS)
+    if process.poll() is not None:
+        sys.exit("camfilter ended before its load was measured")
     return (used() - before) / SECONDS * 100
 
 
