@@ -44,5 +44,10 @@ FOR_ALL_LIBRARIES int setenv(const char *name, const char *value, int replace)
     if (present && (!replace || strcmp(present, value) == 0))
         return 0;
     char *string;
-    return asprintf(&string, "%s=%s", name, value) < 0 ? -1 : putenv(string);
+    if (asprintf(&string, "%s=%s", name, value) < 0)
+        return -1;
+    int result = putenv(string);
+    if (result != 0)
+        free(string);
+    return result;
 }
