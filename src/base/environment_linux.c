@@ -12,9 +12,15 @@
 
 #define FOR_ALL_LIBRARIES __attribute__((visibility("default")))
 
+struct list {
+    struct list *older;
+    char *entries[];
+};
+
 FOR_ALL_LIBRARIES int putenv(char *string)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static struct list *newest;
     size_t name_length = strcspn(string, "="), count = 0, place = 0;
     if (!string[name_length])
         return unsetenv(string);
@@ -23,12 +29,14 @@ FOR_ALL_LIBRARIES int putenv(char *string)
         count++;
     while (place < count && strncmp(environ[place], string, name_length + 1) != 0)
         place++;
-    char **list = calloc(count + 2, sizeof *list);
+    struct list *list = calloc(1, sizeof *list + (count + 2) * sizeof(char *));
     if (list) {
+        list->older = newest;
+        newest = list;
         for (size_t i = 0; i < count; i++)
-            list[i] = environ[i];
-        list[place] = string;
-        __atomic_store_n(&environ, list, __ATOMIC_RELEASE);
+            list->entries[i] = environ[i];
+        list->entries[place] = string;
+        __atomic_store_n(&environ, &list->entries[0], __ATOMIC_RELEASE);
     }
     pthread_mutex_unlock(&lock);
     return list ? 0 : -1;

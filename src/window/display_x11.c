@@ -19,7 +19,8 @@ bool display_check(struct error *error)
         return error_fail(error, "no display (DISPLAY is not set)");
     /* It stays open: a server started without -noreset resets when its last client leaves, and
      * would turn freeglut away meanwhile. */
-    Display *display = XOpenDisplay(name);
+    static Display *volatile display;
+    display = XOpenDisplay(name);
     if (!display)
         return error_fail(error, "no display (cannot connect to '%s')", name);
     int opcode, first_event, first_error;
