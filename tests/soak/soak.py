@@ -18,8 +18,9 @@ PRESETS = ("denoise,gamma", "resize=200x100,sharpen", "crop=8x8,flip", "kernel=k
 # Each new filter size is a program that the builder keeps, so these rest after the first quarter.
 SIZE_KEYS = ("plus", "equal", "minus")
 
-# What may be added from the second quarter of a run to the last.
-ALLOWANCE = {"memory in MB": 20, "descriptors": 0, "threads": 0}
+# The quarter from which on each has to be flat, counted from 0, and what may be added until the
+# last. Memory rises until chance has used each feature on each device.
+ALLOWANCE = {"memory in MB": (2, 12), "descriptors": (1, 0), "threads": (1, 0)}
 
 
 class SoakCase(ScreenCase):
@@ -122,8 +123,8 @@ class SoakCase(ScreenCase):
 
     def check_flat(self, quarters: list[list[dict[str, int]]]) -> None:
         """By each quarter's least, when nothing is being recorded or built."""
-        for name, allowance in ALLOWANCE.items():
+        for name, (settled, allowance) in ALLOWANCE.items():
             least = [min(sample[name] for sample in quarter) for quarter in quarters]
             print(f"{name}, least in each quarter: {least}")
             with self.subTest(name):
-                self.assertLessEqual(least[3], least[1] + allowance)
+                self.assertLessEqual(least[3], least[settled] + allowance)
