@@ -2,10 +2,11 @@
 
 enum { SIXTEEN_ZEROS = 0xf0 };
 
-static struct huffman_step step_of(const struct huffman *huffman, uint8_t symbol)
+/* A table may have one symbol under several codes, so the symbol does not tell the length. */
+static struct huffman_step step_of(uint8_t symbol, int length)
 {
     bool ends = symbol % 16 == 0 && symbol != SIXTEEN_ZEROS;
-    return (struct huffman_step){.bits = (uint8_t)(huffman->lengths[symbol] + symbol % 16),
+    return (struct huffman_step){.bits = (uint8_t)(length + symbol % 16),
                                  .coefficients = (uint8_t)(ends ? DCTSIZE2 : symbol / 16 + 1),
                                  .symbol = symbol};
 }
@@ -35,7 +36,7 @@ void huffman_init(struct huffman *huffman, const JHUFF_TBL *table)
             huffman->codes[*symbol] = (uint16_t)code;
             huffman->lengths[*symbol] = (uint8_t)length;
             for (int rest = 0; spare >= 0 && rest < 1 << spare; rest++)
-                huffman->quick[code << spare | rest] = step_of(huffman, *symbol);
+                huffman->quick[code << spare | rest] = step_of(*symbol, length);
         }
         huffman->code_ends[length] = code;
         huffman->symbol_ends[length] = (int)(symbol - table->huffval);
@@ -49,8 +50,8 @@ struct huffman_step huffman_find_long(const struct huffman *huffman, uint64_t bi
     for (int length = HUFFMAN_QUICK_BITS + 1; length <= HUFFMAN_MAX_BITS; length++) {
         int from_end = huffman->code_ends[length] - (int)(bits >> (64 - length));
         if (from_end > 0)
-            return step_of(huffman,
-                           huffman->table->huffval[huffman->symbol_ends[length] - from_end]);
+            return step_of(huffman->table->huffval[huffman->symbol_ends[length] - from_end],
+                           length);
     }
     return (struct huffman_step){0};
 }
