@@ -102,6 +102,11 @@ def kill(process: int) -> None:
 class Terminal(Case):
     """A live run with no window, started from a shell in a terminal of its own."""
 
+    def setUp(self) -> None:
+        super().setUp()
+        # A closing terminal sends SIGCONT, which cancels the stop that a leak check waits for.
+        self.environment["LSAN_OPTIONS"] = "detect_leaks=0"
+
     def type(self, command: str) -> None:
         self.configure("")
         self.terminal, far_end = os.openpty()
