@@ -102,11 +102,6 @@ def kill(process: int) -> None:
 class Terminal(Case):
     """A live run with no window, started from a shell in a terminal of its own."""
 
-    def setUp(self) -> None:
-        super().setUp()
-        # A closing terminal sends SIGCONT, which cancels the stop that a leak check waits for.
-        self.environment["LSAN_OPTIONS"] = "detect_leaks=0"
-
     def type(self, command: str) -> None:
         self.configure("")
         self.terminal, far_end = os.openpty()
@@ -143,6 +138,8 @@ class Terminal(Case):
         wait_until("the chain changes", lambda: self.rows()[-1]["filter"] == "median=3")
 
     def test_closing_it_ends_the_run(self) -> None:
+        # A closing terminal sends SIGCONT, which cancels the stop that a leak check waits for.
+        self.environment["LSAN_OPTIONS"] = "detect_leaks=0"
         for command in ("sh run", "sh run &", "exec sh run"):
             with self.subTest(command):
                 self.type(command)
