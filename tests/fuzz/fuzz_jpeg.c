@@ -32,9 +32,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
     struct pool pool = {.allocator = fuzz_allocator};
     struct frame *alone = decode(data, bytes, 0, &pool);
     struct frame *shared = decode(data, bytes, PADDING, &pool);
+    REQUIRE(!alone || (shared && frame_shape_equal(alone->shape, shared->shape)),
+            "the shortcut loses the picture or its shape\n");
     REQUIRE(!alone || has_misplaced_fill(data, bytes) ||
-                (shared && frame_shape_equal(alone->shape, shared->shape) &&
-                 memcmp(alone->data, shared->data, alone->bytes) == 0),
+                memcmp(alone->data, shared->data, alone->bytes) == 0,
             "the shortcut changes the picture\n");
     frame_release(&alone);
     frame_release(&shared);
