@@ -9,12 +9,14 @@ import os
 import re
 import shutil
 import subprocess
+import time
 from collections.abc import Mapping
 from pathlib import Path
+from unittest import mock
 
 from PIL import Image, ImageCms
 
-from harness import PROGRAM, TO_PIPE, from_pipe, noise
+from harness import PATIENCE, PROGRAM, TO_PIPE, from_pipe, noise
 from media import MediaCase, colours
 from screen import ScreenCase
 
@@ -118,6 +120,24 @@ class Converting(Scene):
 
 
 class Previewing(Scene, ScreenCase):
+    def finish(
+        self, *arguments: str, feed: bytes = b"", setting: Mapping[str, str] | None = None
+    ) -> "subprocess.CompletedProcess[bytes]":
+        """Keeps the input open for the doomed call: drawing and the keys' builds race the exit."""
+        assert setting
+        reader, writer = os.pipe()
+        os.write(writer, feed)
+        with mock.patch.dict(self.environment, setting):
+            process = self.start(*arguments, stdin=reader)
+        os.close(reader)
+        doomed, log = setting.get("FAULTS_FAIL"), Path(setting["FAULTS_LOG"])
+        deadline = time.monotonic() + 4  # a listing has none, and some come after the input's end
+        while time.monotonic() < deadline and not (doomed and log.read_text() == doomed + "\n"):
+            time.sleep(0.02)
+        os.close(writer)
+        printed, said = process.communicate(timeout=PATIENCE)
+        return subprocess.CompletedProcess(process.args, process.returncode, printed, said)
+
     def test_window(self) -> None:
         self.fail_each(*from_pipe(32, 16), *TO_PIPE, "--window", feed=FRAMES)
 
