@@ -108,6 +108,7 @@ class Overlay(ScreenCase):
         kernel = self.configure("[broken]\nfilter = kernel=k.cl\n").with_name("k.cl")
         kernel.write_text("float3 filter(PICTURE source, int x, int y) { return nonsense; }")
         process = self.open("-f", "median=3")
+        self.await_panels(2)  # until then, the black window passes for a label
         self.press("c")
         wait_until("the sides have labels", lambda: (self.screenshot()[-20, 330:360] < 60).any())
         before = self.screenshot()
