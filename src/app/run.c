@@ -66,7 +66,7 @@ static bool choose_way_of_running(struct run *run, struct error *error)
     run->live = run->source->real_time || (options->output_count == 0 && !options->no_window);
     bool single = options->output_count > 0;
     for (int i = 0; i < options->output_count; i++) {
-        run->live |= run->sinks[i]->node != NULL;
+        run->live |= run->sinks[i]->is_camera;
         single &= run->sinks[i]->single;
     }
     run->previewing = run->live ? !options->no_window : options->window;

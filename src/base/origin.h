@@ -20,6 +20,9 @@ struct origin {
     bool y4m;
     bool fleeting; /* what has been read cannot be read again */
 
+    /* When a video or a single picture was taken, as ISO 8601 text; empty if that is unknown. */
+    char date[40];
+
     int primaries, transfer; /* the codes of ITU-T H.273 */
     bool colour_at_left;     /* colour samples lie on their first pixel, and not between two */
 };

@@ -35,6 +35,9 @@ struct frame_shape {
     enum colour_matrix matrix;
     enum colour_range range;
     double pixel_aspect; /* a pixel's width over its height; 0 for square */
+    /* For BGRA. From a source, it says that the file declares transparency, as straight alpha.
+     * From an output, it says that the output can hold that; the others get it flattened. */
+    bool transparent;
 };
 
 enum { FRAME_MAX_PLANES = 3 };

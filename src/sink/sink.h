@@ -36,7 +36,8 @@ struct sink {
     /* Optional. Called in place of write(), several times a second, while no frames come. */
     bool (*write_placeholder)(struct sink *sink, struct error *error);
 
-    const char *node; /* of a virtual camera, which makes a run live; or NULL */
+    bool is_camera;   /* a virtual camera, which makes a run live */
+    const char *node; /* of a virtual camera; or NULL */
 
     /* The frames it wants, which the device packs. With a width, pictures are fitted to that size.
      * Without, they keep their own, or with `keeps_size` are fitted to the first one's. */

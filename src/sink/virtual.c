@@ -105,6 +105,7 @@ struct sink *virtual_open(const struct sink_params *params, struct error *error)
     *sink = (struct sink){.write = write_frame,
                           .close = close_sink,
                           .write_placeholder = write_placeholder,
+                          .is_camera = true,
                           .node = camera->node.path};
     camera->descriptor = -1;
     if (!find_and_claim(camera, params, error) ||

@@ -20,6 +20,8 @@ struct source_params {
     bool wait;                   /* for a camera that is absent or busy, instead of failing */
     bool on_demand;              /* a camera is left alone until the first read */
     const char *const *controls; /* the texts of --control, and NULL */
+    const char *ca_file;         /* a certificate to trust, for a URL */
+    bool insecure;               /* any certificate is trusted */
     const struct log *log;
 };
 

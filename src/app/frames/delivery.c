@@ -45,7 +45,7 @@ static enum slot_result hand_to(struct delivery *delivery, int index, struct fra
     struct output *output = &delivery->outputs[index];
     if (output->sink->keeps_size)
         delivery->shapes[index] = frame->shape;
-    if (output->sink->node && delivery->params.preview)
+    if (output->sink->is_camera && delivery->params.preview)
         delivery->frozen[index] = frame_retain(frame);
     enum slot_result result = slot_put(&output->slot, frame);
     /* A fast output has all its frames before a slow one has. */

@@ -39,6 +39,8 @@ struct options {
     const char *controls[SETTINGS_CAPACITY + 1];
     int control_count;
     bool wait, on_demand;
+    const char *ca_file;
+    bool insecure;
 
     struct chain chain;
     const char *new_kernel;
