@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "libav/input.h"
 #include "libav/pixels.h"
+#include "libav/versions.h"
 
 #include <math.h>
 
@@ -99,7 +100,7 @@ static bool decode(struct video_reader *reader)
 static void set_times(struct video_reader *reader, struct frame *frame)
 {
     const AVFrame *decoded = reader->decoded;
-    double duration = (double)decoded->pkt_duration * av_q2d(reader->stream->time_base);
+    double duration = (double)versions_frame_duration(decoded) * av_q2d(reader->stream->time_base);
     frame->duration = duration > 0       ? duration
                       : reader->rate > 0 ? 1 / reader->rate
                                          : usual_duration;
@@ -234,7 +235,7 @@ static struct orientation orientation_of(const AVStream *stream, const AVFrame *
 {
     /* It is the container's, or else the codec's, as in H.264's SEI and JPEG's EXIF. */
     const int32_t *matrix =
-        (const int32_t *)av_stream_get_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX, NULL);
+        (const int32_t *)versions_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX, &(size_t){0});
     const AVFrameSideData *coded = av_frame_get_side_data(first, AV_FRAME_DATA_DISPLAYMATRIX);
     if (!matrix && coded)
         matrix = (const int32_t *)coded->data;

@@ -1,5 +1,7 @@
 #include "libav/sound.h"
 
+#include "libav/versions.h"
+
 #include <libavutil/audio_fifo.h>
 #include <libswresample/swresample.h>
 
@@ -12,7 +14,7 @@ static const double slack_seconds = 0.01;
 
 static int rate_for(const AVCodec *codec, int wish)
 {
-    const int *rate = codec->supported_samplerates;
+    const int *rate = versions_sample_rates(codec);
     while (rate && *rate && *rate != wish)
         rate++;
     return !rate || *rate ? wish : COMMON_RATE;
@@ -38,7 +40,7 @@ int sound_open(struct sound *sound, struct input *input, const AVStream *stream,
     av_channel_layout_default(&context->ch_layout, channels <= 2   ? channels
                                                    : channels <= 6 ? 6
                                                                    : 8);
-    context->sample_fmt = context->codec->sample_fmts[0];
+    context->sample_fmt = versions_sample_formats(context->codec)[0];
     context->sample_rate = rate_for(context->codec, sound->decoder->sample_rate);
     context->time_base = (AVRational){1, context->sample_rate};
     context->bit_rate = BITS_PER_CHANNEL * context->ch_layout.nb_channels;

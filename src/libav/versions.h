@@ -1,0 +1,17 @@
+/* Everything that is spelled differently in FFmpeg 5.1 to 9. No other file tests a version. */
+#pragma once
+
+#include <libavcodec/avcodec.h>
+#include <libavformat/avformat.h>
+
+/* How long a decoded frame is shown, in its stream's time base; 0 if that is unknown. */
+int64_t versions_frame_duration(const AVFrame *frame);
+
+/* What the container says of a whole stream, such as its rotation; NULL if it says nothing. */
+const uint8_t *versions_side_data(const AVStream *stream, enum AVPacketSideDataType type,
+                                  size_t *bytes);
+
+/* The sample rates that an encoder takes, ending with 0; NULL if it takes any. */
+const int *versions_sample_rates(const AVCodec *encoder);
+/* The sample formats that an encoder takes, with the one that it prefers first. */
+const enum AVSampleFormat *versions_sample_formats(const AVCodec *encoder);
