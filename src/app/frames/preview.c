@@ -63,6 +63,12 @@ void preview_restock(struct preview *preview, struct window *window, const struc
 {
     preview->screen.allocator.context = window_memory(window);
     preview->screen.allocator.owner = compute;
+    size_t bytes = preview->screen.lacking;
+    if (compute == preview->refused_on && bytes == preview->refused_bytes)
+        return;
     struct error unheeded; /* ordinary frames do too, at the cost of a copy */
-    pool_restock(&preview->screen, &unheeded);
+    if (bytes > 0 && !pool_restock(&preview->screen, &unheeded)) {
+        preview->refused_on = compute;
+        preview->refused_bytes = bytes;
+    }
 }

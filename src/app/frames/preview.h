@@ -18,6 +18,9 @@ struct preview {
 
     /* In the window's own memory, so that what a GPU downloads is drawn without a copy. */
     struct pool screen;
+    /* The device and the size for which OpenGL or OpenCL last refused such memory. */
+    const struct compute *refused_on;
+    size_t refused_bytes;
 };
 
 /* With no window yet, `screen` has no frames. */
@@ -31,5 +34,6 @@ bool preview_has_frames(struct preview *preview);
 /* The caller releases the frames. */
 struct preview_pair preview_take(struct preview *preview);
 
-/* Adds a frame to `screen` if the filter thread found none there. Main thread. */
+/* Adds a frame to `screen` if the filter thread found none there. A refusal is final for
+ * that device and size. Main thread. */
 void preview_restock(struct preview *preview, struct window *window, const struct compute *compute);
