@@ -90,6 +90,11 @@ cl_mem compute_create_buffer(const struct compute *compute, size_t bytes, cl_int
     return buffer;
 }
 
+bool compute_works_in_place(const struct compute *compute, enum pixel_format format)
+{
+    return compute->shares_frames && (format != PIXEL_BGRA || compute->memory == MEMORY_BUFFER);
+}
+
 int compute_run_pixels(const struct compute *compute)
 {
     return compute->lanes == LANES_VECTOR ? compute->lane_pixels : 4;

@@ -1,6 +1,7 @@
 /* An open device, with the two choices that shape every kernel: memory layout and lanes. */
 #pragma once
 
+#include "base/pixel_format.h"
 #include "compute/device.h"
 
 enum memory_layout { MEMORY_AUTO, MEMORY_IMAGE, MEMORY_BUFFER };
@@ -25,7 +26,7 @@ struct compute {
     enum memory_layout memory; /* never MEMORY_AUTO */
     enum lane_kind lanes;
     int lane_pixels;         /* pixels that one operation works on */
-    bool shares_frames;      /* kernels work on pinned frames directly */
+    bool shares_frames;      /* pinned frames are our own pages, which kernels can reach */
     cl_command_queue pinner; /* maps pinned frames, beside the queues that filter */
 };
 
@@ -39,6 +40,10 @@ cl_command_queue compute_create_queue(const struct compute *compute, struct erro
 
 /* Uninitialised device memory. On a CPU it lies in huge pages. */
 cl_mem compute_create_buffer(const struct compute *compute, size_t bytes, cl_int *status);
+
+/* Whether kernels read and write pinned frames of this format directly. Raw formats are always
+ * buffers, but BGRA has to be moved into and out of an image, whose layout is the driver's. */
+bool compute_works_in_place(const struct compute *compute, enum pixel_format format);
 
 /* The pixels of a run, which is what kernels load at once. */
 int compute_run_pixels(const struct compute *compute);

@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+enum { PAGE_BYTES = 4096 };
+
 static void *enqueue_map(cl_command_queue queue, const struct frame *frame, cl_bool blocking,
                          cl_event *event, cl_int *status)
 {
@@ -39,6 +41,9 @@ static bool allocate(void *context, struct frame *frame, struct error *error)
 {
     (void)context;
     const struct compute *compute = frame->owner;
+    /* A GPU's driver makes a hidden copy of memory that does not fill whole pages. */
+    if (compute->shares_frames && compute->device.kind != DEVICE_CPU)
+        frame->capacity = ((frame->capacity - 1) | (PAGE_BYTES - 1)) + 1;
     /* Only a buffer over our own memory is sure to be mapped at the same address each time. */
     void *pages = compute->shares_frames ? system_allocate_pages(frame->capacity) : NULL;
     if (compute->shares_frames && !pages)

@@ -14,10 +14,10 @@ bool pinned_adopt(struct frame *frame, void *pages, struct error *error);
 void pinned_disown(const struct frame *frame);
 
 /* A pinned frame is mapped, except between these two commands, when kernels may use it. They
- * copy nothing, and are for devices with `shares_frames`. */
+ * copy nothing, and are for where compute_works_in_place(). */
 bool pinned_lend(const struct frame *frame, struct queue *queue, struct error *error);
 bool pinned_reclaim(const struct frame *frame, struct queue *queue, struct error *error);
 
-/* For the other devices: these enqueue a copy of the frame's bytes to or from a buffer. */
+/* Everywhere else, these enqueue a copy of the frame's bytes to or from a buffer. */
 bool pinned_upload(const struct frame *frame, struct queue *queue, cl_mem to, struct error *error);
 bool pinned_download(struct frame *frame, struct queue *queue, cl_mem from, struct error *error);
