@@ -5,7 +5,6 @@
 #include "base/text_file.h"
 #include "base/user_folder.h"
 
-#include <ini.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -16,26 +15,8 @@ enum { FILE_BYTES = 256 << 10, LINE_BYTES = 8 << 10 };
 struct reading {
     struct config *config;
     struct config_section *section;
-    char *rest; /* of the text */
     int line;
-    bool after_heading; /* the last line was one */
-    bool failed;
-    struct error *error;
 };
-
-static bool check_line(char *line, struct error *error)
-{
-    if (strlen(line) >= LINE_BYTES)
-        return error_usage(error, "the line is over %d characters; shorten it", LINE_BYTES - 1);
-    char *closing = *line == '[' ? strchr(line, ']') : NULL;
-    if (*line == '[' && !closing)
-        return error_usage(error, "the heading has no ']'; write it like [dim-room]");
-    if (closing && closing - line > CONFIG_NAME)
-        return error_usage(error, "the name is over %d characters; shorten it", CONFIG_NAME - 1);
-    if (closing && !strchr(";#", closing[1 + strspn(closing + 1, " \t")]))
-        return error_usage(error, "text follows the heading; give each setting a line of its own");
-    return true;
-}
 
 /* As lines that are copied from a web page have them. A line with quotes stays as it is. */
 static char *without_hard_spaces(char *line)
@@ -45,29 +26,10 @@ static char *without_hard_spaces(char *line)
     return line;
 }
 
-/* inih tells neither line numbers nor headings. So lines are counted here, and a setting with no
- * name is slipped in after each heading. */
-static char *next_line(char *line, int capacity, void *context)
-{
-    struct reading *reading = context;
-    if (reading->failed || !(reading->rest || reading->after_heading))
-        return NULL;
-    if (reading->after_heading)
-        return memcpy(line, "=", sizeof "=");
-    char *text = text_trim(without_hard_spaces(strsep(&reading->rest, "\n")));
-    reading->line++;
-    reading->failed = !check_line(text, reading->error);
-    reading->after_heading = *text == '[';
-    snprintf(line, (size_t)capacity, "%s", text);
-    return reading->failed ? NULL : line;
-}
-
-static bool begin_section(struct reading *reading, const char *heading, struct error *error)
+/* The name is NULL for the general part. */
+static bool begin_section(struct reading *reading, const char *name, struct error *error)
 {
     struct config *config = reading->config;
-    char copy[CONFIG_NAME];
-    snprintf(copy, sizeof copy, "%s", heading);
-    const char *name = config_line_heading(copy);
     if (!name) {
         /* A section's settings lie in one piece. */
         if (config->preset_count > 0 && config->general.count > 0)
@@ -89,8 +51,7 @@ static bool begin_section(struct reading *reading, const char *heading, struct e
     return true;
 }
 
-static bool add_setting(struct reading *reading, const char *name, const char *value,
-                        struct error *error)
+static bool add_setting(struct reading *reading, char *line, struct error *error)
 {
     struct config *config = reading->config;
     struct config_section *section = reading->section;
@@ -98,7 +59,7 @@ static bool add_setting(struct reading *reading, const char *name, const char *v
         return error_usage(error, "there are over %d settings; remove some", CONFIG_SETTINGS);
     struct config_setting *setting = &config->settings[config->setting_count++];
     setting->line = reading->line;
-    if (!config_line_read(setting, name, value, error))
+    if (!config_line_setting(setting, line, error))
         return false;
     const struct option_row *row = setting->row;
     const struct config_setting *earlier = config_find_setting(section, row);
@@ -115,27 +76,25 @@ static bool add_setting(struct reading *reading, const char *name, const char *v
     return true;
 }
 
-static int on_setting(void *context, const char *heading, const char *name, const char *value)
+static bool read_line(struct reading *reading, char *line, struct error *error)
 {
-    struct reading *reading = context;
-    reading->failed = reading->after_heading ? !begin_section(reading, heading, reading->error)
-                                             : !add_setting(reading, name, value, reading->error);
-    reading->after_heading = false;
-    return !reading->failed;
+    if (strlen(line) >= LINE_BYTES)
+        return error_usage(error, "the line is over %d characters; shorten it", LINE_BYTES - 1);
+    if (config_line_is_blank(line))
+        return true;
+    if (*line != '[')
+        return add_setting(reading, line, error);
+    const char *name;
+    return config_line_heading(&name, line, error) && begin_section(reading, name, error);
 }
 
 static bool parse(struct config *config, char *text, struct error *error)
 {
-    /* Debian's inih takes these at run time. It would see comments inside quotes too. */
-    ini_max_line = LINE_BYTES + 3;
-    ini_allow_bom = false; /* the text has none, and a second must not hide a heading */
-    ini_allow_multiline = false;
-    ini_allow_inline_comments = false;
-    ini_allow_no_value = true;
-    struct reading reading = {
-        .config = config, .section = &config->general, .rest = text, .error = error};
-    ini_parse_stream(next_line, &reading, on_setting, &reading);
-    return !reading.failed || config_blame(config, reading.line, error);
+    struct reading reading = {.config = config, .section = &config->general};
+    for (reading.line = 1; text; reading.line++)
+        if (!read_line(&reading, text_trim(without_hard_spaces(strsep(&text, "\n"))), error))
+            return config_blame(config, reading.line, error);
+    return true;
 }
 
 struct config *config_read(struct error *error)

@@ -17,6 +17,12 @@ static bool is_among(const char *word, const char *const *words)
     return *words;
 }
 
+bool config_line_is_blank(const char *text)
+{
+    text += strspn(text, " \t");
+    return !*text || *text == ';' || *text == '#';
+}
+
 /* A URL's ; and # follow no space, and "Webcam #2" is a name. */
 static bool starts_comment(const char *text)
 {
@@ -28,7 +34,7 @@ static bool starts_comment(const char *text)
 static char *bare(char *value)
 {
     char *closing = *value == '"' || *value == '\'' ? strchr(value + 1, *value) : NULL;
-    if (closing && strchr(";#", closing[1 + strspn(closing + 1, " \t")])) {
+    if (closing && config_line_is_blank(closing + 1)) {
         *closing = '\0';
         return value + 1;
     }
@@ -39,7 +45,8 @@ static char *bare(char *value)
     return text_trim(value);
 }
 
-const char *config_line_heading(char *heading)
+/* NULL if the heading is that of the general part. */
+static const char *preset_name(char *heading)
 {
     static const char *const general[] = {"general", "default", "camfilter", NULL};
     size_t length = strlen("preset");
@@ -50,6 +57,20 @@ const char *config_line_heading(char *heading)
         strchr(" \t.:", heading[length]))
         heading = text_trim(heading + length + 1);
     return bare(heading);
+}
+
+bool config_line_heading(const char **name, char *line, struct error *error)
+{
+    char *closing = strchr(line, ']');
+    if (!closing)
+        return error_usage(error, "the heading has no ']'; write it like [dim-room]");
+    if (closing - line > CONFIG_NAME)
+        return error_usage(error, "the name is over %d characters; shorten it", CONFIG_NAME - 1);
+    if (!config_line_is_blank(closing + 1))
+        return error_usage(error, "text follows the heading; give each setting a line of its own");
+    *closing = '\0';
+    *name = preset_name(line + 1);
+    return true;
 }
 
 static bool refuse_name(const char *typed, char *name, struct error *error)
@@ -133,22 +154,17 @@ static bool read_value(struct config_setting *setting, char *value, struct error
     return setting->text || error_memory(error);
 }
 
-bool config_line_read(struct config_setting *setting, const char *name, const char *value,
-                      struct error *error)
+bool config_line_setting(struct config_setting *setting, char *line, struct error *error)
 {
-    char *name_copy = strdup(name), *value_copy = strdup(value ? value : "");
-    bool done = (name_copy && value_copy) || error_memory(error);
-    if (done) {
-        /* What inih took for a value may be part of a comment after a lone name. */
-        size_t whole = strlen(name_copy);
-        const char *bare_name = bare(name_copy);
-        bool alone = !value || (bare_name == name_copy && strlen(bare_name) < whole);
-        char *text = alone ? strchr(value_copy, '\0') : bare(value_copy);
-        done = find_row(setting, bare_name, error) &&
-               (setting->row->value ? read_value(setting, text, error)
-                                    : alone || read_flag(setting, text, error));
-    }
-    free(name_copy);
-    free(value_copy);
-    return done;
+    char *value = line, *name = text_trim(strsep(&value, "=:"));
+    size_t whole = strlen(name);
+    name = bare(name);
+    /* The = or : may be part of a comment after a name that stands alone. */
+    bool alone = !value || (name == line && strlen(name) < whole);
+    value = alone ? strchr(name, '\0') : bare(text_trim(value));
+    if (!find_row(setting, name, error))
+        return false;
+    if (setting->row->value)
+        return read_value(setting, value, error);
+    return alone || read_flag(setting, value, error);
 }

@@ -3,10 +3,13 @@
 
 #include "app/settings/config.h"
 
-/* The preset's name in what stands between a heading's brackets, which it edits. NULL if the
- * heading is that of the general part. */
-const char *config_line_heading(char *heading);
+/* Whether the text is empty or only a comment. */
+bool config_line_is_blank(const char *text);
 
-/* Fills in all but the line. `value` is NULL for a name that stands alone. */
-bool config_line_read(struct config_setting *setting, const char *name, const char *value,
-                      struct error *error);
+/* These two take a line without spaces at its ends, and edit it. */
+
+/* For a line that starts with '['. The preset's name lies in the line, and is NULL if the heading
+ * is that of the general part. */
+bool config_line_heading(const char **name, char *line, struct error *error);
+/* Fills in all but the number of the line. */
+bool config_line_setting(struct config_setting *setting, char *line, struct error *error);
