@@ -10,5 +10,10 @@ foreach(file IN LISTS FILES)
   string(APPEND header "extern const char ${symbol}[];\n")
   string(APPEND source "const char ${symbol}[] = {${bytes} 0};\n")
 endforeach()
+# The digest changes whenever one of the files does.
+get_filename_component(library "${OUTPUT}" NAME)
+string(MD5 digest "${source}")
+string(APPEND header "extern const char ${library}_digest[];\n")
+string(APPEND source "const char ${library}_digest[] = \"${digest}\";\n")
 file(CONFIGURE OUTPUT "${OUTPUT}.h" CONTENT "${header}" @ONLY) # rewritten only if it differs
 file(WRITE "${OUTPUT}.c" "${source}")
