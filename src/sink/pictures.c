@@ -1,8 +1,8 @@
 /* One picture, or a folder with one for each frame. */
 #include "base/thread.h"
 #include "picture/picture.h"
-#include "sink/draft.h"
 #include "sink/exposure.h"
+#include "sink/partial_file.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -13,7 +13,7 @@ struct saving {
     struct thread thread;
     struct picture_sink *owner;
     struct frame *frame;
-    struct draft draft;
+    struct partial_file partial;
     struct picture_codec codec;
     bool failed;
     struct error error;
@@ -33,16 +33,16 @@ struct picture_sink {
 static bool encode_and_write(struct saving *saving, struct error *error)
 {
     struct picture_file file;
-    struct draft *draft = &saving->draft;
-    if (!picture_encode(&saving->codec, saving->frame, draft->name.text, &file, error) ||
-        !draft_begin(draft, error))
+    struct partial_file *partial = &saving->partial;
+    if (!picture_encode(&saving->codec, saving->frame, partial->name.text, &file, error) ||
+        !partial_file_begin(partial, error))
         return false;
     if (file.lost && !atomic_exchange(&saving->owner->loss_said, true))
-        log_write(draft->log, LOG_NOTICE,
-                  "'%s' is written without the picture's %s; a .png keeps it", draft->name.text,
+        log_write(partial->log, LOG_NOTICE,
+                  "'%s' is written without the picture's %s; a .png keeps it", partial->name.text,
                   file.lost);
-    bool written = draft_write(draft, file.contents->data, file.contents->bytes, error);
-    return draft_end(draft, written ? SINK_COMPLETE : SINK_ABANDONED, error) && written;
+    bool written = partial_file_write(partial, file.contents->data, file.contents->bytes, error);
+    return partial_file_end(partial, written ? SINK_COMPLETE : SINK_ABANDONED, error) && written;
 }
 
 static void *save_frame(void *argument)
@@ -55,7 +55,7 @@ static void *save_frame(void *argument)
 
 static bool begin(struct saving *saving, struct frame *frame, const char *path, struct error *error)
 {
-    if (!draft_plan(&saving->draft, path, &saving->owner->params, error))
+    if (!partial_file_plan(&saving->partial, path, &saving->owner->params, error))
         return false;
     saving->frame = frame_retain(frame);
     if (thread_start(&saving->thread, "picture", save_frame, saving, error))
@@ -148,11 +148,12 @@ static struct sink *create(const struct sink_params *params, bool single, struct
 
 struct sink *picture_sink_open(const struct sink_params *params, struct error *error)
 {
-    struct draft draft;
-    struct sink *sink =
-        draft_plan(&draft, params->name, params, error) ? create(params, true, error) : NULL;
+    struct partial_file partial;
+    struct sink *sink = partial_file_plan(&partial, params->name, params, error)
+                            ? create(params, true, error)
+                            : NULL;
     if (sink)
-        sink->on_disk = !draft.special;
+        sink->on_disk = !partial.special;
     return sink;
 }
 
@@ -162,9 +163,9 @@ static bool check_folder(const struct sink_params *params, struct error *error)
     const struct origin *origin = &params->origin;
     for (int i = 0; i < (origin->pictures ? origin->file_count : 1); i++) {
         struct path path;
-        struct draft draft;
+        struct partial_file partial;
         if (!path_for(params, origin->pictures ? origin->files[i] : NULL, 1, &path, error) ||
-            !draft_plan(&draft, path.text, params, error))
+            !partial_file_plan(&partial, path.text, params, error))
             return false;
     }
     return true;

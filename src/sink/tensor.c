@@ -1,6 +1,6 @@
 /* All frames as one array of N x H x W x C floats, in NumPy's .npy format, version 1.0. */
 #include "base/io.h"
-#include "sink/draft.h"
+#include "sink/partial_file.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -13,7 +13,7 @@ enum { HEADER_BYTES = 128, PREFIX_BYTES = 10 };
 
 struct tensor {
     struct sink sink;
-    struct draft draft;
+    struct partial_file partial;
     struct frame_shape shape; /* of the first frame */
     long frames;
 };
@@ -29,15 +29,15 @@ static bool write_header(struct tensor *tensor, struct error *error)
                        tensor->shape.format == PIXEL_GRAY_FLOAT ? 1 : 3);
     memset(header + end, ' ', (size_t)(HEADER_BYTES - end));
     header[HEADER_BYTES - 1] = '\n';
-    return pwrite(tensor->draft.descriptor, header, HEADER_BYTES, 0) == HEADER_BYTES ||
-           io_fail_write(tensor->draft.name.text, errno, error);
+    return pwrite(tensor->partial.descriptor, header, HEADER_BYTES, 0) == HEADER_BYTES ||
+           io_fail_write(tensor->partial.name.text, errno, error);
 }
 
 static bool begin(struct tensor *tensor, const struct frame *frame, struct error *error)
 {
     tensor->shape = frame->shape;
-    return draft_begin(&tensor->draft, error) &&
-           draft_write(&tensor->draft, (char[HEADER_BYTES]){0}, HEADER_BYTES, error);
+    return partial_file_begin(&tensor->partial, error) &&
+           partial_file_write(&tensor->partial, (char[HEADER_BYTES]){0}, HEADER_BYTES, error);
 }
 
 /* The header follows each frame, so that a recording can be loaded whenever it stops. */
@@ -52,24 +52,26 @@ static bool write_frame(struct sink *sink, struct frame *frame, struct error *er
                           "'%s' is %dx%d but the pictures before it in '%s' are %dx%d; give them "
                           "one size with a filter such as resize=224x224",
                           frame->file ? frame->file : "a frame", shape.width, shape.height,
-                          tensor->draft.name.text, first.width, first.height);
+                          tensor->partial.name.text, first.width, first.height);
     tensor->frames++;
-    return draft_write(&tensor->draft, frame->data, frame_shape_bytes(shape), error) &&
-           write_header(tensor, error) && (!sink->live || draft_keep(&tensor->draft, error));
+    return partial_file_write(&tensor->partial, frame->data, frame_shape_bytes(shape), error) &&
+           write_header(tensor, error) &&
+           (!sink->live || partial_file_keep(&tensor->partial, error));
 }
 
 static bool close_sink(struct sink *sink, enum sink_ending ending, struct error *error)
 {
     struct tensor *tensor = (struct tensor *)sink;
-    bool ended = draft_end(&tensor->draft, ending, error);
+    bool ended = partial_file_end(&tensor->partial, ending, error);
     free(tensor);
     return ended;
 }
 
-static bool plan(struct draft *draft, const struct sink_params *params, struct error *error)
+static bool plan(struct partial_file *partial, const struct sink_params *params,
+                 struct error *error)
 {
-    return draft_plan(draft, params->name, params, error) &&
-           (!draft->special ||
+    return partial_file_plan(partial, params->name, params, error) &&
+           (!partial->special ||
             error_usage(error, "'%s' is not a file, and an array's length is written last; use one",
                         params->name));
 }
@@ -77,7 +79,7 @@ static bool plan(struct draft *draft, const struct sink_params *params, struct e
 struct sink *tensor_open(const struct sink_params *params, struct error *error)
 {
     struct tensor *tensor = error_allocate(sizeof *tensor, error);
-    if (!tensor || !plan(&tensor->draft, params, error)) {
+    if (!tensor || !plan(&tensor->partial, params, error)) {
         free(tensor);
         return NULL;
     }
