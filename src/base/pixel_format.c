@@ -129,6 +129,6 @@ bool frame_shape_equal(struct frame_shape a, struct frame_shape b)
     a = frame_shape_tagged(a);
     b = frame_shape_tagged(b);
     return a.format == b.format && a.width == b.width && a.height == b.height &&
-           a.matrix == b.matrix && a.range == b.range &&
+           a.matrix == b.matrix && a.range == b.range && a.transparent == b.transparent &&
            frame_shape_pixel_aspect(a) == frame_shape_pixel_aspect(b);
 }

@@ -44,6 +44,7 @@ const struct filter_type filter_bilateral = {
             [SPACE] = {"space", "sigma of the distance, in pixels", PARAMETER_NUMBER, 0.1, 1000, 3,
                        .step = STEP_FOLLOWS},
         },
+    .alpha = ALPHA_IGNORED,
     .write_source = write_source,
     .enqueue = enqueue,
 };

@@ -50,6 +50,7 @@ const struct filter_type filter_crop = {
                    .words = {"centred"}},
         },
     .reshape = reshape,
+    .alpha = ALPHA_MOVED,
     .write_source = write_source,
     .enqueue = enqueue,
 };

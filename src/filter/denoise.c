@@ -108,6 +108,7 @@ const struct filter_type filter_denoise = {
                      [REDUCE] = "reduce",
                      [COMPARE] = "compare",
                      [ESTIMATE_NOISE] = "estimate_noise"},
+    .alpha = ALPHA_KEPT,
     .write_source = write_source,
     .enqueue = enqueue,
 };

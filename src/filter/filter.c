@@ -129,14 +129,7 @@ bool filter_write_texts(struct filter *filter, struct tiling tiling, FILE *sourc
 struct launch filter_launch(const struct filter *filter, const struct surface *from,
                             const struct surface *to)
 {
-    return (struct launch){
-        .kernel = filter->kernels[0],
-        .memory = {from->memory, to->memory},
-        .values = {to->width, to->height},
-        .value_count = 2,
-        .groups = {divide_up(to->width, filter->tiling.block_width),
-                   divide_up(to->height, filter->tiling.block_height)},
-    };
+    return tiling_launch(&filter->tiling, filter->kernels[0], from, to);
 }
 
 bool filter_enqueue_blocks(struct filter *filter, struct queue *queue, const struct surface *from,

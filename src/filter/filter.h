@@ -32,11 +32,20 @@ struct filter {
     cl_sampler sampler;
 };
 
+/* What a filter does with alpha, which decides how a transparent picture is given to it. */
+enum alpha_use {
+    ALPHA_MIXED,   /* it averages all four channels of neighbouring pixels */
+    ALPHA_IGNORED, /* it may mix or move colours, but leaves alpha where it was */
+    ALPHA_KEPT,    /* it changes each pixel's colour in place */
+    ALPHA_MOVED,   /* it moves whole pixels */
+};
+
 struct filter_type {
     const char *name, *title, *help;
     const char *aliases[3]; /* other programs' words for something like it, to suggest it */
     struct filter_parameter parameters[FILTER_MAX_PARAMETERS];
     const char *kernel_names[FILTER_MAX_KERNELS]; /* where there is more than one, `filter` */
+    enum alpha_use alpha;
 
     /* Optional. Derives values that were not given, which are NAN; presets fill the rest. */
     void (*derive)(struct filter_spec *spec);

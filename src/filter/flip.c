@@ -25,6 +25,7 @@ const struct filter_type filter_flip = {
     .aliases = {"mirror", "hflip", "vflip"},
     .parameters = {[WAY] = {"way", "left to right, top to bottom, or both", PARAMETER_CHOICE,
                             .words = {[HORIZONTAL] = "h", [VERTICAL] = "v", [BOTH] = "both"}}},
+    .alpha = ALPHA_MOVED,
     .write_source = write_source,
     .enqueue = enqueue,
 };

@@ -35,6 +35,7 @@ const struct filter_type filter_gamma = {
     .aliases = {"eq", "brightness"},
     .parameters = {[VALUE] = {"value", "2 takes the square root; below 1 darkens", PARAMETER_NUMBER,
                               0.1, 10, 2, .step = STEP_LEADS}},
+    .alpha = ALPHA_KEPT,
     .write_source = write_source,
     .enqueue = enqueue,
 };

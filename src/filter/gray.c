@@ -12,6 +12,7 @@ const struct filter_type filter_gray = {
     .title = "Gray",
     .help = "0.298912 R + 0.586611 G + 0.114478 B, rounded",
     .aliases = {"grayscale", "greyscale", "monochrome"},
+    .alpha = ALPHA_KEPT,
     .write_source = write_source,
     .enqueue = filter_enqueue_blocks,
 };

@@ -38,6 +38,7 @@ const struct filter_type filter_normalize = {
     .aliases = {"contrast", "histeq"},
     .kernel_names =
         {[LOOK_UP] = "filter", [FIND_EXTREMES] = "find_extremes", [MAKE_TABLE] = "make_table"},
+    .alpha = ALPHA_KEPT,
     .write_source = write_source,
     .enqueue = enqueue,
 };

@@ -20,7 +20,8 @@ struct pass {
     int output_count;
 
     struct surface current;        /* the picture so far */
-    bool used[CHAIN_CAPACITY + 1]; /* of the working surfaces */
+    enum alpha_form form;          /* of that picture */
+    bool used[PROCESSOR_SURFACES]; /* of the working surfaces */
     struct span upload, filters[CHAIN_CAPACITY], download;
 };
 
@@ -35,6 +36,7 @@ void processor_close(struct processor *processor)
 {
     queue_close(&processor->queue);
     converter_close(&processor->converter);
+    transparency_close(&processor->transparency);
     for (int i = 0; i < COUNT_OF(processor->surfaces); i++)
         surface_release(&processor->surfaces[i]);
     for (int i = 0; i < PROCESSOR_MAX_RESULTS; i++)
@@ -82,6 +84,7 @@ static int spare_surface(const struct pass *pass, struct frame_shape shape)
 static bool next_surface(struct pass *pass, struct frame_shape shape, bool last,
                          struct surface *next, struct error *error)
 {
+    last &= pass->form == FORM_OPAQUE;
     for (int i = 0; last && pass->in_place && i < pass->output_count; i++) {
         *next = surface_over(pass->outputs[i]);
         if (pass->outputs[i]->shape.format == PIXEL_BGRA && !needs_fitting(pass, pass->outputs[i]))
@@ -121,6 +124,27 @@ static bool enqueue_input(struct pass *pass, struct error *error)
                             error);
 }
 
+/* Leaves the result in a working surface, which is never the current picture. */
+static bool change_form(struct pass *pass, struct surface *picture, enum alpha_form from,
+                        enum alpha_form to, struct error *error)
+{
+    struct surface before = *picture;
+    struct frame_shape shape = {.width = before.width, .height = before.height};
+    return next_surface(pass, shape, false, picture, error) &&
+           transparency_convert(&pass->processor->transparency, pass->queue, &before, from, picture,
+                                to, error);
+}
+
+/* Gives a transparent picture the form that the filter needs. */
+static bool prepare_alpha(struct pass *pass, enum alpha_use use, struct error *error)
+{
+    enum alpha_form before = pass->form;
+    if (before == FORM_OPAQUE || use == ALPHA_MOVED)
+        return true;
+    pass->form = use == ALPHA_KEPT ? FORM_STRAIGHT : FORM_PREMULTIPLIED;
+    return change_form(pass, &pass->current, before, pass->form, error);
+}
+
 static bool enqueue_filters(struct pass *pass, struct error *error)
 {
     struct frame_shape shape = pass->input->shape;
@@ -133,13 +157,34 @@ static bool enqueue_filters(struct pass *pass, struct error *error)
         pass->queue->span = &pass->filters[i];
         struct surface next;
         if (!filter_reshape(&filter->spec, &shape, error) ||
-            !next_surface(pass, shape, i == count - 1, &next, error) ||
-            !filter_enqueue(filter, pass->queue, &pass->current, &next, error))
+            !prepare_alpha(pass, filter->spec.type->alpha, error) ||
+            !next_surface(pass, shape, i == count - 1, &next, error))
+            return false;
+        if (pass->form != FORM_OPAQUE && filter->spec.type->alpha == ALPHA_IGNORED
+                ? !transparency_filter(&pass->processor->transparency, filter, pass->queue,
+                                       &pass->current, &next, error)
+                : !filter_enqueue(filter, pass->queue, &pass->current, &next, error))
             return false;
         pass->current = next;
     }
     pass->processor->take = pass->input->take;
     return true;
+}
+
+/* Scales the picture to the output's size, straight into the output where it can be there. */
+static bool fit(struct pass *pass, int index, struct surface *picture, bool last,
+                struct error *error)
+{
+    const struct frame *output = pass->outputs[index];
+    struct surface before = *picture, *fitted = &pass->processor->fitted[index];
+    *picture = surface_over(output);
+    if (!last) {
+        if (!surface_reserve(fitted, pass->queue->compute, picture->width, picture->height, error))
+            return false;
+        *picture = *fitted;
+    }
+    return converter_fit(&pass->processor->converter, pass->queue, &before,
+                         shown_width(pass, output), picture, error);
 }
 
 static bool enqueue_output(struct pass *pass, int index, struct error *error)
@@ -148,22 +193,14 @@ static bool enqueue_output(struct pass *pass, int index, struct error *error)
     struct frame *output = pass->outputs[index];
     bool bgra = output->shape.format == PIXEL_BGRA;
     struct surface picture = pass->current;
-    /* Without a download, a BGRA result that the last step did not write takes a step of its own.
-     */
-    if (needs_fitting(pass, output) ||
-        (bgra && pass->in_place && picture.memory != output->storage)) {
-        picture = surface_over(output);
-        if (!bgra || !pass->in_place) {
-            struct surface *fitted = &pass->processor->fitted[index];
-            if (!surface_reserve(fitted, pass->queue->compute, picture.width, picture.height,
-                                 error))
-                return false;
-            picture = *fitted;
-        }
-        if (!converter_fit(converter, pass->queue, &pass->current, shown_width(pass, output),
-                           &picture, error))
-            return false;
-    }
+    enum alpha_form form = output->shape.transparent ? FORM_STRAIGHT : FORM_OPAQUE;
+    if (pass->form != FORM_OPAQUE && !change_form(pass, &picture, pass->form, form, error))
+        return false;
+    /* Without a download, a BGRA result that the last step did not write takes one more step. */
+    bool direct = bgra && pass->in_place;
+    if ((needs_fitting(pass, output) || (direct && picture.memory != output->storage)) &&
+        !fit(pass, index, &picture, direct, error))
+        return false;
     if (bgra)
         return pass->in_place || surface_download(&picture, pass->queue, output->data, error);
     cl_mem raw = raw_buffer(pass, output, error);
@@ -202,6 +239,7 @@ static struct frame *result_in(struct pass *pass, struct frame_shape shape, stru
         shape.width = frame_shape_width_for(pass->filtered, shape.pixel_aspect);
         shape.height = pass->filtered.height;
     }
+    shape.transparent &= pass->form != FORM_OPAQUE && shape.format == PIXEL_BGRA;
     for (int i = 0; i < pass->output_count; i++)
         if (frame_shape_equal(shape, pass->outputs[i]->shape))
             return frame_retain(pass->outputs[i]);
@@ -211,7 +249,8 @@ static struct frame *result_in(struct pass *pass, struct frame_shape shape, stru
     struct frame *output = for_screen ? pool_reuse(processor->screen, shape) : NULL;
     if (output)
         pool_trim(&processor->stopgaps);
-    if (!output && pass->built->chain.count == 0 && frame_shape_equal(shape, pass->input->shape))
+    if (!output && pass->built->chain.count == 0 && pass->form == FORM_OPAQUE &&
+        frame_shape_equal(shape, pass->input->shape))
         return frame_retain(pass->input);
     if (!output)
         output =
@@ -242,7 +281,8 @@ bool processor_run_for(struct processor *processor, struct built_chain *built, s
                         .in_place = processor->queue.compute->shares_frames,
                         .built = built,
                         .input = input,
-                        .filtered = input->shape};
+                        .filtered = input->shape,
+                        .form = input->shape.transparent ? FORM_STRAIGHT : FORM_OPAQUE};
     bool done = chain_reshape(&built->chain, &pass.filtered, error);
     for (int i = 0; i < count; i++) {
         results[i] = done ? result_in(&pass, shapes[i], error) : NULL;

@@ -5,8 +5,12 @@
 #include "base/pool.h"
 #include "filter/chain.h"
 #include "filter/converter.h"
+#include "filter/transparency.h"
 
-enum { PROCESSOR_MAX_RESULTS = 10 };
+enum {
+    PROCESSOR_MAX_RESULTS = 10,
+    PROCESSOR_SURFACES = 2 * (CHAIN_CAPACITY + PROCESSOR_MAX_RESULTS + 1)
+};
 
 /* A chain with its kernels, ready to run. */
 struct built_chain {
@@ -25,7 +29,8 @@ struct processor {
     struct pool results;
     struct pool stopgaps; /* stand in while `screen` has too few frames */
     struct converter converter;
-    struct surface surfaces[CHAIN_CAPACITY + 1], fitted[PROCESSOR_MAX_RESULTS];
+    struct transparency transparency;
+    struct surface surfaces[PROCESSOR_SURFACES], fitted[PROCESSOR_MAX_RESULTS];
     /* Set by the owner. */
     bool live;           /* filters then keep the picture steady */
     struct pool *screen; /* optional: BGRA is downloaded into its frames, where one is idle */

@@ -29,6 +29,7 @@ const struct filter_type filter_sharpen = {
                         .step = STEP_LEADS},
             [SIGMA] = {"sigma", "of the blur, in pixels", PARAMETER_NUMBER, 0.3, 42, .preset = 1},
         },
+    .alpha = ALPHA_IGNORED,
     .write_source = write_source,
     .enqueue = enqueue,
 };

@@ -133,6 +133,19 @@ int tiling_band(const struct tiling *tiling, const struct compute *compute, int 
     return best_band;
 }
 
+struct launch tiling_launch(const struct tiling *tiling, cl_kernel kernel,
+                            const struct surface *from, const struct surface *to)
+{
+    return (struct launch){
+        .kernel = kernel,
+        .memory = {from->memory, to->memory},
+        .values = {to->width, to->height},
+        .value_count = 2,
+        .groups = {divide_up(to->width, tiling->block_width),
+                   divide_up(to->height, tiling->block_height)},
+    };
+}
+
 struct tiling_text tiling_define(const struct tiling *tiling)
 {
     struct tiling_text defined;

@@ -1,7 +1,7 @@
 /* How each kernel divides a frame on each kind of device, from measurements. */
 #pragma once
 
-#include "compute/compute.h"
+#include "compute/surface.h"
 
 enum method {
     METHOD_ONLY, /* of a filter that has just one */
@@ -33,6 +33,11 @@ struct tiling tiling_for_median(const struct compute *compute, int size);
  * frame are done soonest. */
 int tiling_band(const struct tiling *tiling, const struct compute *compute, int strips, int height,
                 int size);
+
+/* For a kernel that takes (source, target, width, height), with a work-group for each block of the
+ * target. Callers may add to it. */
+struct launch tiling_launch(const struct tiling *tiling, cl_kernel kernel,
+                            const struct surface *from, const struct surface *to);
 
 struct tiling_text {
     char text[192];

@@ -43,8 +43,10 @@ void delivery_destroy(struct delivery *delivery)
 static enum slot_result hand_to(struct delivery *delivery, int index, struct frame *frame)
 {
     struct output *output = &delivery->outputs[index];
-    if (output->sink->keeps_size)
+    if (output->sink->keeps_size) {
         delivery->shapes[index] = frame->shape;
+        delivery->shapes[index].transparent = output->sink->shape.transparent;
+    }
     if (output->sink->is_camera && delivery->params.preview)
         delivery->frozen[index] = frame_retain(frame);
     enum slot_result result = slot_put(&output->slot, frame);

@@ -139,12 +139,22 @@ static bool skip_picture(struct stream *stream, const struct frame *frame,
     return true;
 }
 
-/* A conversion ends with its device, but only after the frames before have been written. */
+/* True if the run goes on, which it does unless no other device can take over. */
 static bool survive_device(struct stream *stream, const struct error *failure)
 {
-    if (stream->params.live)
-        engines_note_failure(stream->params.engines, &stream->engine->compute, failure);
-    return stream->params.live;
+    engines_note_failure(stream->params.engines, &stream->engine->compute, failure);
+    return true;
+}
+
+/* A conversion may lose no frame, so it waits for the next device and its chain. */
+static bool await_next_device(struct stream *stream)
+{
+    while (!stream->params.outcome->ending) {
+        if (filtering_take_chain(stream, true) && !stream->engine->failed)
+            return true;
+        clock_sleep_until(clock_now() + 0.01);
+    }
+    return false;
 }
 
 static bool filter_frame(struct stream *stream, struct frame *frame, enum occasion occasion,
@@ -185,6 +195,8 @@ bool filtering_do_frame(struct stream *stream, struct frame *frame, struct error
     if (stream->params.preview)
         stream->held = frame_retain(frame);
     bool done = filter_frame(stream, frame, NEW_FRAME, error);
+    while (done && !stream->params.live && stream->engine->failed && await_next_device(stream))
+        done = filter_frame(stream, frame, NEW_FRAME, error);
     frame_release(&frame);
     return done;
 }

@@ -57,6 +57,7 @@ struct user_kernel *user_kernel_load(const char *path, struct error *error)
     type->enqueue = textbook ? textbook_enqueue : filter_enqueue_blocks;
     type->kernel_names[0] = textbook ? kernel->function : "camfilter_pixels";
     type->kernel_names[1] = textbook ? "camfilter_finish" : NULL;
+    type->alpha = ALPHA_IGNORED;
     type->from_user = true;
     return kernel;
 }
