@@ -23,8 +23,6 @@ add_c_test(unit device_choice compute)
 
 add_c_test(unit environment base)
 add_c_test(unit slot base)
-add_c_test(unit shortcut base PkgConfig::JPEG)
-target_sources(test_shortcut PRIVATE $<TARGET_PROPERTY:jpeg_module,SOURCES>)
 
 add_c_test(unit network filter)
 target_sources(test_network PRIVATE unit/decision_diagram.c)

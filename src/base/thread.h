@@ -13,10 +13,6 @@ struct thread {
 bool thread_start(struct thread *thread, const char *name, void *(*body)(void *), void *argument,
                   struct error *error);
 
-/* The same, for a short job that is only worth a thread on another processor than the caller's.
- * False if there is none. */
-bool thread_start_beside(struct thread *thread, void *(*body)(void *), void *argument);
-
 /* False if the thread still runs at `deadline` on the monotonic clock. Whatever it uses must
  * then stay until the process ends. Accepts a thread that never started. */
 bool thread_join(struct thread *thread, double deadline);

@@ -18,21 +18,6 @@ bool thread_start(struct thread *thread, const char *name, void *(*body)(void *)
     return true;
 }
 
-/* Left to itself, the scheduler often queues a new thread behind its parent for milliseconds. */
-bool thread_start_beside(struct thread *thread, void *(*body)(void *), void *argument)
-{
-    cpu_set_t others = {0};
-    sched_getaffinity(0, sizeof others, &others);
-    CPU_CLR((size_t)sched_getcpu(), &others);
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setaffinity_np(&attributes, sizeof others, &others);
-    thread->running =
-        CPU_COUNT(&others) > 0 && pthread_create(&thread->handle, &attributes, body, argument) == 0;
-    pthread_attr_destroy(&attributes);
-    return thread->running;
-}
-
 bool thread_join(struct thread *thread, double deadline)
 {
     if (!thread->running)

@@ -29,7 +29,7 @@ enum pixel_format planes_format(const struct jpeg_decompress_struct *jpeg)
  * to spare memory. */
 struct band {
     uint8_t *start;
-    struct frame_plane plane; /* with no rows if there is no frame */
+    struct frame_plane plane;
     int height;
     bool overhangs;
     JSAMPARRAY spare;
@@ -53,9 +53,9 @@ static void trim_band(const struct band *band, int index)
         memcpy(row_in(band, y), band->spare[i], band->plane.row_bytes);
 }
 
-void planes_read(struct jpeg_decompress_struct *jpeg, struct frame *frame, int first, int end)
+void planes_read(struct jpeg_decompress_struct *jpeg, struct frame *frame)
 {
-    struct frame_layout layout = frame_shape_layout(frame ? frame->shape : (struct frame_shape){0});
+    struct frame_layout layout = frame_shape_layout(frame->shape);
     struct band bands[FRAME_MAX_PLANES];
     JSAMPARRAY planes[FRAME_MAX_PLANES];
     int count = jpeg->num_components;
@@ -63,7 +63,7 @@ void planes_read(struct jpeg_decompress_struct *jpeg, struct frame *frame, int f
         JDIMENSION width = jpeg->comp_info[i].width_in_blocks * DCTSIZE;
         int height = jpeg->comp_info[i].v_samp_factor * DCTSIZE;
         bands[i] = (struct band){
-            .start = frame ? frame->data : NULL,
+            .start = frame->data,
             .plane = layout.planes[i],
             .height = height,
             .overhangs = width != layout.planes[i].row_bytes,
@@ -72,11 +72,11 @@ void planes_read(struct jpeg_decompress_struct *jpeg, struct frame *frame, int f
         };
         planes[i] = bands[i].rows;
     }
-    for (int index = first; index < end; index++) {
+    for (int index = 0; index < (int)jpeg->total_iMCU_rows; index++) {
         for (int i = 0; i < count; i++)
             aim_band(&bands[i], index);
         jpeg_read_raw_data(jpeg, planes, MAX_BAND_ROWS);
-        for (int i = 0; frame && i < count; i++)
+        for (int i = 0; i < count; i++)
             if (bands[i].overhangs)
                 trim_band(&bands[i], index);
     }
