@@ -47,6 +47,14 @@ struct source {
     void (*rest)(struct source *source);
     /* Optional. Has the next read use the next camera; false if there is none. Main thread. */
     bool (*request_next)(struct source *source);
+    /* Optional. Has the next read use the camera that this text of --input means. Main thread. */
+    bool (*request_camera)(struct source *source, const char *name, struct error *error);
+    /* Optional. Sets controls now, from NAME=VALUE texts that end with NULL, and sets them again
+     * whenever that camera returns. None is set unless all are valid. Main thread. */
+    bool (*set_controls)(struct source *source, const char *const *settings, struct error *error);
+    /* Optional. What --control and set_controls() have set on the camera that is chosen now, as
+     * such texts. They last until the next set_controls(). Main thread. */
+    const char *const *(*controls)(struct source *source);
     /* Optional. The number of the camera's node; -1 before one is chosen. Any thread. */
     int (*node_number)(const struct source *source);
 
