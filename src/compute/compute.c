@@ -38,7 +38,8 @@ bool compute_open(struct compute *compute, const struct compute_params *params, 
             device->images && device->kind != DEVICE_CPU ? MEMORY_IMAGE : MEMORY_BUFFER;
     compute->lanes = params->standard_lanes ? LANES_STANDARD : fastest_lanes(device);
     compute->lane_pixels = lane_pixels(device, compute->lanes);
-    compute->shares_frames = device->kind == DEVICE_CPU && compute->memory == MEMORY_BUFFER;
+    compute->shares_frames = device->kind == DEVICE_INTEGRATED_GPU ||
+                             (device->kind == DEVICE_CPU && compute->memory == MEMORY_BUFFER);
 
     cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                           (cl_context_properties)device->platform_id, 0};

@@ -12,7 +12,7 @@ enum { TINY_SIDE = 2 };
 struct pass {
     struct processor *processor;
     struct queue *queue;
-    bool in_place; /* kernels work on the frames themselves, so nothing is transferred */
+    bool bgra_in_place; /* kernels work on BGRA frames themselves, so those are not transferred */
     struct built_chain *built;
     struct frame *input;
     struct frame_shape filtered;                  /* the size and pixel aspect after the chain */
@@ -85,7 +85,7 @@ static bool next_surface(struct pass *pass, struct frame_shape shape, bool last,
                          struct surface *next, struct error *error)
 {
     last &= pass->form == FORM_OPAQUE;
-    for (int i = 0; last && pass->in_place && i < pass->output_count; i++) {
+    for (int i = 0; last && pass->bgra_in_place && i < pass->output_count; i++) {
         *next = surface_over(pass->outputs[i]);
         if (pass->outputs[i]->shape.format == PIXEL_BGRA && !needs_fitting(pass, pass->outputs[i]))
             return true;
@@ -98,11 +98,17 @@ static bool next_surface(struct pass *pass, struct frame_shape shape, bool last,
     return reserved;
 }
 
+static bool is_in_place(const struct pass *pass, const struct frame *frame)
+{
+    return compute_works_in_place(pass->queue->compute, frame->shape.format);
+}
+
 /* The buffer in which kernels see a frame that is not BGRA. */
 static cl_mem raw_buffer(struct pass *pass, const struct frame *frame, struct error *error)
 {
-    return pass->in_place ? frame->storage
-                          : queue_scratch(pass->queue, frame_shape_bytes(frame->shape), error);
+    return is_in_place(pass, frame)
+               ? frame->storage
+               : queue_scratch(pass->queue, frame_shape_bytes(frame->shape), error);
 }
 
 static bool enqueue_input(struct pass *pass, struct error *error)
@@ -110,7 +116,7 @@ static bool enqueue_input(struct pass *pass, struct error *error)
     const struct frame *input = pass->input;
     bool bgra = input->shape.format == PIXEL_BGRA;
     pass->current = surface_over(input);
-    if (bgra && pass->in_place)
+    if (bgra && pass->bgra_in_place)
         return true;
     struct surface first;
     if (!next_surface(pass, input->shape, pass->built->chain.count == 0, &first, error))
@@ -119,7 +125,7 @@ static bool enqueue_input(struct pass *pass, struct error *error)
     if (bgra)
         return surface_upload(&first, pass->queue, input->data, error);
     cl_mem raw = raw_buffer(pass, input, error);
-    return raw && (pass->in_place || pinned_upload(input, pass->queue, raw, error)) &&
+    return raw && (is_in_place(pass, input) || pinned_upload(input, pass->queue, raw, error)) &&
            converter_unpack(&pass->processor->converter, pass->queue, raw, input->shape, &first,
                             error);
 }
@@ -197,25 +203,25 @@ static bool enqueue_output(struct pass *pass, int index, struct error *error)
     if (pass->form != FORM_OPAQUE && !change_form(pass, &picture, pass->form, form, error))
         return false;
     /* Without a download, a BGRA result that the last step did not write takes one more step. */
-    bool direct = bgra && pass->in_place;
+    bool direct = bgra && pass->bgra_in_place;
     if ((needs_fitting(pass, output) || (direct && picture.memory != output->storage)) &&
         !fit(pass, index, &picture, direct, error))
         return false;
     if (bgra)
-        return pass->in_place || surface_download(&picture, pass->queue, output->data, error);
+        return pass->bgra_in_place || surface_download(&picture, pass->queue, output->data, error);
     cl_mem raw = raw_buffer(pass, output, error);
     return raw && converter_pack(converter, pass->queue, &picture, raw, output->shape, error) &&
-           (pass->in_place || pinned_download(output, pass->queue, raw, error));
+           (is_in_place(pass, output) || pinned_download(output, pass->queue, raw, error));
 }
 
 static bool hand_over(struct pass *pass,
                       bool (*hand)(const struct frame *, struct queue *, struct error *),
                       struct error *error)
 {
-    for (int i = 0; pass->in_place && i < pass->output_count; i++)
-        if (!hand(pass->outputs[i], pass->queue, error))
+    for (int i = 0; i < pass->output_count; i++)
+        if (is_in_place(pass, pass->outputs[i]) && !hand(pass->outputs[i], pass->queue, error))
             return false;
-    return !pass->in_place || hand(pass->input, pass->queue, error);
+    return !is_in_place(pass, pass->input) || hand(pass->input, pass->queue, error);
 }
 
 static bool enqueue_pass(struct pass *pass, struct error *error)
@@ -245,7 +251,7 @@ static struct frame *result_in(struct pass *pass, struct frame_shape shape, stru
             return frame_retain(pass->outputs[i]);
     /* Even with nothing to do, the way through a GPU is quicker than a copy by the host. */
     struct processor *processor = pass->processor;
-    bool for_screen = processor->screen && !pass->in_place && shape.format == PIXEL_BGRA;
+    bool for_screen = processor->screen && !pass->bgra_in_place && shape.format == PIXEL_BGRA;
     struct frame *output = for_screen ? pool_reuse(processor->screen, shape) : NULL;
     if (output)
         pool_trim(&processor->stopgaps);
@@ -278,7 +284,8 @@ bool processor_run_for(struct processor *processor, struct built_chain *built, s
 {
     struct pass pass = {.processor = processor,
                         .queue = &processor->queue,
-                        .in_place = processor->queue.compute->shares_frames,
+                        .bgra_in_place =
+                            compute_works_in_place(processor->queue.compute, PIXEL_BGRA),
                         .built = built,
                         .input = input,
                         .filtered = input->shape,

@@ -1,12 +1,12 @@
 #include "app/commands/starter.h"
 
 #include "embedded.h"
-#include "sink/draft.h"
+#include "sink/partial_file.h"
 
 bool starter_write(const struct options *options, struct error *error)
 {
-    if (!draft_save_text(options->new_kernel, embedded_starter_cl, options->overwrite,
-                         &options->log, error))
+    if (!partial_file_save_text(options->new_kernel, embedded_starter_cl, options->overwrite,
+                                &options->log, error))
         return false;
     log_write(&options->log, LOG_NOTICE,
               "wrote '%s'; run it with -f kernel=%s, and edit it meanwhile", options->new_kernel,

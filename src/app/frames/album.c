@@ -2,7 +2,7 @@
 
 #include "base/system.h"
 #include "base/user_folder.h"
-#include "sink/draft.h"
+#include "sink/partial_file.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -27,7 +27,7 @@ static bool reserve_name(bool recording, struct path *path, struct error *error)
     struct path folder, stem;
     return user_folder_find(recording ? USER_VIDEOS : USER_PICTURES, &folder, error) &&
            path_join(&stem, folder.text, name, error) &&
-           draft_reserve(stem.text, recording ? ".mp4" : ".png", path, error);
+           partial_file_reserve(stem.text, recording ? ".mp4" : ".png", path, error);
 }
 
 static bool write_file(struct album_job *job, const char *path, struct error *error)

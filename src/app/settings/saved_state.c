@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "base/text_file.h"
 #include "base/user_folder.h"
-#include "sink/draft.h"
+#include "sink/partial_file.h"
 
 #include <cJSON.h>
 #include <stdlib.h>
@@ -108,7 +108,7 @@ void saved_state_write(const struct options *options, const struct source *sourc
     struct error error;
     if (after && (!before || strcmp(before, after) != 0) &&
         !(path_make_folder(path_folder(path.text).text, &error) &&
-          draft_save_text(path.text, after, true, &options->log, &error)))
+          partial_file_save_text(path.text, after, true, &options->log, &error)))
         log_write(&options->log, LOG_NOTICE, "the camera and window size are not remembered: %s",
                   error.text);
     cJSON_free(after);
