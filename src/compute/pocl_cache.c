@@ -1,7 +1,6 @@
 #include "compute/pocl_cache.h"
 
 #include "base/numbers.h"
-#include "base/path.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -28,19 +27,24 @@ static bool has_room(struct path folder)
            disk.f_bavail * disk.f_frsize >= LEAST_FREE_BYTES;
 }
 
-bool pocl_cache_is_usable(void)
+bool pocl_cache_find(struct path *folder)
 {
     static const char *const places[][2] = {{"POCL_CACHE_DIR", ""},
                                             {"XDG_CACHE_HOME", "/pocl/kcache"},
                                             {"HOME", "/.cache/pocl/kcache"}};
     for (int i = 0; i < COUNT_OF(places); i++) {
         const char *base = getenv(places[i][0]);
-        struct path folder;
         struct error too_long;
         if (base && *base)
-            return path_print(&folder, &too_long, "%s%s", base, places[i][1]) && has_room(folder);
+            return path_print(folder, &too_long, "%s%s", base, places[i][1]);
     }
-    return false; /* PoCL would share one in /tmp with all users */
+    return false;
+}
+
+bool pocl_cache_is_usable(void)
+{
+    struct path folder;
+    return pocl_cache_find(&folder) && has_room(folder);
 }
 
 /* Code is loaded from it, so nobody else may be able to write there. */

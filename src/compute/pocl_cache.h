@@ -2,7 +2,10 @@
  * where the disk is full, its compiler ends the process. */
 #pragma once
 
-#include <stdbool.h>
+#include "base/path.h"
+
+/* False where PoCL would share a folder in /tmp with all users. */
+bool pocl_cache_find(struct path *folder);
 
 bool pocl_cache_is_usable(void);
 

@@ -1,5 +1,6 @@
 #include "compute/program.h"
 
+#include "compute/pocl_repair.h"
 #include "compute/program_cache.h"
 #include "embedded.h"
 
@@ -27,6 +28,8 @@ static void explain_failure(const struct compute *compute, cl_program program, s
 
 static cl_program compile(const struct compute *compute, const char *source, struct error *error)
 {
+    if (device_is_pocl(&compute->device))
+        pocl_repair_all();
     cl_int status;
     cl_program program = clCreateProgramWithSource(compute->context, 1, &source, NULL, &status);
     if (!opencl_check(status, "load a kernel", error))

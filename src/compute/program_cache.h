@@ -1,7 +1,5 @@
 /* Built programs on disk, for CPU devices. PoCL has a cache of its own, but preprocesses a source
- * to find it there, which takes 30 ms and more where loading a binary takes 2.
- *
- * The cache only saves time, so whatever goes wrong with it counts as a miss. */
+ * to find it there, which takes 30 ms and more where loading a binary takes 2. */
 #pragma once
 
 #include "compute/compute.h"

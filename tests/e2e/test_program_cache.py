@@ -1,5 +1,7 @@
 """Built programs are kept on disk, and no state of that cache changes a picture."""
 
+import os
+import shutil
 from pathlib import Path
 
 from harness import TO_PIPE, Case, from_pipe, gaussian, noise
@@ -10,8 +12,10 @@ PICTURE = noise(40, 30)
 class ProgramCache(Case):
     def setUp(self) -> None:
         super().setUp()
-        self.environment["POCL_CACHE_DIR"] = str(self.folder)
-        self.cache = self.folder / "camfilter"
+        self.pocl = self.folder / "odd [name]*"
+        self.pocl.mkdir()
+        self.environment["POCL_CACHE_DIR"] = str(self.pocl)
+        self.cache = self.pocl / "camfilter"
 
     def filtered(self, chain: str) -> bytes:
         return self.output_of(*from_pipe(40, 30), "--device", "cpu", "-f", chain, *TO_PIPE,
@@ -30,6 +34,39 @@ class ProgramCache(Case):
             entry.write_bytes(spoilt)
             self.assertEqual(self.entry_after_run(3), entry)
             self.assertNotEqual(entry.read_bytes(), spoilt)
+
+    def test_it_recovers_from_a_power_cut_in_pocls_cache(self) -> None:
+        self.entry_after_run(3)
+        files = [path for kind in ("*.bc", "*.so") for path in self.pocl.rglob(kind)]
+        self.assertEqual({".bc", ".so"}, {path.suffix for path in files})
+        for kept, zeros, ours_too in ((0, False, False), (0.5, False, False), (0.5, True, False),
+                                      (0, False, True), (0.9, False, True)):
+            with self.subTest(kept=kept, zeros=zeros, ours_too=ours_too):
+                for path in files:
+                    size = path.stat().st_size
+                    os.truncate(path, int(size * kept))
+                    if zeros:
+                        os.truncate(path, size)
+                if ours_too:
+                    shutil.rmtree(self.cache)
+                self.entry_after_run(3)
+        before = [path.stat().st_mtime_ns for path in files]
+        self.entry_after_run(3)
+        self.entry_after_run(5)
+        self.assertEqual(before, [path.stat().st_mtime_ns for path in files])
+
+    def test_what_is_unused_for_longest_goes_when_it_is_full(self) -> None:
+        used = self.entry_after_run(3)
+        os.utime(used, (1, 1))
+        self.entry_after_run(3)
+        names = ("notes.txt", "00000001.program.a1b2c3", "00000002.program", "00000003.program")
+        for age, name in enumerate(names):
+            (self.cache / name).touch()
+            os.truncate(self.cache / name, 40 << 20)
+            os.utime(self.cache / name, (100 + age, 100 + age))
+        new = self.entry_after_run(5)
+        self.assertEqual({"notes.txt", "00000003.program", used.name, new.name},
+                         {path.name for path in self.cache.iterdir()})
 
     def test_it_runs_where_nothing_can_be_stored(self) -> None:
         self.cache.touch()
