@@ -38,6 +38,8 @@ struct video_writer_params {
     const struct log *log;
 };
 
+struct h264_decoder;
+
 struct libav_module {
     /* Reads as far as the first frame. */
     struct video_reader *(*reader_open)(const struct video_reader_params *params,
@@ -58,6 +60,15 @@ struct libav_module {
     /* Ends the file. With `whole`, other tracks run to their end, and not just the picture's. */
     bool (*writer_finish)(struct video_writer *writer, bool whole, struct error *error);
     void (*writer_close)(struct video_writer *writer);
+
+    /* For a camera, which sends one picture in each packet. */
+    struct h264_decoder *(*h264_open)(struct error *error);
+    /* Leaves the frame NULL where the packet gives no whole picture. */
+    bool (*h264_decode)(struct h264_decoder *decoder, const uint8_t *data, size_t bytes,
+                        struct pool *pool, struct frame **frame, struct error *error);
+    /* Says that a packet is lost. The pictures that build on it are left out. */
+    void (*h264_skip)(struct h264_decoder *decoder);
+    void (*h264_close)(struct h264_decoder *decoder);
 };
 
 extern MODULE_TABLE const struct libav_module camfilter_libav;

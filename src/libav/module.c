@@ -1,3 +1,4 @@
+#include "libav/h264.h"
 #include "libav/input.h"
 #include "libav/reader.h"
 #include "libav/writer.h"
@@ -17,4 +18,8 @@ const struct libav_module camfilter_libav = {
     .writer_write = writer_write,
     .writer_finish = writer_finish,
     .writer_close = writer_close,
+    .h264_open = h264_open,
+    .h264_decode = h264_decode,
+    .h264_skip = h264_skip,
+    .h264_close = h264_close,
 };
