@@ -1,7 +1,7 @@
 /* A compressed video file: a conversion's with its sound, or a recording. */
 #include "base/system.h"
 #include "libav/libav.h"
-#include "sink/draft.h"
+#include "sink/partial_file.h"
 
 #include <stdlib.h>
 
@@ -9,19 +9,19 @@ struct video_sink {
     struct sink sink;
     struct sink_params params;
     const struct libav_module *libav;
-    struct draft draft;
+    struct partial_file partial;
     struct video_writer *writer;
 };
 
 static bool begin(struct video_sink *video, const struct frame *first, struct error *error)
 {
-    if (!draft_begin(&video->draft, error))
+    if (!partial_file_begin(&video->partial, error))
         return false;
     /* The encoder's own threads inherit this, so none of them holds up the preview or a call. */
     if (video->sink.live)
         system_yield_to_others();
-    struct video_writer_params params = {.path = video->draft.written.text,
-                                         .name = video->draft.name.text,
+    struct video_writer_params params = {.path = video->partial.written.text,
+                                         .name = video->partial.name.text,
                                          .rate = video->params.rate,
                                          .origin = &video->params.origin,
                                          .recording = video->sink.live,
@@ -35,7 +35,7 @@ static bool write_frame(struct sink *sink, struct frame *frame, struct error *er
     struct video_sink *video = (struct video_sink *)sink;
     return (video->writer || begin(video, frame, error)) &&
            video->libav->writer_write(video->writer, frame, error) &&
-           (!sink->live || draft_keep(&video->draft, error));
+           (!sink->live || partial_file_keep(&video->partial, error));
 }
 
 static bool close_sink(struct sink *sink, enum sink_ending ending, struct error *error)
@@ -51,7 +51,7 @@ static bool close_sink(struct sink *sink, enum sink_ending ending, struct error 
     if ((sink->broken || !finished) && !(ending == SINK_PARTIAL && plays))
         ending = SINK_ABANDONED;
     struct error second;
-    bool ended = draft_end(&video->draft, ending, finished ? error : &second);
+    bool ended = partial_file_end(&video->partial, ending, finished ? error : &second);
     free(video);
     return finished && ended;
 }
@@ -68,7 +68,7 @@ static struct frame_shape shape_for(struct frame_shape source)
 struct sink *video_sink_open(const struct sink_params *params, struct error *error)
 {
     struct video_sink *video = error_allocate(sizeof *video, error);
-    if (!video || !draft_plan(&video->draft, params->name, params, error) ||
+    if (!video || !partial_file_plan(&video->partial, params->name, params, error) ||
         !(video->libav = module_load("libav", "video files", error))) {
         free(video);
         return NULL;
@@ -78,6 +78,6 @@ struct sink *video_sink_open(const struct sink_params *params, struct error *err
                                 .close = close_sink,
                                 .shape = shape_for(params->source),
                                 .keeps_size = true,
-                                .on_disk = !video->draft.special};
+                                .on_disk = !video->partial.special};
     return &video->sink;
 }

@@ -1,6 +1,6 @@
 /* A Y4M file. */
 #include "base/io.h"
-#include "sink/draft.h"
+#include "sink/partial_file.h"
 #include "sink/y4m.h"
 
 #include <errno.h>
@@ -9,7 +9,7 @@
 
 struct y4m_file {
     struct sink sink;
-    struct draft draft;
+    struct partial_file partial;
     struct y4m y4m;
     double start;
     struct frame *last;
@@ -17,9 +17,9 @@ struct y4m_file {
 
 static bool append(struct y4m_file *file, const struct frame *frame, struct error *error)
 {
-    return (y4m_write(&file->y4m, file->draft.descriptor, frame) ||
-            io_fail_write(file->draft.name.text, errno, error)) &&
-           (!file->sink.live || draft_keep(&file->draft, error));
+    return (y4m_write(&file->y4m, file->partial.descriptor, frame) ||
+            io_fail_write(file->partial.name.text, errno, error)) &&
+           (!file->sink.live || partial_file_keep(&file->partial, error));
 }
 
 /* The format has no time stamps, so a recording repeats and skips frames to keep its speed. */
@@ -39,7 +39,7 @@ static bool record(struct y4m_file *file, struct frame *frame, struct error *err
 static bool write_frame(struct sink *sink, struct frame *frame, struct error *error)
 {
     struct y4m_file *file = (struct y4m_file *)sink;
-    if (file->draft.descriptor < 0 && !draft_begin(&file->draft, error))
+    if (file->partial.descriptor < 0 && !partial_file_begin(&file->partial, error))
         return false;
     return sink->live ? record(file, frame, error) : append(file, frame, error);
 }
@@ -47,7 +47,7 @@ static bool write_frame(struct sink *sink, struct frame *frame, struct error *er
 static bool close_sink(struct sink *sink, enum sink_ending ending, struct error *error)
 {
     struct y4m_file *file = (struct y4m_file *)sink;
-    bool ended = draft_end(&file->draft, ending, error);
+    bool ended = partial_file_end(&file->partial, ending, error);
     frame_release(&file->last);
     free(file);
     return ended;
@@ -56,7 +56,7 @@ static bool close_sink(struct sink *sink, enum sink_ending ending, struct error 
 struct sink *y4m_file_open(const struct sink_params *params, struct error *error)
 {
     struct y4m_file *file = error_allocate(sizeof *file, error);
-    if (!file || !draft_plan(&file->draft, params->name, params, error)) {
+    if (!file || !partial_file_plan(&file->partial, params->name, params, error)) {
         free(file);
         return NULL;
     }
@@ -64,7 +64,7 @@ struct sink *y4m_file_open(const struct sink_params *params, struct error *error
                                .close = close_sink,
                                .shape = y4m_shape(params),
                                .keeps_size = true,
-                               .on_disk = !file->draft.special};
+                               .on_disk = !file->partial.special};
     file->y4m = y4m_begin(params);
     return &file->sink;
 }
