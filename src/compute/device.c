@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "base/system.h"
 #include "base/text.h"
+#include "compute/missing_driver.h"
 #include "compute/pocl_cache.h"
 
 #include <CL/cl_ext.h>
@@ -75,7 +76,6 @@ static const char *read_svm(const struct device *device)
 
 static void describe(struct device *device)
 {
-    clGetPlatformInfo(device->platform_id, CL_PLATFORM_NAME, DEVICE_TEXT, device->platform, NULL);
     read_text(device, CL_DEVICE_NAME, device->name);
     read_text(device, CL_DEVICE_VENDOR, device->vendor);
     read_text(device, CL_DRIVER_VERSION, device->driver);
@@ -87,6 +87,7 @@ static void describe(struct device *device)
     device->images = images;
     READ(device, CL_DEVICE_IMAGE2D_MAX_WIDTH, device->image_width);
     READ(device, CL_DEVICE_IMAGE2D_MAX_HEIGHT, device->image_height);
+    READ(device, CL_DEVICE_VENDOR_ID, device->vendor_id);
     READ(device, CL_DEVICE_MAX_COMPUTE_UNITS, device->compute_units);
     READ(device, CL_DEVICE_MAX_CLOCK_FREQUENCY, device->clock_mhz);
     READ(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_INT, device->vector_ints);
@@ -102,6 +103,9 @@ static void describe(struct device *device)
 
 static void add_devices(struct device_list *list, cl_platform_id platform)
 {
+    char name[DEVICE_TEXT] = "";
+    clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, NULL);
+    list->has_rusticl |= strcmp(name, "rusticl") == 0;
     cl_device_id ids[DEVICE_LIST_CAPACITY];
     cl_uint count = 0;
     if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, COUNT_OF(ids), ids, &count) != CL_SUCCESS)
@@ -109,12 +113,14 @@ static void add_devices(struct device_list *list, cl_platform_id platform)
     for (cl_uint i = 0; i < count && list->count < DEVICE_LIST_CAPACITY; i++) {
         struct device *device = &list->devices[list->count];
         *device = (struct device){.platform_id = platform, .id = ids[i], .index = list->count++};
+        memcpy(device->platform, name, sizeof name);
         describe(device);
     }
 }
 
 void device_configure_drivers(void)
 {
+    setenv("RUSTICL_ENABLE", RUSTICL_DRIVERS, 0);
     pocl_cache_rescue();
     /* PoCL's workers tend to wake on one core, which doubles the time of short kernels. It can bind
      * them to the first cores, which is right only where there is one worker for each. */
@@ -133,7 +139,7 @@ static cl_uint read_platforms(cl_platform_id *platforms, cl_uint capacity)
     cl_uint count = 0;
     if (clGetPlatformIDs(capacity, platforms, &count) != CL_SUCCESS)
         count = 0;
-    if (whole)
+    if (whole && strcmp(drivers, whole) != 0)
         memcpy(drivers, whole, strlen(whole) + 1);
     free(whole);
     return count;
@@ -144,20 +150,29 @@ bool device_list_read(struct device_list *list, struct error *error)
     cl_platform_id platforms[16];
     cl_uint count = read_platforms(platforms, COUNT_OF(platforms));
     list->count = 0;
+    list->has_rusticl = false;
     for (int i = 0; i < min_int((int)count, COUNT_OF(platforms)); i++)
         add_devices(list, platforms[i]);
-    if (list->count == 0)
-        return error_fail(error,
-                          "no OpenCL %s found; install your GPU's OpenCL driver, or one for the "
-                          "CPU with `sudo apt install pocl-opencl-icd`",
-                          count ? "device" : "platform");
-    return true;
+    if (list->count > 0)
+        return true;
+    struct error advice;
+    bool advised = missing_driver_find(list, "", &advice);
+    return error_fail(error,
+                      "no OpenCL %s found; install your GPU's OpenCL driver, or one for the CPU "
+                      "with `sudo apt install pocl-opencl-icd`%s%s",
+                      count ? "device" : "platform", advised ? "; " : "",
+                      advised ? advice.text : "");
 }
 
 const char *device_kind_name(enum device_kind kind)
 {
     static const char *const names[] = {"discrete GPU", "integrated GPU", "CPU", "other"};
     return names[kind];
+}
+
+bool device_is_gpu(const struct device *device)
+{
+    return device->kind == DEVICE_DISCRETE_GPU || device->kind == DEVICE_INTEGRATED_GPU;
 }
 
 bool device_is_pocl(const struct device *device)

@@ -16,6 +16,7 @@ struct device {
     char name[DEVICE_TEXT], vendor[DEVICE_TEXT], platform[DEVICE_TEXT], driver[DEVICE_TEXT];
     const char *rejection; /* why it cannot be used, or NULL */
 
+    cl_uint vendor_id;
     cl_uint compute_units, clock_mhz;
     cl_uint vector_ints;       /* 32-bit values in a native vector */
     cl_uint nvidia_generation; /* major compute capability; 0 for other makers */
@@ -29,12 +30,14 @@ struct device {
 struct device_list {
     struct device devices[DEVICE_LIST_CAPACITY];
     int count;
+    bool has_rusticl; /* Mesa's driver is installed, whether or not it offers a device */
 };
 
 /* Settings that drivers read when they load. Call it first, before any thread starts. */
 void device_configure_drivers(void);
 
-/* Fails where there is no device at all. */
+/* Fails where there is no device at all. The first call loads the drivers, which change the
+ * environment, so it too must come before any thread starts. Later calls suit any thread. */
 bool device_list_read(struct device_list *list, struct error *error);
 
 /* `wish` is the text of --device. */
@@ -42,4 +45,5 @@ const struct device *device_choose(const struct device_list *list, const char *w
                                    struct error *error);
 
 const char *device_kind_name(enum device_kind kind);
+bool device_is_gpu(const struct device *device);
 bool device_is_pocl(const struct device *device);

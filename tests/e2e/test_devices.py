@@ -25,10 +25,6 @@ class Devices(PipedWindow):
     def await_device(self, process: "subprocess.Popen[bytes]", name: str) -> None:
         wait_until(f"{name} filters", lambda: name in self.feed_one(process)["device"])
 
-    def test_a_driver_gets_the_setenv_that_is_safe_among_threads(self) -> None:
-        result = self.finish("--list-devices", setting={"LD_DEBUG": "bindings"})
-        self.assertRegex(result.stderr, rb"libpocl.* to .*/camfilter .*`setenv'")
-
     def test_the_key_goes_round_and_the_picture_stays_right(self) -> None:
         self.environment["POCL_DEVICES"] = "basic pthread"
         process = self.open("-f", "median=5", "--device", "pthread")

@@ -25,3 +25,8 @@ add_kernel_test(usual image standard)
 add_kernel_test(few buffer standard) # no device's default
 add_kernel_test(few buffer older)
 add_kernel_test(few buffer wider)
+
+# A GPU with faults, for tests/e2e/test_gpu_drivers.py.
+add_library(mock_gpu MODULE mock_gpu.c)
+target_include_directories(mock_gpu PRIVATE ${OpenCL_INCLUDE_DIRS})
+add_dependencies(camfilter mock_gpu)

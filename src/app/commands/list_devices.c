@@ -1,5 +1,6 @@
 #include "app/commands/listing.h"
 #include "app/commands/lists.h"
+#include "compute/missing_driver.h"
 
 static void print_device(const struct device *device, bool chosen)
 {
@@ -57,5 +58,8 @@ bool list_devices(const struct options *options, struct error *error)
         else
             print_device(device, device == chosen);
     }
+    struct error advice;
+    if (missing_driver_find(&list, "", &advice))
+        log_write(&options->log, LOG_NOTICE, "%s", advice.text);
     return (!options->json || listing_print_json(items, error)) && chosen;
 }

@@ -1,5 +1,8 @@
 #include "app/frames/engines.h"
 
+#include "app/frames/driver_trust.h"
+#include "compute/missing_driver.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -19,16 +22,24 @@ static void close_engine(struct engine **engine)
     *engine = NULL;
 }
 
-static bool start_engine(struct engine *engine, const struct engines_params *params, int index,
+static bool is_automatic(const struct engines_params *params)
+{
+    return strcasecmp(params->compute.device, "auto") == 0;
+}
+
+static bool start_engine(struct engine *engine, const struct engines *engines, int index,
                          struct error *error)
 {
+    const struct engines_params *params = &engines->params;
+    bool named = !engines->current && !is_automatic(params);
     char wish[16];
     snprintf(wish, sizeof wish, "%d", index);
     struct compute_params choice = params->compute;
     choice.device = wish;
     struct compute *compute = &engine->compute;
     if (!compute_open(compute, &choice, error) ||
-        !compute_check_size(compute, params->source.width, params->source.height, error))
+        !compute_check_size(compute, params->source.width, params->source.height, error) ||
+        !driver_trust_check(compute, named, params->outcome->log, error))
         return false;
     log_write(params->outcome->log, LOG_DETAIL, "OpenCL: %s, %s frames, %s lanes",
               compute->device.name, memory_layout_name(compute->memory),
@@ -53,7 +64,7 @@ static struct engine *prepare_engine(struct engines *engines, int index, const s
     bool fresh = !engine;
     if (fresh)
         engine = error_allocate(sizeof *engine, error);
-    bool ready = engine && (!fresh || start_engine(engine, &engines->params, index, error));
+    bool ready = engine && (!fresh || start_engine(engine, engines, index, error));
     for (int i = 0; ready && chain && i < chain->count; i++)
         ready = builder_try(&engine->builder, &chain->specs[i], error);
     if (ready && fresh && chain)
@@ -74,14 +85,31 @@ static void tell_failure(const struct engines *engines, const struct device *dev
     engines->params.tell(engines->params.builder.context, LOG_ERROR, text);
 }
 
-/* Tries the devices after `from` in turn. `failure` is that one's, if it has failed: it is told
- * only where there is another to try, as it is the run's error otherwise. */
+/* The other devices: in the order of the list after `from`, or else the best kinds first. */
+static int line_up(const struct device_list *list, const struct device *from, bool by_kind,
+                   const struct device **line)
+{
+    int count = 0;
+    for (int step = 1; step < list->count; step++) {
+        const struct device *device = &list->devices[(from->index + step) % list->count];
+        int place = count++;
+        for (; by_kind && place > 0 && device->kind < line[place - 1]->kind; place--)
+            line[place] = line[place - 1];
+        line[place] = device;
+    }
+    return count;
+}
+
+/* Tries the other devices in turn. `failure` is that of `from`, if it has failed: it is told only
+ * where there is another to try, as it is the run's error otherwise. */
 static struct engine *find_next(struct engines *engines, const struct device_list *list,
                                 const struct device *from, const struct error *failure,
                                 const struct chain *chain)
 {
-    for (int step = 1; step < list->count; step++) {
-        const struct device *device = &list->devices[(from->index + step) % list->count];
+    const struct device *line[DEVICE_LIST_CAPACITY];
+    int count = line_up(list, from, failure != NULL, line);
+    for (int i = 0; i < count; i++) {
+        const struct device *device = line[i];
         const struct engine *known = engines->opened[device->index];
         if (device->rejection || (known && known->failed))
             continue;
@@ -101,12 +129,17 @@ bool engines_open(struct engines *engines, const struct engines_params *params, 
 {
     *engines = (struct engines){.params = *params, .lock = PTHREAD_MUTEX_INITIALIZER};
     struct device_list list;
-    const struct device *device =
-        device_list_read(&list, error) ? device_choose(&list, params->compute.device, error) : NULL;
+    if (!device_list_read(&list, error))
+        return false;
+    const struct device *device = device_choose(&list, params->compute.device, error);
+    struct error advice;
+    bool wants_gpu = !device || (is_automatic(params) && !device_is_gpu(device));
+    if (wants_gpu && missing_driver_find(&list, "", &advice))
+        params->tell(params->builder.context, LOG_NOTICE, advice.text);
     if (!device)
         return false;
     engines->current = prepare_engine(engines, device->index, NULL, error);
-    if (!engines->current && strcasecmp(params->compute.device, "auto") == 0)
+    if (!engines->current && is_automatic(params))
         engines->current = find_next(engines, &list, device, error, NULL);
     return engines->current != NULL;
 }
@@ -143,8 +176,10 @@ static void *seek(void *argument)
     const struct engine *current = engines->current;
     bool failed = current->failed;
     struct error failure = failure_of_current(engines), unlisted;
-    struct device_list list;
-    engines->found = device_list_read(&list, &unlisted)
+    struct device_list list = {0};
+    /* A conversion can be run again, so it does not leave the device that the user named. */
+    bool may_move = !failed || engines->params.live || is_automatic(&engines->params);
+    engines->found = may_move && device_list_read(&list, &unlisted)
                          ? find_next(engines, &list, &current->compute.device,
                                      failed ? &failure : NULL, &engines->chain)
                          : NULL;
@@ -174,10 +209,6 @@ void engines_note_failure(struct engines *engines, const struct compute *compute
     struct engine *engine = engines->current;
     if (compute != &engine->compute)
         return;
-    if (!engines->params.live) {
-        outcome_fail(engines->params.outcome, error);
-        return;
-    }
     pthread_mutex_lock(&engines->lock);
     engines->failure = *error;
     engine->failed = true;

@@ -39,7 +39,8 @@ struct engines {
     struct error failure; /* of the current engine, once that has failed */
 };
 
-/* Opens the device that was asked for; with `auto`, another if that one fails. */
+/* Opens the device that was asked for; with `auto`, another if that one fails. A GPU is opened only
+ * if its driver passes the self-test. */
 bool engines_open(struct engines *engines, const struct engines_params *params,
                   struct error *error);
 /* False if a build or a driver is still busy at `deadline`. Both accept a zeroed one. */
@@ -50,7 +51,8 @@ void engines_close(struct engines *engines);
 /* Looks for the next device that can run `chain`, while frames flow on. Main thread. */
 void engines_seek(struct engines *engines, const struct chain *chain);
 
-/* Gives the device up: a live run moves on to the next, and a conversion fails. Any thread. */
+/* Gives the device up: the run moves on to the best other one. It fails if there is none, or if it
+ * is a conversion on a device that the user named. Any thread. */
 void engines_note_failure(struct engines *engines, const struct compute *compute,
                           const struct error *error);
 
