@@ -1,6 +1,7 @@
 #include "app/commands/help.h"
 #include "app/commands/lists.h"
 #include "app/commands/starter.h"
+#include "app/frames/driver_trust.h"
 #include "app/frames/warm.h"
 #include "app/loop.h"
 #include "app/settings/presets.h"
@@ -25,6 +26,9 @@ static bool answer(const struct options *options, struct error *error)
         return starter_write(options, error);
     case COMMAND_WARM:
         return warm_here(options, error);
+    case COMMAND_TEST_DRIVER:
+        return driver_trust_test_here(
+            &(struct compute_params){.device = options->device, .memory = options->memory}, error);
     case COMMAND_VERSION:
         puts("camfilter " CAMFILTER_VERSION);
         return true;

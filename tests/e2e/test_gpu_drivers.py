@@ -4,6 +4,7 @@ import csv
 import os
 import shutil
 import subprocess
+import time
 from pathlib import Path
 
 from harness import PROGRAM, TO_PIPE, Case, ending_of, from_pipe, median, noise, unsanitized
@@ -66,15 +67,27 @@ class Converting(WithMockGpu):
         self.assert_refused(result, 1, "failed its self-test", "--device cpu")
         self.assertEqual(b"", result.stdout)
 
+    def test_a_crash_in_the_driver_does_not_end_the_run(self) -> None:
+        self.assertRegex(self.check("crashes", 0), "passing over Mock GPU.*it crashed")
+
     def test_no_frame_is_lost_when_the_gpu_fails_later(self) -> None:
         for gpu, on_gpu in (("tires=1", 0), ("tires=4", 3), ("integrated tires=2", 1)):
             with self.subTest(gpu):
                 self.assertRegex(self.check(gpu, on_gpu), "passing over Mock GPU.*run a kernel")
 
     def test_a_named_gpu_that_fails_later_ends_the_conversion(self) -> None:
-        result = self.convert("tires=4", "--device", "gpu")
-        self.assert_refused(result, 1, "cannot run a kernel")
-        self.assertEqual(RIGHT[:len(RIGHT) // 2], result.stdout)
+        """A slow reader still gets the frame before, which is larger than a pipe holds."""
+        frame = noise(96, 4000)
+        (self.folder / "frames").write_bytes(2 * frame.tobytes())
+        self.environment["MOCK_GPU"] = "tires=2"
+        with (self.folder / "frames").open("rb") as frames:
+            process = self.start(*from_pipe(96, 4000), "-f", "median=5", *TO_PIPE,
+                                 "--device", "gpu", stdin=frames)
+        assert process.stdout and process.stderr
+        self.assertIn(b"cannot run a kernel", process.stderr.readline())
+        time.sleep(1)
+        self.assertTrue(median(frame, 5).tobytes() == process.stdout.read())
+        self.assertEqual(1, ending_of(process).returncode)
 
     def test_an_integrated_gpu_copies_no_raw_frame(self) -> None:
         arguments = (*from_pipe(96, 40, "yuyv"), "-f", "median=5", "-o", "-",

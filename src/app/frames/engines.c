@@ -170,6 +170,14 @@ static struct error failure_of_current(struct engines *engines)
     return failure;
 }
 
+static void give_up(struct engines *engines, const struct error *failure)
+{
+    outcome_note_failure(engines->params.outcome, failure);
+    engines->exhausted = true;
+    if (engines->params.live)
+        outcome_end(engines->params.outcome);
+}
+
 static void *seek(void *argument)
 {
     struct engines *engines = argument;
@@ -184,7 +192,7 @@ static void *seek(void *argument)
                                      failed ? &failure : NULL, &engines->chain)
                          : NULL;
     if (!engines->found && failed)
-        outcome_fail(engines->params.outcome, &failure);
+        give_up(engines, &failure);
     else if (!engines->found && list.count < 2)
         engines->params.tell(engines->params.builder.context, LOG_NOTICE,
                              "there is no other OpenCL device");
@@ -223,7 +231,7 @@ struct engine *engines_update(struct engines *engines, const struct chain *chain
         if (engines->found)
             return engines->found;
     }
-    if (engines->current->failed && !engines->params.outcome->ending)
+    if (engines->current->failed && !engines->exhausted && !engines->params.outcome->ending)
         engines_seek(engines, chain);
     return NULL;
 }

@@ -34,6 +34,9 @@ struct engines {
     struct chain chain; /* that it has the next device build */
     struct engine *found;
     atomic_bool sought; /* it has set `found`, to NULL if no other device works */
+    /* The last device has failed, and the run's status says so. A conversion's filter thread then
+     * stops, and the outputs still write the frames that came before. */
+    atomic_bool exhausted;
 
     pthread_mutex_t lock; /* guards `failure` */
     struct error failure; /* of the current engine, once that has failed */

@@ -149,7 +149,7 @@ static bool survive_device(struct stream *stream, const struct error *failure)
 /* A conversion may lose no frame, so it waits for the next device and its chain. */
 static bool await_next_device(struct stream *stream)
 {
-    while (!stream->params.outcome->ending) {
+    while (!stream->params.outcome->ending && !stream->params.engines->exhausted) {
         if (filtering_take_chain(stream, true) && !stream->engine->failed)
             return true;
         clock_sleep_until(clock_now() + 0.01);

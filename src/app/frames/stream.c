@@ -13,7 +13,8 @@ static const double device_wait_seconds = 0.1;
 static bool await_first_chain(struct stream *stream)
 {
     while (!filtering_take_chain(stream, true))
-        if (slot_await_close(&stream->capture.slot, clock_now() + device_wait_seconds))
+        if (stream->params.engines->exhausted ||
+            slot_await_close(&stream->capture.slot, clock_now() + device_wait_seconds))
             return false;
     return true;
 }
@@ -21,7 +22,8 @@ static bool await_first_chain(struct stream *stream)
 static bool is_over(struct stream *stream, double end)
 {
     const struct stream_params *params = &stream->params;
-    return params->outcome->ending || stream->delivery.unwanted || clock_now() >= end ||
+    return params->outcome->ending || params->engines->exhausted || stream->delivery.unwanted ||
+           clock_now() >= end ||
            (params->frames > 0 && stream->delivery.delivered >= params->frames);
 }
 

@@ -194,6 +194,7 @@ const struct option_row option_table[] = {
     {"help", 'h', NULL, "print this help", DO(COMMAND_HELP)},
     {"version", 0, NULL, "print the version", DO(COMMAND_VERSION)},
     {"warm-driver-cache", 0, NULL, NULL, DO(COMMAND_WARM)},
+    {"test-driver", 0, NULL, NULL, DO(COMMAND_TEST_DRIVER)},
     {0},
 };
 _Static_assert(COUNT_OF(option_table) <= OPTION_MAX_ROWS, "each row needs a bit of `given`");

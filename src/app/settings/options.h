@@ -19,6 +19,7 @@ enum command {
     COMMAND_LIST_PRESETS,
     COMMAND_NEW_KERNEL,
     COMMAND_WARM,
+    COMMAND_TEST_DRIVER,
 };
 
 /* Zeros are what the user left open. Texts point into the arguments or the configuration. */
