@@ -1,7 +1,9 @@
 #include "app/opener.h"
 
 #include "app/settings/saved_state.h"
+#include "base/path.h"
 #include "base/thread.h"
+#include "libav/libav.h"
 #include "window/display.h"
 
 #include <math.h>
@@ -35,6 +37,14 @@ static bool misses_last_camera(const struct options *options, struct node *node)
            !camera_find(&state.camera, node);
 }
 
+static bool writes_only_videos(const struct options *options)
+{
+    for (int i = 0; i < options->output_count; i++)
+        if (!path_has_extension(options->outputs[i], VIDEO_OUTPUT_EXTENSIONS))
+            return false;
+    return options->output_count > 0;
+}
+
 struct source *opener_open(const struct options *options, struct waiter *waiter,
                            struct error *error)
 {
@@ -52,6 +62,7 @@ struct source *opener_open(const struct options *options, struct waiter *waiter,
                 .controls = options->controls,
                 .ca_file = options->ca_file,
                 .insecure = options->insecure,
+                .keeps_hdr = writes_only_videos(options),
                 .log = &options->log,
             },
         .waiter = waiter,

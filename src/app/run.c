@@ -48,6 +48,11 @@ static bool open_sinks(struct run *run, struct error *error)
         .overwrite = options->overwrite,
         .log = &options->log,
     };
+    params.origin.fields = chain_field_order(&run->chain, source->shape, source->origin.fields);
+    if (source->origin.fields && !params.origin.fields)
+        log_write(&options->log, LOG_NOTICE,
+                  "the chain mixes the fields of this interlaced video, so the result is not "
+                  "marked as interlaced; deinterlace it first, as with ffmpeg -vf bwdif");
     album_init(&run->album,
                &(struct album_params){.sink = params, .tell = notices_relay, .context = run});
     for (int i = 0; i < options->output_count; i++) {

@@ -20,6 +20,6 @@ void log_write(const struct log *log, enum log_level level, const char *format, 
     for (char *letter = line; *letter; letter++)
         if (iscntrl((unsigned char)*letter))
             *letter = ' ';
-    secret_hide(line, " ");
+    secret_hide_in_message(line);
     fprintf(stderr, "camfilter: %s\n", line);
 }

@@ -6,6 +6,15 @@
 
 #include <stdbool.h>
 
+enum field_order { FIELDS_NONE, FIELDS_TOP_FIRST, FIELDS_BOTTOM_FIRST };
+
+/* What HDR video tells a screen about its light. Colours are CIE x and y, and light is in nits. */
+struct hdr_metadata {
+    double primaries[3][2], white[2]; /* of the screen on which it was graded */
+    double darkest, brightest;        /* the same */
+    int content_peak, content_mean;   /* its brightest pixel, and its brightest frame */
+};
+
 struct origin {
     /* The files that are read, which no output may replace. */
     const char *const *files;
@@ -25,4 +34,7 @@ struct origin {
 
     int primaries, transfer; /* the codes of ITU-T H.273 */
     bool colour_at_left;     /* colour samples lie on their first pixel, and not between two */
+    enum field_order fields; /* of interlaced video */
+    struct hdr_metadata hdr;
+    bool tone_mapped; /* the file is HDR, but its frames come as ordinary ones */
 };

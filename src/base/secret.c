@@ -1,28 +1,114 @@
 #include "base/secret.h"
 
-#include <string.h>
+#include "base/numbers.h"
 
-static void cut(char *from, const char *to)
+#include <string.h>
+#include <strings.h>
+
+/* The ends of the names under which cameras and GStreamer take secrets, as in "loginpas=". */
+static const char *const secret_keys[] = {
+    "password=", "passwd=", "pwd=", "-pw=", "&pass=", "&pas=", "token="};
+
+/* A stretch of text, which stops before `end`. */
+struct span {
+    const char *start, *end;
+};
+
+static const char *find_any(struct span span, const char *letters)
 {
-    memmove(from, to, strlen(to) + 1);
+    while (span.start < span.end && !strchr(letters, *span.start))
+        span.start++;
+    return span.start;
 }
 
-void secret_hide(char *text, const char *ends)
+/* Where the first value that is named like a secret starts, or else the end. */
+static const char *find_secret_value(struct span span)
 {
-    for (char *url = text; (url = strstr(url, "://"));) {
-        url += 3;
-        char *end = url + strcspn(url, ends), *query = url + strcspn(url, "?=&;#");
-        while (end > url && *ends && strchr("';:,", end[-1]))
-            end--; /* the sentence's own */
-        /* A password may hold any of the marks, so after one of them an @ tells nothing. */
-        char *at = memrchr(url, '@', (size_t)(end - url));
-        if (at && at > query) {
-            cut(url, end);
-            continue;
+    for (const char *key = span.start; key < span.end; key++)
+        for (int i = 0; i < COUNT_OF(secret_keys); i++) {
+            size_t length = strlen(secret_keys[i]);
+            if (length < (size_t)(span.end - key) && strncasecmp(key, secret_keys[i], length) == 0)
+                return key + length;
         }
-        if (query < end)
-            cut(query, end);
-        if (at)
-            cut(url, at + 1);
+    return span.end;
+}
+
+/* Whether it starts like "user:password@", which the path of a file does not. */
+static bool has_login(struct span span)
+{
+    const char *colon = find_any(span, ":=");
+    bool path = span.start[0] == '.' || (span.start[0] == '/' && span.start[1] != '/');
+    return colon < span.end && *colon == ':' && !path &&
+           find_any((struct span){colon, span.end}, "@") < span.end;
+}
+
+/* The part of an address that may be shown, after its scheme if it has one. */
+static struct span public_part(struct span rest, bool has_scheme)
+{
+    const char *query = find_any(rest, "?=&;#");
+    if (!has_scheme && !has_login(rest)) {
+        const char *mark = find_any(rest, "?"), *value = find_secret_value(rest);
+        bool has_query =
+            find_any(rest, ".:/") < mark && find_any((struct span){mark, rest.end}, "=") < rest.end;
+        return (struct span){rest.start, has_query && mark < value ? mark : value};
     }
+    /* A password may hold any of the marks that start a query, so an @ after one of them could
+     * end the login or belong to the query. Then nothing is shown. */
+    const char *at = memrchr(rest.start, '@', (size_t)(rest.end - rest.start));
+    return at && at > query ? (struct span){rest.start, rest.start}
+                            : (struct span){at ? at + 1 : rest.start, query};
+}
+
+/* What follows the scheme, which is the whole text if it has none. A password may hold "://". */
+static struct span after_scheme(struct span span)
+{
+    const char *mark = memmem(span.start, (size_t)(span.end - span.start), "://", 3);
+    struct span before = {span.start, mark};
+    bool secret_first = mark && (has_login(before) || find_secret_value(before) < mark);
+    return (struct span){mark && !secret_first ? mark + 3 : span.start, span.end};
+}
+
+/* Hides what lies between `start` and `end`, moves up the text after it, and gives the new end. */
+static char *hide(char *start, const char *end)
+{
+    struct span rest = after_scheme((struct span){start, end});
+    struct span shown = public_part(rest, rest.start > start);
+    char *to = start + (rest.start - start);
+    size_t length = (size_t)(shown.end - shown.start);
+    memmove(to, shown.start, length);
+    memmove(to + length, end, strlen(end) + 1);
+    return to + length;
+}
+
+void secret_hide(char *address)
+{
+    hide(address, address + strlen(address));
+}
+
+/* The quote that closes a passage: the first that does not lie inside a word. NULL if none does. */
+static char *find_closing_quote(char *passage)
+{
+    char *quote = strchr(passage, '\'');
+    while (quote && quote[1] && quote[1] != ' ' &&
+           !(strchr(";:,.)", quote[1]) && (!quote[2] || quote[2] == ' ')))
+        quote = strchr(quote + 1, '\'');
+    return quote;
+}
+
+void secret_hide_in_message(char *message)
+{
+    for (char *word = message; *(word += strspn(word, " ")); word += strcspn(word, " ")) {
+        char *end = *word == '\'' ? find_closing_quote(++word) : NULL;
+        if (!end)
+            for (end = word + strcspn(word, " "); end > word && strchr("';:,", end[-1]);)
+                end--; /* That punctuation belongs to the sentence. */
+        word = hide(word, end);
+    }
+}
+
+bool secret_is_in(const char *text)
+{
+    struct span rest = after_scheme((struct span){text, text + strlen(text)});
+    struct span shown = public_part(rest, rest.start > text);
+    return shown.start > rest.start || shown.end < rest.end;
 }

@@ -95,6 +95,22 @@ struct chain chain_geometry(const struct chain *chain)
     return geometry;
 }
 
+enum field_order chain_field_order(const struct chain *chain, struct frame_shape shape,
+                                   enum field_order order)
+{
+    struct chain geometry = chain_geometry(chain);
+    struct error unheeded;
+    for (int i = 0; order != FIELDS_NONE && i < geometry.count; i++) {
+        const struct filter_spec *spec = &geometry.specs[i];
+        if (!spec->type->first_row)
+            return FIELDS_NONE;
+        if (spec->type->first_row(spec, shape.height) % 2)
+            order = order == FIELDS_TOP_FIRST ? FIELDS_BOTTOM_FIRST : FIELDS_TOP_FIRST;
+        filter_reshape(spec, &shape, &unheeded);
+    }
+    return order;
+}
+
 bool chain_reshape(const struct chain *chain, struct frame_shape *shape, struct error *error)
 {
     for (int i = 0; i < chain->count; i++)

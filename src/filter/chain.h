@@ -1,6 +1,7 @@
 /* A sequence of filters with their parameters, and its text in ffmpeg's grammar. */
 #pragma once
 
+#include "base/origin.h"
 #include "filter/filter.h"
 
 enum { CHAIN_CAPACITY = 16, CHAIN_TEXT = CHAIN_CAPACITY * FILTER_TEXT };
@@ -40,6 +41,10 @@ struct chain chain_geometry(const struct chain *chain);
 
 /* Turns the shape of the input into that of the result, or says why the chain cannot take it. */
 bool chain_reshape(const struct chain *chain, struct frame_shape *shape, struct error *error);
+
+/* Which field of interlaced input comes first in the result; none if the chain mixes them. */
+enum field_order chain_field_order(const struct chain *chain, struct frame_shape shape,
+                                   enum field_order order);
 
 /* Makes the last filter larger (+1) or smaller (-1). False at its limit, or with no filter. */
 bool chain_step(struct chain *chain, int direction);

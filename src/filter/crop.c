@@ -23,6 +23,11 @@ static bool reshape(const struct filter_spec *spec, struct frame_shape *shape, s
     return true;
 }
 
+static int first_row(const struct filter_spec *spec, int height)
+{
+    return offset(spec->values[Y], height - parameter_dimensions(spec->values[SIZE]).height);
+}
+
 static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
 {
     return move_write_source(filter, compute, 1, 1, source);
@@ -50,6 +55,7 @@ const struct filter_type filter_crop = {
                    .words = {"centred"}},
         },
     .reshape = reshape,
+    .first_row = first_row,
     .alpha = ALPHA_MOVED,
     .write_source = write_source,
     .enqueue = enqueue,

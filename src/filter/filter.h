@@ -51,6 +51,8 @@ struct filter_type {
     void (*derive)(struct filter_spec *spec);
     /* Optional. Turns the shape of its input into that of its result, or says why it cannot. */
     bool (*reshape)(const struct filter_spec *spec, struct frame_shape *shape, struct error *error);
+    /* Optional, for a filter that moves whole rows. The row of its input that becomes the first. */
+    int (*first_row)(const struct filter_spec *spec, int height);
     /* Chooses the filter's tiling, and writes its program. False only for lack of memory. */
     bool (*write_source)(struct filter *filter, const struct compute *compute, FILE *source);
     bool (*enqueue)(struct filter *filter, struct queue *queue, const struct surface *from,

@@ -3,6 +3,11 @@
 enum { WAY };
 enum { HORIZONTAL, VERTICAL, BOTH };
 
+static int first_row(const struct filter_spec *spec, int height)
+{
+    return (int)spec->values[WAY] == HORIZONTAL ? 0 : height - 1;
+}
+
 static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
 {
     int way = (int)filter->spec.values[WAY];
@@ -26,6 +31,7 @@ const struct filter_type filter_flip = {
     .parameters = {[WAY] = {"way", "left to right, top to bottom, or both", PARAMETER_CHOICE,
                             .words = {[HORIZONTAL] = "h", [VERTICAL] = "v", [BOTH] = "both"}}},
     .alpha = ALPHA_MOVED,
+    .first_row = first_row,
     .write_source = write_source,
     .enqueue = enqueue,
 };

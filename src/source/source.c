@@ -1,6 +1,7 @@
 #include "source/source.h"
 
 #include "base/path.h"
+#include "base/secret.h"
 #include "base/text.h"
 #include "picture/picture.h"
 #include "source/camera/choice.h"
@@ -17,7 +18,11 @@ static struct source *explain_absence(const struct source_params *params, struct
     const char *name = params->name;
     struct stat status;
     int code = stat(name, &status) == 0 ? ENOENT : errno;
-    if (strpbrk(name, "/."))
+    if (secret_is_in(name))
+        error_set(error, EXIT_FAILED,
+                  "the input is no file; if it is a camera's address, start it with rtsp:// or "
+                  "http://");
+    else if (strpbrk(name, "/."))
         error_set(error, EXIT_FAILED, "cannot read '%s': %s; check the name", name, strerror(code));
     else
         error_set(error, EXIT_FAILED,
@@ -53,6 +58,9 @@ static opener *opener_of(const char *name, bool insist_on_camera)
         return S_ISDIR(status.st_mode) || path_has_extension(name, PICTURE_EXTENSIONS)
                    ? pictures_open
                    : video_source_open;
+    /* Waiting for a camera of that name would show the password in the window. */
+    if (!exists && secret_is_in(name))
+        return explain_absence;
     return insist_on_camera || exists || camera_is_meant(name) ? camera_open : explain_absence;
 }
 

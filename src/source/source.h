@@ -22,6 +22,7 @@ struct source_params {
     const char *const *controls; /* the texts of --control, and NULL */
     const char *ca_file;         /* a certificate to trust, for a URL */
     bool insecure;               /* any certificate is trusted */
+    bool keeps_hdr;              /* every output is a video file, so nothing is tone-mapped */
     const struct log *log;
 };
 

@@ -83,7 +83,7 @@ static bool locate(struct video_source *video, const char *name, struct error *e
     if (!path_print(&video->location, error, remote ? "%s" : "file:%s", name))
         return false;
     struct path shown = video->location;
-    secret_hide(shown.text, "");
+    secret_hide(shown.text);
     snprintf(source->name, sizeof source->name, "%.255s",
              piped    ? "standard input"
              : remote ? shown.text
