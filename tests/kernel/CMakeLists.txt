@@ -1,4 +1,4 @@
-add_executable(test_kernels test_kernels.c rig.c contents.c)
+add_executable(test_kernels test_kernels.c rig.c contents.c denoising.c)
 target_link_libraries(test_kernels PRIVATE opencv_peer PkgConfig::CMOCKA)
 
 # add_kernel_test(SCOPE LAYOUT LANES [WRAPPER...]); test_kernels.c explains the words.

@@ -13,6 +13,7 @@
 #include "bench/contender.h"
 #include "check.h"
 #include "contents.h"
+#include "denoising.h"
 #include "filter/chain.h"
 #include "rig.h"
 
@@ -207,6 +208,21 @@ static void gray_of_every_colour(void **state)
     free(pixels);
 }
 
+static void denoise_over_frames(void **state)
+{
+    /* At the last size, only some patches report their noise. */
+    static const int shapes[][2] = {{1, 1}, {37, 9}, {128, 64}, {3, 70}, {203, 117}, {330, 131}};
+    struct trial *trial = *state;
+    bool tiny = trial->scope == TINY;
+    for (int given = 0; given < (tiny ? 1 : 2); given++) {
+        struct filter filter = opened(trial, given ? "denoise=6" : "denoise");
+        for (int i = 0; i < (tiny ? 2 : COUNT_OF(shapes)); i++)
+            denoising_check(&trial->queue, &filter, given ? 6 : -1, shapes[i][0], shapes[i][1],
+                            tiny ? 2 : 8);
+        filter_close(&filter);
+    }
+}
+
 static int word_index(const char *word, const char *const *words)
 {
     for (int i = 0; words[i]; i++)
@@ -256,6 +272,7 @@ int main(int count, char **arguments)
         cmocka_unit_test_prestate(other_filters, &trial),
         cmocka_unit_test_prestate(whole_factors, &trial),
         cmocka_unit_test_prestate(gray_of_every_colour, &trial),
+        cmocka_unit_test_prestate(denoise_over_frames, &trial),
         cmocka_unit_test_prestate(medians, &trial),
         cmocka_unit_test_prestate(gaussians, &trial),
         cmocka_unit_test_prestate(gaussians_with_a_sigma, &trial),
