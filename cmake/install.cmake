@@ -59,10 +59,11 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 set(CPACK_DEBIAN_PACKAGE_SECTION video)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# What is loaded at run time, where dpkg-shlibdeps cannot see it.
+# What is loaded at run time, where dpkg-shlibdeps cannot see it. PoCL is needed beside any GPU's
+# driver, as it takes over when that fails.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "pocl-opencl-icd | opencl-icd, libgl1, libgl1-mesa-dri, fonts-dejavu-core, \
-gstreamer1.0-plugins-base")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gstreamer1.0-plugins-good")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "v4l2loopback-dkms, bash-completion, python3-opencv")
+    "pocl-opencl-icd, libgl1, libgl1-mesa-dri, fonts-dejavu-core, gstreamer1.0-plugins-base")
+# A package cannot ask what GPU there is, so Mesa's Rusticl is recommended for every machine.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-opencl-icd, gstreamer1.0-plugins-good, ca-certificates")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "pipewire, v4l2loopback-dkms, bash-completion, python3-opencv")
 include(CPack)
