@@ -1,9 +1,9 @@
 /* The keyboard and the mouse. */
 #include "base/clock.h"
+#include "window/keyboard.h"
 #include "window/state.h"
 
 #include <GL/freeglut.h>
-#include <ctype.h>
 
 static const double double_click_seconds = 0.35;
 /* A key repeats within this long. Its release may go to another window. */
@@ -52,9 +52,6 @@ static void choose(struct window *window, int key, bool held)
 
 static void press(struct window *window, int key, int x, int y)
 {
-    /* These are the desktop's; and with Ctrl, letters pass for Tab, Backspace and Esc. */
-    if (glutGetModifiers() & (GLUT_ACTIVE_CTRL | GLUT_ACTIVE_ALT))
-        return;
     if (box_contains(window->view.window, x, y))
         point_at(window, x, y);
     bool held = key == window->key_down && clock_now() - window->last_press < repeat_seconds;
@@ -63,26 +60,14 @@ static void press(struct window *window, int key, int x, int y)
     choose(window, key, held);
 }
 
-static void on_letter(unsigned char letter, int x, int y)
+void input_handle_keys(struct window *window)
 {
-    press(the_window, tolower(letter), x, y);
-}
-
-static void on_special_key(int key, int x, int y)
-{
-    if (key >= GLUT_KEY_F1 && key <= GLUT_KEY_F12)
-        press(the_window, KEY_F1 + key - GLUT_KEY_F1, x, y);
-}
-
-static void on_special_release(int key, int x, int y)
-{
-    (void)key, (void)x, (void)y;
-    the_window->key_down = 0;
-}
-
-static void on_letter_release(unsigned char letter, int x, int y)
-{
-    on_special_release(letter, x, y);
+    for (struct keystroke stroke; keyboard_next(&stroke);) {
+        if (!stroke.down)
+            window->key_down = 0;
+        else if (stroke.key)
+            press(window, stroke.key, stroke.x, stroke.y);
+    }
 }
 
 static void click(struct window *window)
@@ -102,6 +87,7 @@ static void click(struct window *window)
 static void on_button(int button, int state, int x, int y)
 {
     struct window *window = the_window;
+    input_handle_keys(window);
     window->dragging = false;
     point_at(window, x, y);
     if (button == GLUT_LEFT_BUTTON && state == GLUT_DOWN)
@@ -113,6 +99,7 @@ static void on_button(int button, int state, int x, int y)
 static void on_motion(int x, int y)
 {
     struct window *window = the_window;
+    input_handle_keys(window);
     point_at(window, x, y);
     if (window->dragging && window->view.on[VIEW_SPLIT]) {
         view_move_divider(&window->view, x);
@@ -122,10 +109,7 @@ static void on_motion(int x, int y)
 
 void input_listen(void)
 {
-    glutKeyboardFunc(on_letter);
-    glutSpecialFunc(on_special_key);
-    glutKeyboardUpFunc(on_letter_release);
-    glutSpecialUpFunc(on_special_release);
+    keyboard_listen();
     glutMouseFunc(on_button);
     glutMotionFunc(on_motion);
     glutPassiveMotionFunc(on_motion);

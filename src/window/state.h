@@ -25,8 +25,10 @@ struct window {
 /* freeglut's callbacks take no context. */
 extern struct window *the_window;
 
-/* Has freeglut report the keyboard and the mouse. */
+/* Starts to follow the keyboard and the mouse. */
 void input_listen(void);
+/* Call it after freeglut has handled its events. */
+void input_handle_keys(struct window *window);
 
 /* Asks for the keys afresh, for the help or the menu. */
 void input_list_keys(struct window *window);

@@ -159,6 +159,7 @@ void window_handle_events(struct window *window)
     }
     /* glutMainLoop() cannot be woken for a new frame, short of spinning in an idle callback. */
     glutMainLoopEvent();
+    input_handle_keys(window);
     if (window->closing)
         window->params.on_close(window->params.context);
 }
