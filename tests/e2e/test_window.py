@@ -192,7 +192,7 @@ class Window(PipedWindow):
 
     def test_a_broken_graphics_driver_is_explained(self) -> None:
         result = self.finish("-i", "demo", "--frames", "1", "--window", "-o", "out.npy",
-                             setting={"LIBGL_DRIVERS_PATH": "/none"})
-        result.stderr = re.sub(rb"libGL error.*\n", b"", result.stderr)
+                             setting={"LIBGL_ALWAYS_SOFTWARE": "1", "GALLIUM_DRIVER": "none"})
+        result.stderr = re.sub(rb"(?m)^(libGL error|glx):.*\n", b"", result.stderr)
         self.assert_refused(result, 1, "graphics driver", "--no-window")
         self.assertEqual([], list(self.folder.iterdir()))
