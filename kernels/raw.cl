@@ -45,10 +45,11 @@ typedef PASTE(uchar, HALF_RUN) half_bytes;
 /* The host's factors, in units of 2^-20. */
 #define FACTOR(fixed) ((float)(fixed)*0x1p-20f)
 
-/* A run's bytes in one plane: where they start, and how many the row has from there on. */
-typedef struct {
-    int start, room;
-} place;
+/* A run's bytes in one plane: where they start, and how many the row has from there on. It is no
+ * struct, because Mesa 25.0 miscompiles its copies, and I420 and NV12 then come out wrong. */
+typedef int2 place;
+#define START(at) (at).s0
+#define ROOM(at) (at).s1
 
 /* `whole` promises enough room, and on GPUs a start that is a multiple of the type's size. */
 #define DEFINE_MOVES(type)                                                                         \
@@ -56,21 +57,21 @@ typedef struct {
     INLINE type load_##type(global const uchar *raw, place at, bool whole)                         \
     {                                                                                              \
         if (whole)                                                                                 \
-            return *(global const moved_##type *)(raw + at.start);                                 \
+            return *(global const moved_##type *)(raw + START(at));                                \
         type value;                                                                                \
         for_unrolled (int i = 0; i < (int)sizeof value; i++)                                       \
-            ((uchar *)&value)[i] = raw[at.start + min(i, at.room - 1)];                            \
+            ((uchar *)&value)[i] = raw[START(at) + min(i, ROOM(at) - 1)];                          \
         return value;                                                                              \
     }                                                                                              \
     INLINE void store_##type(global uchar *raw, place at, bool whole, type value)                  \
     {                                                                                              \
         if (whole) {                                                                               \
-            *(global moved_##type *)(raw + at.start) = value;                                      \
+            *(global moved_##type *)(raw + START(at)) = value;                                     \
             return;                                                                                \
         }                                                                                          \
         for_unrolled (int i = 0; i < (int)sizeof value; i++)                                       \
-            if (i < at.room)                                                                       \
-                raw[at.start + i] = ((uchar *)&value)[i];                                          \
+            if (i < ROOM(at))                                                                      \
+                raw[START(at) + i] = ((uchar *)&value)[i];                                         \
     }
 DEFINE_MOVES(bytes)
 DEFINE_MOVES(half_bytes)
@@ -112,7 +113,7 @@ INLINE place place_of(int2 size, int plane, int x, int y)
     int row = size.x * PIXEL_BYTES;
 #endif
     if (plane == 0)
-        return (place){y * row + x * PIXEL_BYTES, row - x * PIXEL_BYTES};
+        return (place)(y * row + x * PIXEL_BYTES, row - x * PIXEL_BYTES);
 #if HALF_PLANES
     row = DIVIDE_UP(size.x, 2);
     x >>= 1;
@@ -120,12 +121,12 @@ INLINE place place_of(int2 size, int plane, int x, int y)
     row = ROUND_UP(size.x, 2);
 #endif
     int rows_before = (plane - 1) * DIVIDE_UP(size.y, ROW_STEP) + (uint)y / ROW_STEP;
-    return (place){size.x * size.y + rows_before * row + x, row - x};
+    return (place)(size.x * size.y + rows_before * row + x, row - x);
 }
 
 INLINE place place_after(place at, int count)
 {
-    return (place){at.start + count, at.room - count};
+    return (place)(START(at) + count, ROOM(at) - count);
 }
 
 /* Where a row's whole runs end. They lie inside the frame, as do the others of their ROW_STEP. */
