@@ -26,6 +26,7 @@ struct origin {
     struct fraction tick; /* frames have times of their own, in multiples of this many seconds */
     bool varying;         /* and they are known to be uneven */
     const char *tracks;   /* where libav finds sound or subtitles that go with the frames */
+    const struct video_file *video; /* how libav reads the source again; NULL if it cannot */
     bool y4m;
     bool fleeting; /* what has been read cannot be read again */
 
