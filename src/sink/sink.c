@@ -55,7 +55,7 @@ struct sink *sink_open(const struct sink_params *params, struct error *error)
     error_set(error, EXIT_USAGE,
               "unknown output '%s'; use a file named " VIDEO_OUTPUT_EXTENSIONS
               " .y4m .npy " PICTURE_EXTENSIONS
-              ", a folder with a / at its end, virtual, or - for standard output",
+              ", a folder with a / at its end, virtual, pipewire, or - for standard output",
               params->name);
     return NULL;
 }

@@ -35,9 +35,12 @@ struct sink {
     bool (*close)(struct sink *sink, enum sink_ending ending, struct error *error);
     /* Optional. Called in place of write(), several times a second, while no frames come. */
     bool (*write_placeholder)(struct sink *sink, struct error *error);
+    /* Optional. Whether a program is reading the camera; one that leaves for a moment still counts.
+     * It never waits. Any thread, until the sink is closed. */
+    bool (*has_readers)(struct sink *sink);
 
-    bool is_camera;   /* a virtual camera, which makes a run live */
-    const char *node; /* of a virtual camera; or NULL */
+    bool is_camera;          /* a virtual camera, which makes a run live */
+    const char *camera_name; /* what programs open to read it, for messages */
 
     /* The frames it wants, which the device packs. With a width, pictures are fitted to that size.
      * Without, they keep their own, or with `keeps_size` are fitted to the first one's. */

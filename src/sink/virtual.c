@@ -1,41 +1,70 @@
-/* A virtual camera: a v4l2loopback node, which browsers and calls take for a webcam. */
-#include "base/io.h"
+/* A virtual camera, which browsers and calls take for a webcam: a v4l2loopback node, a PipeWire
+ * camera, or both, which then get the same packed frame. */
+#include "base/clock.h"
 #include "base/numbers.h"
+#include "base/text.h"
+#include "pipewire/cameras.h"
+#include "sink/loopback_camera.h"
 #include "sink/placeholder.h"
-#include "sink/sink.h"
-#include "v4l2/loopback.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#define MODPROBE "sudo modprobe v4l2loopback exclusive_caps=1 video_nr=10 card_label=camfilter"
+/* A program that leaves for less than this, as when it starts a call, still counts as a reader. */
+static const double absence_seconds = 1.5;
+
+/* A PipeWire camera vanishes as it closes, so its readers are given time for the last frame. */
+enum { FAREWELL_FRAMES = 4 };
+static const double farewell_gap_seconds = 0.04;
 
 struct virtual_camera {
     struct sink sink;
-    struct node node;
-    int descriptor;
+    struct loopback_camera loopback;
+    const struct pipewire_module *pipewire;
+    struct pipewire_publisher *publisher; /* NULL without a PipeWire camera */
+    char published_name[PIPEWIRE_NAME];
+    char name[2 * PIPEWIRE_NAME];
     uint8_t *placeholder;
 };
 
-/* The frame's true size, where the driver's own is rounded up to a page. */
-static bool put(struct virtual_camera *camera, const uint8_t *data, struct error *error)
+static bool put(struct virtual_camera *camera, const uint8_t *data, double captured,
+                struct error *error)
 {
-    return io_write_all(camera->descriptor, data, frame_shape_bytes(camera->sink.shape)) ||
-           error_fail(error, "cannot write to %s: %s; reload v4l2loopback", camera->node.path,
-                      strerror(errno));
+    if (camera->publisher)
+        camera->pipewire->publish(camera->publisher, data, captured);
+    /* This is the frame's true size, where the driver's own is rounded up to a page. */
+    size_t bytes = frame_shape_bytes(camera->sink.shape);
+    return !camera->loopback.open || loopback_camera_write(&camera->loopback, data, bytes, error);
 }
 
 static bool write_frame(struct sink *sink, struct frame *frame, struct error *error)
 {
-    return put((struct virtual_camera *)sink, frame->data, error);
+    return put((struct virtual_camera *)sink, frame->data, frame->captured, error);
 }
 
 static bool write_placeholder(struct sink *sink, struct error *error)
 {
     struct virtual_camera *camera = (struct virtual_camera *)sink;
-    return put(camera, camera->placeholder, error);
+    return put(camera, camera->placeholder, clock_now(), error);
+}
+
+static bool has_readers(struct sink *sink)
+{
+    struct virtual_camera *camera = (struct virtual_camera *)sink;
+    return loopback_camera_has_readers(&camera->loopback) ||
+           (camera->publisher && camera->pipewire->has_readers(camera->publisher, absence_seconds));
+}
+
+static void close_pipewire(struct virtual_camera *camera)
+{
+    const struct pipewire_module *pipewire = camera->pipewire;
+    for (int i = 0;
+         camera->placeholder && i < FAREWELL_FRAMES && pipewire->has_readers(camera->publisher, 0);
+         i++) {
+        clock_sleep_until(clock_now() + farewell_gap_seconds);
+        pipewire->publish(camera->publisher, camera->placeholder, clock_now());
+    }
+    pipewire->publisher_close(camera->publisher);
 }
 
 static bool close_sink(struct sink *sink, enum sink_ending ending, struct error *error)
@@ -44,56 +73,78 @@ static bool close_sink(struct sink *sink, enum sink_ending ending, struct error 
     struct virtual_camera *camera = (struct virtual_camera *)sink;
     /* Readers go on showing the last frame, which should not be the user's face. */
     bool written = !camera->placeholder || write_placeholder(sink, error);
-    if (camera->descriptor >= 0)
-        close(camera->descriptor);
+    loopback_camera_close(&camera->loopback);
+    if (camera->publisher)
+        close_pipewire(camera);
     free(camera->placeholder);
     free(camera);
     return written;
 }
 
-static bool claim(struct virtual_camera *camera, const struct sink_params *params,
-                  struct error *error)
+static bool open_pipewire(struct virtual_camera *camera, const struct sink_params *params,
+                          struct error *error)
 {
-    const struct node *node = &camera->node;
-    if (strcmp(node->path, params->source_node) == 0)
-        return error_fail(error, "%s is the input, so it cannot be the output; use another node",
-                          node->path);
-    if (!node->loopback)
-        return error_fail(error, "%s (%s) is not a virtual camera; use -o virtual", node->name,
-                          node->path);
-    /* Browsers want an even width. */
-    struct frame_shape source = params->source;
-    camera->sink.shape =
-        (struct frame_shape){.width = source.width ? round_up(source.width, 2) : FRAME_USUAL_WIDTH,
-                             .height = source.width ? source.height : FRAME_USUAL_HEIGHT};
-    camera->descriptor = loopback_open(node, &camera->sink.shape, params->rate, error);
-    return camera->descriptor >= 0;
+    camera->pipewire = module_load("pipewire", "PipeWire cameras", error);
+    if (camera->pipewire)
+        camera->publisher = camera->pipewire->publisher_open(
+            camera->sink.shape, params->rate, params->log, camera->published_name, error);
+    return camera->publisher != NULL;
 }
 
-static bool find_and_claim(struct virtual_camera *camera, const struct sink_params *params,
-                           struct error *error)
+/* The loopback node goes first, since a reader that holds it decides the size for both. A kind that
+ * was tried and failed leaves its reason. */
+static bool open_kinds(struct virtual_camera *camera, const struct sink_params *params,
+                       struct error *no_loopback, struct error *no_pipewire, struct error *error)
 {
-    bool any = strcmp(params->name, "virtual") == 0, has_driver = false;
-    int wish = any ? -1 : node_number_at(params->name);
-    if (wish >= 0 && node_read(&camera->node, wish))
-        return claim(camera, params, error);
-    for (camera->node.number = -1; node_next(&camera->node);) {
-        has_driver |= camera->node.loopback;
-        if (any && camera->node.loopback && claim(camera, params, error))
-            return true;
+    struct frame_shape *shape = &camera->sink.shape;
+    if (strcmp(params->name, "pipewire") == 0)
+        return open_pipewire(camera, params, error);
+    if (strcmp(params->name, "virtual") != 0)
+        return loopback_camera_open(&camera->loopback, params, shape, error);
+    bool loopback = loopback_camera_open(&camera->loopback, params, shape, no_loopback);
+    bool pipewire = open_pipewire(camera, params, no_pipewire);
+    return loopback || pipewire ||
+           error_fail(error, "there is no virtual camera: %.1000s. For the other kind: %.900s",
+                      no_loopback->text, no_pipewire->text);
+}
+
+static void announce_kind(struct virtual_camera *camera, const char *name, const char *place,
+                          const char *readers, const struct log *log)
+{
+    struct frame_shape shape = camera->sink.shape;
+    log_write(log, LOG_NOTICE, "virtual camera %s (%s): %dx%d %s, for %s", name, place, shape.width,
+              shape.height, pixel_format_name(shape.format), readers);
+}
+
+static void announce(struct virtual_camera *camera, const struct error *no_loopback,
+                     const struct error *no_pipewire, const struct log *log)
+{
+    const struct node *node = &camera->loopback.node;
+    if (camera->loopback.open) {
+        announce_kind(camera, node->name, node->path, "Zoom, browsers and other V4L2 programs",
+                      log);
+        loopback_camera_warn(&camera->loopback, log);
+        text_append(camera->name, sizeof camera->name, "%s", node->path);
+    } else if (*no_loopback->text) {
+        log_write(log, LOG_NOTICE, "Zoom and other V4L2 programs will not see the camera: %s",
+                  no_loopback->text);
     }
-    if (!has_driver)
-        return error_fail(error,
-                          "there is no virtual camera; install and load its driver: `sudo apt "
-                          "install v4l2loopback-dkms linux-headers-$(uname -r)`, then "
-                          "`" MODPROBE "`");
-    /* With `any`, the error says why the last one was refused. */
-    return !any && error_fail(error, "there is no node %s; use -o virtual", params->name);
+    if (camera->publisher) {
+        announce_kind(camera, camera->published_name, "PipeWire",
+                      "OBS, Firefox with media.webrtc.camera.allow-pipewire, and Chromium with "
+                      "--enable-features=WebRtcPipeWireCamera",
+                      log);
+        text_append(camera->name, sizeof camera->name, "%sthe PipeWire camera %s",
+                    camera->loopback.open ? " or " : "", camera->published_name);
+    } else if (*no_pipewire->text) {
+        log_write(log, LOG_NOTICE, "programs that look in PipeWire will not see the camera: %s",
+                  no_pipewire->text);
+    }
 }
 
 bool virtual_is_meant(const char *name)
 {
-    return strcmp(name, "virtual") == 0 || node_is_path(name);
+    return strcmp(name, "virtual") == 0 || strcmp(name, "pipewire") == 0 || node_is_path(name);
 }
 
 struct sink *virtual_open(const struct sink_params *params, struct error *error)
@@ -101,25 +152,29 @@ struct sink *virtual_open(const struct sink_params *params, struct error *error)
     struct virtual_camera *camera = error_allocate(sizeof *camera, error);
     if (!camera)
         return NULL;
+    /* Browsers want an even width. */
+    struct frame_shape source = params->source;
     struct sink *sink = &camera->sink;
-    *sink = (struct sink){.write = write_frame,
-                          .close = close_sink,
-                          .write_placeholder = write_placeholder,
-                          .is_camera = true,
-                          .node = camera->node.path};
-    camera->descriptor = -1;
-    if (!find_and_claim(camera, params, error) ||
+    *sink = (struct sink){
+        .write = write_frame,
+        .close = close_sink,
+        .write_placeholder = write_placeholder,
+        .is_camera = true,
+        .camera_name = camera->name,
+        .shape = {.format = PIXEL_YUYV,
+                  .width = source.width ? round_up(source.width, 2) : FRAME_USUAL_WIDTH,
+                  .height = source.width ? source.height : FRAME_USUAL_HEIGHT,
+                  .matrix = MATRIX_601,
+                  .range = RANGE_LIMITED}};
+    struct error no_loopback = {0}, no_pipewire = {0};
+    if (!open_kinds(camera, params, &no_loopback, &no_pipewire, error) ||
         !(camera->placeholder = placeholder_draw(sink->shape, error)) ||
         !write_placeholder(sink, error)) {
         sink_close(&sink, SINK_ABANDONED, &(struct error){0});
         return NULL;
     }
-    log_write(params->log, LOG_NOTICE, "virtual camera %s (%s): %dx%d %s", camera->node.name,
-              camera->node.path, sink->shape.width, sink->shape.height,
-              pixel_format_name(sink->shape.format));
-    if (!loopback_is_exclusive(camera->descriptor))
-        log_write(params->log, LOG_NOTICE,
-                  "some browsers will not list it; for them, unload the driver and run `" MODPROBE
-                  "`");
+    if (!camera->loopback.open || camera->loopback.watched)
+        sink->has_readers = has_readers;
+    announce(camera, &no_loopback, &no_pipewire, params->log);
     return sink;
 }

@@ -1,0 +1,296 @@
+/* Being away is one of the camera's ordinary states: each read connects it if need be. */
+#include "source/pipewire/pipewire_camera.h"
+
+#include "source/camera/mode_choice.h"
+#include "source/pipewire/choice.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* How long a camera may be silent before it is started afresh. */
+static const double silence_seconds = 10;
+
+struct pipewire_source {
+    struct source source;
+    struct source_params params;
+    struct pipewire_listing listing;
+    struct pipewire_reader *reader; /* NULL while the camera is off or away */
+
+    pthread_mutex_t lock;
+    /* Guarded by `lock`: the camera that was chosen or requested last. No other is used unasked. */
+    char wanted[PIPEWIRE_NAME];
+
+    char connected[PIPEWIRE_NAME]; /* the one that `reader` reads, or last read */
+    bool insist;                   /* a failure ends the run, as it does until frames have flowed */
+    struct mode_text announced;
+    double due; /* when a camera that has no rates to choose from owes the next frame of --fps */
+};
+
+static void get_wanted(struct pipewire_source *own, char name[PIPEWIRE_NAME])
+{
+    pthread_mutex_lock(&own->lock);
+    memcpy(name, own->wanted, PIPEWIRE_NAME);
+    pthread_mutex_unlock(&own->lock);
+}
+
+static void set_wanted(struct pipewire_source *own, const struct pipewire_camera *camera)
+{
+    pthread_mutex_lock(&own->lock);
+    memcpy(own->wanted, camera->name, PIPEWIRE_NAME);
+    pthread_mutex_unlock(&own->lock);
+}
+
+static bool another_is_wanted(struct pipewire_source *own)
+{
+    char wanted[PIPEWIRE_NAME];
+    get_wanted(own, wanted);
+    return strcmp(wanted, own->connected) != 0;
+}
+
+/* -1 if it is not there. */
+static int index_of(const struct pipewire_survey *survey, const char *name)
+{
+    for (int i = 0; i < survey->count; i++)
+        if (strcmp(survey->cameras[i].name, name) == 0)
+            return i;
+    return -1;
+}
+
+static const struct pipewire_camera *locate(struct pipewire_source *own, struct error *error)
+{
+    const struct pipewire_survey *survey = &own->listing.survey;
+    struct mode wish = {.shape = own->params.shape, .rate = own->params.rate};
+    if (!pipewire_listing_update(&own->listing, &wish, error))
+        return NULL;
+    char wanted[PIPEWIRE_NAME];
+    get_wanted(own, wanted);
+    if (!*wanted) {
+        const struct pipewire_camera *camera = pipewire_choose(survey, own->params.name, error);
+        if (camera)
+            set_wanted(own, camera);
+        return camera;
+    }
+    int index = index_of(survey, wanted);
+    if (index < 0)
+        error_set(error, EXIT_FAILED, "%s has left PipeWire; plug it in or start it again",
+                  own->source.name);
+    return index < 0 ? NULL : &survey->cameras[index];
+}
+
+/* `as_wished` tells whether --size, --fps or --input-format decided it. */
+static const struct mode *choose_mode(const struct pipewire_source *own,
+                                      const struct pipewire_camera *camera, bool *as_wished,
+                                      struct error *error)
+{
+    const struct mode *usual = mode_choose(&camera->modes, &(struct mode){0});
+    if (!usual) {
+        error_set(error, EXIT_FAILED,
+                  "%s has no format that camfilter reads through PipeWire; try -i 'gst:pipewiresrc "
+                  "target-object=%s ! decodebin'",
+                  camera->description, camera->name);
+        return NULL;
+    }
+    /* libcamera offers no rates, so for it --fps leaves frames out. */
+    struct mode wish = {.shape = own->params.shape, .rate = usual->rate > 0 ? own->params.rate : 0};
+    const struct mode *mode = mode_choose(&camera->modes, &wish);
+    *as_wished = mode && (wish.shape.width || wish.shape.format != PIXEL_NONE || wish.rate > 0);
+    if (!mode && own->insist)
+        mode_explain_refusal(&camera->modes, &wish, camera->description, error);
+    return mode || own->insist ? mode : usual;
+}
+
+static void take_mode(struct pipewire_source *own, const struct mode *mode)
+{
+    double rate = mode->rate > 0 ? mode->rate : own->params.rate;
+    own->source.rate = rate > 0 ? rate : SOURCE_DEFAULT_RATE;
+    own->source.shape = mode->shape;
+    struct mode_text text = mode_describe(mode);
+    if (strcmp(text.text, own->announced.text) != 0)
+        log_write(own->params.log, LOG_NOTICE, "camera %s (pipewire:%s): %s", own->source.name,
+                  own->connected, text.text);
+    own->announced = text;
+}
+
+static void adopt(struct pipewire_source *own, const struct pipewire_camera *camera)
+{
+    struct source *source = &own->source;
+    if (*own->connected && strcmp(own->connected, camera->name) != 0) {
+        own->insist = false;
+        own->announced = (struct mode_text){""};
+    }
+    memcpy(own->connected, camera->name, PIPEWIRE_NAME);
+    snprintf(source->name, sizeof source->name, "%s", camera->description);
+    if (*camera->device)
+        snprintf(source->node, sizeof source->node, "%s", camera->device);
+    else
+        snprintf(source->node, sizeof source->node, "pipewire:%" PRIu64, camera->serial);
+}
+
+/* SOURCE_FRAME where frames can now be read, or without `start` could be. */
+static enum source_result connect_camera(struct pipewire_source *own, bool start,
+                                         struct error *error)
+{
+    const struct pipewire_camera *camera = locate(own, error);
+    if (!camera)
+        return !own->listing.session || error->status == EXIT_USAGE ? SOURCE_FAILED : SOURCE_AWAY;
+    adopt(own, camera);
+    bool as_wished;
+    const struct mode *mode = choose_mode(own, camera, &as_wished, error);
+    if (!mode)
+        return own->insist ? SOURCE_FAILED : SOURCE_AWAY;
+    if (!start) {
+        take_mode(own, mode);
+        return SOURCE_FRAME;
+    }
+    own->reader =
+        own->listing.module->reader_open(own->listing.session, camera, mode, !as_wished, error);
+    return own->reader ? SOURCE_FRAME : SOURCE_FAILED;
+}
+
+static void rest(struct source *source)
+{
+    struct pipewire_source *own = (struct pipewire_source *)source;
+    if (own->reader)
+        own->listing.module->reader_close(own->reader);
+    own->reader = NULL;
+}
+
+/* For a stream that is silent, or has ended for the reason in `error`. */
+static enum source_result explain_loss(struct pipewire_source *own, bool silent,
+                                       struct error *error)
+{
+    rest(&own->source);
+    const char *name = own->source.name;
+    struct error reason = silent ? (struct error){.text = "it sends no pictures"} : *error;
+    if (!locate(own, error))
+        return SOURCE_AWAY;
+    bool patient = !own->insist || own->params.wait || own->params.on_demand;
+    if (!own->listing.survey.has_session_manager)
+        error_set(error, EXIT_FAILED,
+                  "PipeWire has no session manager to connect %s; start one with " PIPEWIRE_REMEDY,
+                  name);
+    else if (silent && patient)
+        source_explain_stall(name, error);
+    else
+        error_set(error, EXIT_FAILED,
+                  "PipeWire cannot read %s: %.200s; close other programs that use the camera", name,
+                  reason.text);
+    return patient ? SOURCE_AWAY : SOURCE_FAILED;
+}
+
+static bool is_surplus(struct pipewire_source *own, const struct mode *mode, double captured)
+{
+    if (mode->rate > 0 || own->params.rate <= 0)
+        return false;
+    double period = 1 / own->params.rate;
+    if (captured < own->due - period / 4)
+        return true;
+    own->due = fmax(own->due, captured - period / 2) + period;
+    return false;
+}
+
+static enum source_result read_frame(struct source *source, struct pool *pool, struct frame **frame,
+                                     struct error *error)
+{
+    struct pipewire_source *own = (struct pipewire_source *)source;
+    for (;;) {
+        if (another_is_wanted(own))
+            rest(source);
+        enum source_result state = own->reader ? SOURCE_FRAME : connect_camera(own, true, error);
+        if (state != SOURCE_FRAME)
+            return state;
+        struct mode mode;
+        enum pipewire_result result =
+            own->listing.module->read(own->reader, silence_seconds, pool, frame, &mode, error);
+        if (result == PIPEWIRE_DAMAGED || result == PIPEWIRE_FAILED)
+            return result == PIPEWIRE_DAMAGED ? SOURCE_DAMAGED : SOURCE_FAILED;
+        if (result != PIPEWIRE_FRAME && another_is_wanted(own))
+            continue;
+        if (result != PIPEWIRE_FRAME)
+            return explain_loss(own, result == PIPEWIRE_SILENT, error);
+        own->insist = false;
+        take_mode(own, &mode);
+        if (!is_surplus(own, &mode, (*frame)->captured))
+            return SOURCE_FRAME;
+        frame_release(frame);
+    }
+}
+
+/* The two requests come from the main thread, and so have a listing of their own. */
+static bool request_next(struct source *source)
+{
+    struct pipewire_source *own = (struct pipewire_source *)source;
+    struct pipewire_listing listing = {0};
+    const struct pipewire_survey *survey = &listing.survey;
+    pipewire_listing_update(&listing, NULL, &(struct error){0});
+    char wanted[PIPEWIRE_NAME];
+    get_wanted(own, wanted);
+    int current = index_of(survey, wanted);
+    bool found = false;
+    for (int step = 1; !found && step <= survey->count; step++) {
+        int index = (current + step) % survey->count;
+        found = index != current && pipewire_camera_is_usual(&survey->cameras[index]);
+        if (found)
+            set_wanted(own, &survey->cameras[index]);
+    }
+    pipewire_listing_close(&listing);
+    return found;
+}
+
+static bool request_camera(struct source *source, const char *name, struct error *error)
+{
+    struct pipewire_listing listing = {0};
+    const struct pipewire_camera *camera = pipewire_listing_update(&listing, NULL, error)
+                                               ? pipewire_choose(&listing.survey, name, error)
+                                               : NULL;
+    bool found = camera != NULL;
+    if (found)
+        set_wanted((struct pipewire_source *)source, camera);
+    pipewire_listing_close(&listing);
+    return found;
+}
+
+static void close_source(struct source *source)
+{
+    rest(source);
+    pipewire_listing_close(&((struct pipewire_source *)source)->listing);
+    free(source);
+}
+
+struct source *pipewire_camera_open(const struct source_params *params, struct error *error)
+{
+    if (params->controls && params->controls[0]) {
+        error_set(
+            error, EXIT_USAGE,
+            "--control is for V4L2 cameras, and this one comes through PipeWire; leave it out");
+        return NULL;
+    }
+    struct pipewire_source *own = error_allocate(sizeof *own, error);
+    if (!own)
+        return NULL;
+    *own = (struct pipewire_source){
+        .source = {.read = read_frame,
+                   .close = close_source,
+                   .rest = rest,
+                   .request_next = request_next,
+                   .request_camera = request_camera,
+                   .name = "camera",
+                   .shape = params->shape,
+                   .rate = params->rate > 0 ? params->rate : SOURCE_DEFAULT_RATE,
+                   .real_time = true,
+                   .endless = true},
+        .params = *params,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .insist = true,
+    };
+    struct source *source = &own->source;
+    /* The camera starts, and its light comes on, with the first read. */
+    enum source_result result = connect_camera(own, false, error);
+    if (result == SOURCE_FAILED || (result == SOURCE_AWAY && !params->wait))
+        source_close(&source);
+    return source;
+}
