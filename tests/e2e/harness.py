@@ -59,13 +59,14 @@ def wait_until(what: str, probe: Callable[[], Result]) -> Result:
 
 
 class Case(unittest.TestCase):
-    """Each test has an empty folder, no settings, and no display unless it asks for one."""
+    """Each test has an empty folder, no settings, and no display or PipeWire unless it asks."""
 
     def setUp(self) -> None:
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.settings = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.enterContext(mock.patch.dict(os.environ, XDG_CONFIG_HOME=str(self.settings / "config"),
-                                          XDG_STATE_HOME=str(self.settings / "state")))
+                                          XDG_STATE_HOME=str(self.settings / "state"),
+                                          PIPEWIRE_REMOTE=str(self.settings / "no-pipewire")))
         self.environment = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
 
     def configure(self, text: str | bytes) -> Path:
