@@ -122,6 +122,21 @@ static struct pipeline *open_pipeline(const char *text, struct frame_shape *shap
     return NULL;
 }
 
+static bool unpace(struct pipeline *pipeline)
+{
+    GstQuery *query = gst_query_new_latency();
+    gboolean live = true;
+    if (gst_pad_peer_query(GST_BASE_SINK_PAD(pipeline->sink), query))
+        gst_query_parse_latency(query, &live, NULL, NULL);
+    gst_query_unref(query);
+    gint64 duration = 0;
+    if (live || !gst_element_query_duration(pipeline->whole, GST_FORMAT_TIME, &duration) ||
+        duration <= 0)
+        return false;
+    g_object_set(pipeline->sink, "sync", FALSE, NULL);
+    return true;
+}
+
 static bool read_frame(struct pipeline *pipeline, struct pool *pool, struct frame **frame,
                        struct error *error)
 {
@@ -141,4 +156,4 @@ static bool read_frame(struct pipeline *pipeline, struct pool *pool, struct fram
 }
 
 const struct gstreamer_module camfilter_gstreamer = {
-    .open = open_pipeline, .read = read_frame, .close = close_pipeline};
+    .open = open_pipeline, .unpace = unpace, .read = read_frame, .close = close_pipeline};

@@ -12,6 +12,9 @@ struct gstreamer_module {
      * frame, and tells its shape and the rate, which is 0 if unknown. */
     struct pipeline *(*open)(const char *text, struct frame_shape *shape, double *rate,
                              struct error *error);
+    /* If it plays something stored, such as a file, it gives frames as fast as they are read from
+     * now on. False if it keeps its own pace. */
+    bool (*unpace)(struct pipeline *pipeline);
     /* Waits for the next frame; NULL at the end. */
     bool (*read)(struct pipeline *pipeline, struct pool *pool, struct frame **frame,
                  struct error *error);

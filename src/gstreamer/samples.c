@@ -5,7 +5,7 @@
 
 #include <gst/video/video.h>
 
-/* A source that can make any takes the first. None has alpha, so pictures are opaque. */
+/* A source that can make any takes the first. So only a picture with alpha gets the last. */
 static const struct twin {
     enum pixel_format ours;
     GstVideoFormat theirs;
@@ -15,7 +15,7 @@ static const struct twin {
     {PIXEL_YUYV, GST_VIDEO_FORMAT_YUY2},  {PIXEL_UYVY, GST_VIDEO_FORMAT_UYVY},
     {PIXEL_I420, GST_VIDEO_FORMAT_I420},  {PIXEL_YV12, GST_VIDEO_FORMAT_YV12},
     {PIXEL_NV12, GST_VIDEO_FORMAT_NV12},  {PIXEL_NV21, GST_VIDEO_FORMAT_NV21},
-    {PIXEL_GRAY, GST_VIDEO_FORMAT_GRAY8},
+    {PIXEL_GRAY, GST_VIDEO_FORMAT_GRAY8}, {PIXEL_BGRA, GST_VIDEO_FORMAT_BGRA},
 };
 
 GstCaps *samples_wanted_caps(void)
@@ -49,14 +49,16 @@ static bool read_caps(GstSample *sample, GstVideoInfo *info, struct frame_shape 
         if (twins[i].theirs != GST_VIDEO_INFO_FORMAT(info))
             continue;
         GstVideoColorRange range = info->colorimetry.range;
-        *shape =
-            (struct frame_shape){.format = twins[i].ours,
-                                 .width = info->width,
-                                 .height = info->height,
-                                 .matrix = matrix_of(info->colorimetry.matrix),
-                                 .range = range == GST_VIDEO_COLOR_RANGE_0_255    ? RANGE_FULL
-                                          : range == GST_VIDEO_COLOR_RANGE_16_235 ? RANGE_LIMITED
-                                                                                  : RANGE_UNTAGGED};
+        *shape = (struct frame_shape){
+            .format = twins[i].ours,
+            .width = info->width,
+            .height = info->height,
+            .matrix = matrix_of(info->colorimetry.matrix),
+            .range = range == GST_VIDEO_COLOR_RANGE_0_255    ? RANGE_FULL
+                     : range == GST_VIDEO_COLOR_RANGE_16_235 ? RANGE_LIMITED
+                                                             : RANGE_UNTAGGED,
+            .pixel_aspect = info->par_n == info->par_d ? 0 : (double)info->par_n / info->par_d,
+            .transparent = twins[i].ours == PIXEL_BGRA};
         return true;
     }
     return error_fail(error, "the GStreamer pipeline gives no raw video; add decodebin to it");
@@ -90,6 +92,8 @@ struct frame *samples_import(GstSample *sample, struct pool *pool, struct error 
     for (int i = 0; frame && i < layout.plane_count; i++)
         orientation_copy((struct orientation){0}, video.data[i], video.info.stride[i], 1,
                          frame->data, layout.planes[i]);
+    if (frame && GST_BUFFER_DURATION_IS_VALID(video.buffer))
+        frame->duration = (double)GST_BUFFER_DURATION(video.buffer) / GST_SECOND;
     gst_video_frame_unmap(&video);
     return frame;
 }

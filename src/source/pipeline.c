@@ -34,6 +34,8 @@ static bool start(struct pipeline_source *own, const char *text, struct error *e
     own->gstreamer = module_load("gstreamer", "GStreamer pipelines", error);
     if (own->gstreamer)
         own->pipeline = own->gstreamer->open(text, &own->source.shape, &rate, error);
+    own->source.stored = own->pipeline && own->gstreamer->unpace(own->pipeline);
+    own->source.real_time = !own->source.stored;
     own->source.rate = rate > 0 ? rate : SOURCE_DEFAULT_RATE;
     return own->pipeline != NULL;
 }
@@ -43,8 +45,8 @@ struct source *pipeline_open(const struct source_params *params, struct error *e
     struct source *source = error_allocate(sizeof(struct pipeline_source), error);
     if (!source)
         return NULL;
-    *source = (struct source){
-        .read = read_frame, .close = close_source, .name = "GStreamer pipeline", .real_time = true};
+    *source =
+        (struct source){.read = read_frame, .close = close_source, .name = "GStreamer pipeline"};
     if (!start((struct pipeline_source *)source, params->name + strlen(PIPELINE_PREFIX), error))
         source_close(&source);
     else if (params->shape.width || params->shape.format != PIXEL_NONE || params->rate > 0)
