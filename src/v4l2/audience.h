@@ -1,5 +1,6 @@
 /* Tells whether other programs are reading a loopback node. v4l2loopback 0.12 has no event for
- * that, so this counts how often the node is opened and closed. One thread at a time. */
+ * that, so this counts how often the node is opened and closed. The event of later versions adds
+ * a reader that was there first and is hidden from this user. One thread at a time. */
 #pragma once
 
 #include "base/error.h"
@@ -8,6 +9,8 @@ struct audience {
     char path[32];
     int events, watch;
     int readers;
+    int node;       /* for the driver's event, or -1 */
+    bool streaming; /* as that event last said */
     double changed; /* when the first reader came, or the last one left */
     bool present;
 };

@@ -11,6 +11,10 @@ struct mode {
     double rate;              /* 0 if the driver does not say */
 };
 
+/* Whether they have the same format and size. */
+bool mode_same_frames(const struct mode *a, const struct mode *b);
+bool mode_is_h264(const struct mode *mode);
+
 /* In the driver's order: by format, then by size. */
 struct mode_list {
     struct mode *modes;
@@ -25,10 +29,14 @@ bool mode_list_read(struct mode_list *list, int descriptor, const struct mode *w
 /* A mode as the driver has set it, with its matrix and range. */
 struct mode_setting {
     struct mode mode;
-    size_t row_bytes, frame_bytes;
+    size_t row_bytes[FRAME_MAX_PLANES]; /* only the first, unless each plane has a buffer */
+    size_t frame_bytes;
+    bool multiplanar;
     bool fields_apart; /* all even rows come before all odd ones, or after */
 };
 
+/* Asks for the format and size, and claims the pictures. Sets errno on failure. */
+bool mode_set(int descriptor, const struct mode *mode);
 /* Tries for the rate, which may be 0, and reads everything back. */
 struct mode_setting mode_settle(int descriptor, double rate);
 

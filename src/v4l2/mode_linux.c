@@ -18,10 +18,27 @@ static enum pixel_format format_of(uint32_t fourcc)
         [PIXEL_NV21] = V4L2_PIX_FMT_NV21,   [PIXEL_I420] = V4L2_PIX_FMT_YUV420,
         [PIXEL_YV12] = V4L2_PIX_FMT_YVU420, [PIXEL_MJPEG] = V4L2_PIX_FMT_MJPEG,
     };
+    /* Most of these have a buffer for each plane. */
+    static const uint32_t other_codes[PIXEL_FORMATS] = {
+        [PIXEL_NV12] = V4L2_PIX_FMT_NV12M,   [PIXEL_NV21] = V4L2_PIX_FMT_NV21M,
+        [PIXEL_I420] = V4L2_PIX_FMT_YUV420M, [PIXEL_YV12] = V4L2_PIX_FMT_YVU420M,
+        [PIXEL_MJPEG] = V4L2_PIX_FMT_JPEG,
+    };
     for (enum pixel_format format = PIXEL_NONE; format < PIXEL_FORMATS; format++)
-        if (codes[format] == fourcc)
+        if (codes[format] == fourcc || other_codes[format] == fourcc)
             return format;
-    return fourcc == V4L2_PIX_FMT_JPEG ? PIXEL_MJPEG : PIXEL_NONE;
+    return PIXEL_NONE;
+}
+
+bool mode_same_frames(const struct mode *a, const struct mode *b)
+{
+    return a->fourcc == b->fourcc && a->shape.width == b->shape.width &&
+           a->shape.height == b->shape.height;
+}
+
+bool mode_is_h264(const struct mode *mode)
+{
+    return mode->fourcc == V4L2_PIX_FMT_H264;
 }
 
 static enum colour_matrix matrix_of(const struct v4l2_pix_format *format)
@@ -65,25 +82,56 @@ static double rate_of(struct v4l2_fract interval)
 
 static double current_rate(int descriptor)
 {
-    struct v4l2_streamparm setting = {.type = V4L2_BUF_TYPE_VIDEO_CAPTURE};
+    struct v4l2_streamparm setting = {.type = node_capture_type(descriptor)};
     node_ask(descriptor, VIDIOC_G_PARM, &setting);
     return rate_of(setting.parm.capture.timeperframe);
 }
 
+bool mode_set(int descriptor, const struct mode *mode)
+{
+    /* The multi-planar format begins with the same members. */
+    struct v4l2_format format = {.type = node_capture_type(descriptor),
+                                 .fmt.pix = {.width = (__u32)mode->shape.width,
+                                             .height = (__u32)mode->shape.height,
+                                             .pixelformat = mode->fourcc}};
+    return node_ask(descriptor, VIDIOC_S_FMT, &format);
+}
+
+static struct v4l2_pix_format first_plane_of(const struct v4l2_pix_format_mplane *planes)
+{
+    return (struct v4l2_pix_format){.width = planes->width,
+                                    .height = planes->height,
+                                    .pixelformat = planes->pixelformat,
+                                    .field = planes->field,
+                                    .bytesperline = planes->plane_fmt[0].bytesperline,
+                                    .sizeimage = planes->plane_fmt[0].sizeimage,
+                                    .colorspace = planes->colorspace,
+                                    .ycbcr_enc = planes->ycbcr_enc,
+                                    .quantization = planes->quantization};
+}
+
 struct mode_setting mode_settle(int descriptor, double rate)
 {
+    struct v4l2_format format = {.type = node_capture_type(descriptor)};
     /* OpenCV asks only for whole rates. */
-    struct v4l2_streamparm exact = {.type = V4L2_BUF_TYPE_VIDEO_CAPTURE,
+    struct v4l2_streamparm exact = {.type = format.type,
                                     .parm.capture.timeperframe = {1000, (__u32)lround(rate * 1e3)}};
     if (rate > 0 && fabs(current_rate(descriptor) - rate) > 1e-3)
         node_ask(descriptor, VIDIOC_S_PARM, &exact);
-    struct v4l2_format format = {.type = V4L2_BUF_TYPE_VIDEO_CAPTURE};
     node_ask(descriptor, VIDIOC_G_FMT, &format);
-    const struct v4l2_pix_format *set = &format.fmt.pix;
-    return (struct mode_setting){{set->pixelformat, mode_shape_of(set), current_rate(descriptor)},
-                                 set->bytesperline,
-                                 set->sizeimage,
-                                 V4L2_FIELD_IS_SEQUENTIAL(set->field)};
+    bool multiplanar = V4L2_TYPE_IS_MULTIPLANAR(format.type);
+    struct v4l2_pix_format first =
+        multiplanar ? first_plane_of(&format.fmt.pix_mp) : format.fmt.pix;
+    struct mode_setting set = {
+        .mode = {first.pixelformat, mode_shape_of(&first), current_rate(descriptor)},
+        .row_bytes = {first.bytesperline},
+        .frame_bytes = first.sizeimage,
+        .multiplanar = multiplanar,
+        .fields_apart = V4L2_FIELD_IS_SEQUENTIAL(first.field),
+    };
+    for (int i = 1; multiplanar && i < FRAME_MAX_PLANES; i++)
+        set.row_bytes[i] = format.fmt.pix_mp.plane_fmt[i].bytesperline;
+    return set;
 }
 
 struct reading {
@@ -171,7 +219,7 @@ bool mode_list_read(struct mode_list *list, int descriptor, const struct mode *w
 {
     *list = (struct mode_list){0};
     struct reading reading = {.list = list, .descriptor = descriptor, .wish = wish};
-    struct v4l2_fmtdesc entry = {.type = V4L2_BUF_TYPE_VIDEO_CAPTURE};
+    struct v4l2_fmtdesc entry = {.type = node_capture_type(descriptor)};
     for (; node_ask(descriptor, VIDIOC_ENUM_FMT, &entry); entry.index++)
         add_format(&reading, entry.pixelformat);
     return !reading.out_of_memory || error_memory(error);

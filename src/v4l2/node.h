@@ -10,17 +10,11 @@ struct node {
     int number;
     char path[24];
     char name[64];
+    char function[64];     /* what a USB device calls the part that this node belongs to */
     char model[NODE_TEXT]; /* all that the device says about itself, serial number included */
     char port[NODE_TEXT];  /* where it is attached */
     bool usb, loopback;
-};
-
-enum node_kind {
-    NODE_CAMERA,   /* it gives pictures now */
-    NODE_METADATA, /* a camera's second node */
-    NODE_PLANAR,   /* a camera with only the multi-planar interface, which OpenCV 4.6 lacks */
-    NODE_OTHER,    /* a codec, an output, or a loopback node with no writer */
-    NODE_LOCKED,   /* it cannot be opened */
+    bool unwritten; /* a loopback node whose driver says that it has no writer */
 };
 
 /* False if there is no node of that number. */
@@ -36,16 +30,26 @@ bool node_is_path(const char *path);
 struct node_link {
     char path[NODE_TEXT];
 };
+/* Whether udev wants the same link in /dev/v4l/by-id for both, as for two cameras in one USB
+ * device. The link then leads to either. */
+bool node_shares_id(const struct node *a, const struct node *b);
 /* A path that stays the same between boots, or else the node's own. */
 struct node_link node_stable_path(const struct node *node);
 
 /* A descriptor for close(), or -1. */
 int node_open(const struct node *node, struct error *error);
-enum node_kind node_kind(const struct node *node);
 /* The V4L2_CAP_ flags of this node alone. */
 unsigned node_abilities(int descriptor);
-/* Whether another descriptor has claimed the pictures. */
-bool node_is_busy(int descriptor);
+/* The V4L2_BUF_TYPE_ of its pictures. */
+unsigned node_capture_type(int descriptor);
+/* Gives up this descriptor's claim to the pictures. False if another descriptor has claimed them.
+ */
+bool node_release(int descriptor);
+
+bool node_is_open_here(const struct node *node);
+/* The descriptor that a library has just opened on the node, or -1. It is known by the lack of
+ * close-on-exec, which it now gets: a child process would keep the camera busy. */
+int node_adopt_descriptor(const struct node *node);
 
 struct node_holders {
     int count;            /* descriptors */

@@ -46,6 +46,8 @@ bool node_read(struct node *node, int number)
     read_line(folder, "max_openers", line, sizeof line);
     node->loopback = *line;
     if (node->loopback) {
+        read_line(folder, "state", line, sizeof line);
+        node->unwritten = strcmp(line, "output") == 0;
         text_append(node->port, sizeof node->port, "%s", node->path);
         return true;
     }
@@ -57,6 +59,7 @@ bool node_read(struct node *node, int number)
         text_append(node->model, sizeof node->model, "%s\n", line);
     }
     node->usb = *line;
+    read_line(folder, "device/interface", node->function, sizeof node->function);
     snprintf(path, sizeof path, "%s/device", folder);
     text_append(node->port, sizeof node->port, "%s", realpath(path, port) ? port : node->path);
     return true;
@@ -98,11 +101,22 @@ bool node_is_path(const char *path)
            node_number_at(path) >= 0;
 }
 
+bool node_shares_id(const struct node *a, const struct node *b)
+{
+    /* The model's first line is the node's name, which is no part of the link. */
+    return a->usb && b->usb && a->number != b->number &&
+           strcmp(strchrnul(a->model, '\n'), strchrnul(b->model, '\n')) == 0;
+}
+
 struct node_link node_stable_path(const struct node *node)
 {
+    bool shared = false;
+    for (struct node other = {.number = -1}; node_next(&other);)
+        shared |= node_shares_id(node, &other);
     struct node_link link = {""};
     glob_t found = {0};
-    glob("/dev/v4l/by-*/*", 0, NULL, &found); /* by-id comes before by-path */
+    /* by-id comes before by-path. */
+    glob(shared ? "/dev/v4l/by-path/*" : "/dev/v4l/by-*/*", 0, NULL, &found);
     size_t i = 0;
     while (i < found.gl_pathc && node_number_at(found.gl_pathv[i]) != node->number)
         i++;
@@ -132,36 +146,25 @@ unsigned node_abilities(int descriptor)
     return about.capabilities & V4L2_CAP_DEVICE_CAPS ? about.device_caps : about.capabilities;
 }
 
-enum node_kind node_kind(const struct node *node)
+unsigned node_capture_type(int descriptor)
 {
-    struct error ignored;
-    int descriptor = node_open(node, &ignored);
-    if (descriptor < 0)
-        return NODE_LOCKED;
-    unsigned abilities = node_abilities(descriptor);
-    /* A loopback node may claim to give pictures before it has any. */
-    bool empty =
-        node->loopback && !node_ask(descriptor, VIDIOC_G_FMT,
-                                    &(struct v4l2_format){.type = V4L2_BUF_TYPE_VIDEO_CAPTURE});
-    close(descriptor);
-
-    if (empty || (!node->loopback && abilities & V4L2_CAP_VIDEO_OUTPUT))
-        return NODE_OTHER;
-    return abilities & V4L2_CAP_VIDEO_CAPTURE          ? NODE_CAMERA
-           : abilities & V4L2_CAP_VIDEO_CAPTURE_MPLANE ? NODE_PLANAR
-           : abilities & V4L2_CAP_META_CAPTURE         ? NODE_METADATA
-                                                       : NODE_OTHER;
+    return node_abilities(descriptor) & V4L2_CAP_VIDEO_CAPTURE_MPLANE
+               ? V4L2_BUF_TYPE_VIDEO_CAPTURE_MPLANE
+               : V4L2_BUF_TYPE_VIDEO_CAPTURE;
 }
 
-bool node_is_busy(int descriptor)
+bool node_release(int descriptor)
 {
-    struct v4l2_requestbuffers none = {.type = V4L2_BUF_TYPE_VIDEO_CAPTURE,
+    struct v4l2_requestbuffers none = {.type = node_capture_type(descriptor),
                                        .memory = V4L2_MEMORY_MMAP};
-    return !node_ask(descriptor, VIDIOC_REQBUFS, &none) && errno == EBUSY;
+    return node_ask(descriptor, VIDIOC_REQBUFS, &none) || errno != EBUSY;
 }
 
-/* By the links' text, since following them could hang on a network file. */
-static int count_descriptors(const char *process, const char *path)
+enum { MOST_DESCRIPTORS = 64 };
+
+/* Finds a process's descriptors on `path` by the links' text, since following them could hang on a
+ * network file. Returns their count. */
+static int find_descriptors(const char *process, const char *path, int found[MOST_DESCRIPTORS])
 {
     char name[PATH_MAX], target[NODE_TEXT];
     snprintf(name, sizeof name, "%s/fd", process);
@@ -169,12 +172,27 @@ static int count_descriptors(const char *process, const char *path)
     if (!folder)
         return 0;
     int count = 0;
-    for (struct dirent *entry; (entry = readdir(folder));) {
+    for (struct dirent *entry; count < MOST_DESCRIPTORS && (entry = readdir(folder));) {
         ssize_t length = readlinkat(dirfd(folder), entry->d_name, target, sizeof target);
-        count += length == (ssize_t)strlen(path) && memcmp(target, path, (size_t)length) == 0;
+        if (length == (ssize_t)strlen(path) && memcmp(target, path, (size_t)length) == 0)
+            found[count++] = (int)strtol(entry->d_name, NULL, 10);
     }
     closedir(folder);
     return count;
+}
+
+bool node_is_open_here(const struct node *node)
+{
+    return find_descriptors("/proc/self", node->path, (int[MOST_DESCRIPTORS]){0}) > 0;
+}
+
+int node_adopt_descriptor(const struct node *node)
+{
+    int found[MOST_DESCRIPTORS];
+    for (int i = find_descriptors("/proc/self", node->path, found); i-- > 0;)
+        if (fcntl(found[i], F_GETFD) == 0 && fcntl(found[i], F_SETFD, FD_CLOEXEC) == 0)
+            return found[i];
+    return -1;
 }
 
 struct node_holders node_find_holders(const char *path)
@@ -185,7 +203,8 @@ struct node_holders node_find_holders(const char *path)
     for (size_t i = 0; i < found.gl_pathc; i++) {
         const char *process = found.gl_pathv[i];
         long number = strtol(basename(process), NULL, 10);
-        int count = number == getpid() ? 0 : count_descriptors(process, path);
+        int count =
+            number == getpid() ? 0 : find_descriptors(process, path, (int[MOST_DESCRIPTORS]){0});
         if (count == 0)
             continue;
         char program[32];

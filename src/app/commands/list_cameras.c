@@ -8,7 +8,7 @@
 
 struct entry {
     struct node node;
-    bool chosen;
+    bool chosen, infrared;
     struct mode_list list;
     const struct mode *usual;
     struct error problem; /* with a status if there is one */
@@ -17,7 +17,10 @@ struct entry {
 static void print_camera(const struct entry *entry)
 {
     const struct node *node = &entry->node;
-    printf("%d: %s%s%s\n", node->number, node->name, node->loopback ? "  (virtual)" : "",
+    printf("%d: %s%s%s\n", node->number, node->name,
+           node->loopback    ? "  (virtual)"
+           : entry->infrared ? "  (infrared)"
+                             : "",
            entry->chosen ? "  (chosen)" : "");
     printf("   path     %s\n", node_stable_path(node).path);
     if (entry->problem.status != EXIT_DONE)
@@ -50,6 +53,7 @@ static void add_camera(cJSON *item, const struct entry *entry)
     cJSON_AddStringToObject(item, "name", node->name);
     cJSON_AddBoolToObject(item, "chosen", entry->chosen);
     cJSON_AddBoolToObject(item, "virtual", node->loopback);
+    cJSON_AddBoolToObject(item, "infrared", entry->infrared);
     cJSON_AddStringToObject(item, "path", node->path);
     cJSON_AddStringToObject(item, "stable_path", node_stable_path(node).path);
     if (entry->problem.status != EXIT_DONE)
@@ -80,11 +84,17 @@ bool list_cameras(const struct options *options, struct error *error)
         chosen.number = -1;
     cJSON *items = options->json ? cJSON_CreateArray() : NULL;
     int count = 0;
+    struct error libcamera = {0}; /* one message stands for the dozens of nodes of an IPU */
     for (struct node node = {.number = -1}; node_next(&node);) {
         enum node_kind kind = node_kind(&node);
-        if (kind == NODE_METADATA || kind == NODE_OTHER)
+        if (kind == NODE_LIBCAMERA && libcamera.status == EXIT_DONE)
+            camera_explain_libcamera(&node, &libcamera);
+        if (kind == NODE_METADATA || kind == NODE_OTHER ||
+            (kind == NODE_LIBCAMERA && node.number != chosen.number))
             continue;
-        struct entry entry = {.node = node, .chosen = node.number == chosen.number};
+        struct entry entry = {.node = node,
+                              .chosen = node.number == chosen.number,
+                              .infrared = kind == NODE_INFRARED};
         read_entry(&entry);
         if (options->json)
             add_camera(listing_add(items), &entry);
@@ -93,7 +103,9 @@ bool list_cameras(const struct options *options, struct error *error)
         free(entry.list.modes);
         count++;
     }
-    if (count == 0)
+    if (libcamera.status != EXIT_DONE)
+        log_write(&options->log, LOG_NOTICE, "%s", libcamera.text);
+    else if (count == 0)
         log_write(&options->log, LOG_NOTICE, "no camera is connected");
     return !options->json || listing_print_json(items, error);
 }

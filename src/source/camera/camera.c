@@ -1,27 +1,25 @@
 /* A V4L2 camera. Being away is one of its ordinary states: each read connects it if need be. */
 #include "base/clock.h"
-#include "source/camera/choice.h"
 #include "source/camera/connection.h"
-#include "source/camera/settings.h"
+#include "source/camera/selection.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { NO_NODE = -1, PACE_SECONDS = 3 };
+enum { PACE_SECONDS = 3 };
 
 struct camera {
     struct source source;
     struct source_params params;
     struct feed feed;
 
-    bool known;                    /* a camera has been chosen, and no other will be unasked */
-    struct camera_identity first;  /* the one that --control is for */
-    struct camera_identity chosen; /* the same until Tab is pressed */
-    atomic_int number, requested;  /* of its node, and of the one that Tab asks for */
-    struct error busy;             /* kept, since finding the holder is slow */
-    bool delivered;                /* any frame at all */
+    struct selection selection; /* all that the main thread shares */
+
+    bool loopback;
+    struct error busy; /* kept, since finding the holder is slow */
+    bool settled; /* frames have flowed, or the camera was switched: nothing ends the run now */
     struct mode_text announced;
 
     double pace_start, last_captured;
@@ -29,60 +27,59 @@ struct camera {
     bool pace_explained;
 };
 
-static void adopt(struct camera *camera, const struct node *node)
+static void take_name(struct camera *camera, const struct node *node)
 {
-    bool had_twin = camera->chosen.has_twin && camera_matches(&camera->chosen, node);
-    camera->chosen = camera_identify(node);
-    camera->chosen.has_twin |= had_twin;
-    if (!camera->known)
-        camera->first = camera->chosen;
-    camera->known = true;
-    atomic_store(&camera->number, node->number);
     snprintf(camera->source.name, sizeof camera->source.name, "%s", node->name);
+    snprintf(camera->source.node, sizeof camera->source.node, "%s", node->path);
+    camera->loopback = node->loopback;
+}
+
+/* The camera of last time may be an infrared one, which version 0.2.0 took for the default. */
+static bool choose_first(const struct source_params *params, struct node *node, struct error *error)
+{
+    return (*params->usual_node && camera_choose(params->usual_node, node, error) &&
+            camera_is_colour(node)) ||
+           camera_choose(params->name, node, error);
 }
 
 static bool locate(struct camera *camera, struct node *node, struct error *error)
 {
-    if (camera->known && !camera_find(&camera->chosen, node))
-        return error_fail(error, "%s is unplugged; plug it in again", camera->source.name);
-    const char *wish = *camera->params.usual_node ? camera->params.usual_node : camera->params.name;
-    if (!camera->known && !camera_choose(wish, node, error))
+    struct camera_identity chosen;
+    if (selection_get(&camera->selection, &chosen) ? !camera_locate(&chosen, node, error)
+                                                   : !choose_first(&camera->params, node, error))
         return false;
     snprintf(camera->source.node, sizeof camera->source.node, "%s", node->path);
     if (!camera_check(node, error))
         return false;
-    adopt(camera, node);
+    selection_note_found(&camera->selection, node);
+    take_name(camera, node);
     return true;
 }
 
 static bool check_free(struct camera *camera, const struct node *node, int descriptor,
                        struct error *error)
 {
-    if (!node_is_busy(descriptor)) {
+    bool was_busy = camera->busy.status != EXIT_DONE;
+    if (was_busy ? node_release(descriptor) : camera_check_free(node, descriptor, &camera->busy)) {
         camera->busy.status = EXIT_DONE;
         return true;
     }
-    if (camera->busy.status == EXIT_DONE)
-        error_set(&camera->busy, EXIT_FAILED,
-                  "%s (%s) is in use by %s; close that, or choose another camera", node->name,
-                  node->path, node_find_holders(node->path).text);
     *error = camera->busy;
     return false;
 }
 
 static void take_mode(struct camera *camera, const struct node *node, const struct mode *mode)
 {
-    camera->source.shape = mode->shape;
-    if (mode->shape.format == PIXEL_NONE)
-        camera->source.shape.format = PIXEL_BGR;
+    camera->source.shape = feed_shape(mode);
     if (mode->rate > 0)
         camera->source.rate = mode->rate;
     camera->pace_frames = 0;
 
     struct mode_text text = mode_describe(mode);
+    bool converted = mode->shape.format == PIXEL_NONE && !mode_is_h264(mode);
     if (strcmp(text.text, camera->announced.text) != 0)
         log_write(camera->params.log, LOG_NOTICE, "camera %s (%s): %s%s", node->name, node->path,
-                  text.text, mode->shape.format == PIXEL_NONE ? ", converted by OpenCV" : "");
+                  text.text, converted ? ", converted by OpenCV" : "");
     camera->announced = text;
 }
 
@@ -92,21 +89,23 @@ static enum source_result set_up(struct camera *camera, const struct node *node,
 {
     if (claim && !check_free(camera, node, descriptor, error))
         return SOURCE_AWAY;
-    bool first = camera_matches(&camera->first, node);
     struct connection_params params = {
         .node = node,
         .descriptor = descriptor,
         .wish = {.shape = camera->params.shape, .rate = camera->params.rate},
-        .insist = first && !camera->delivered,
+        .needs_libcamera = node_kind(node) == NODE_LIBCAMERA,
+        .insist = !camera->settled,
     };
-    if (first && !settings_apply(descriptor, camera->params.controls, error)) {
+    if (!selection_restore_controls(&camera->selection, descriptor, error)) {
         if (params.insist)
             return SOURCE_FAILED;
         log_write(camera->params.log, LOG_NOTICE, "%s", error->text);
     }
     struct mode mode;
-    if (!connection_open(&params, claim ? &camera->feed : NULL, &mode, error))
-        return params.insist ? SOURCE_FAILED : SOURCE_AWAY;
+    enum source_result result =
+        connection_open(&params, claim ? &camera->feed : NULL, &mode, error);
+    if (result != SOURCE_FRAME)
+        return params.insist ? result : SOURCE_AWAY;
     take_mode(camera, node, &mode);
     return SOURCE_FRAME;
 }
@@ -118,6 +117,8 @@ static enum source_result connect_camera(struct camera *camera, bool claim, stru
     if (!locate(camera, &node, error))
         return error->status == EXIT_USAGE ? SOURCE_FAILED : SOURCE_AWAY;
     int descriptor = node_open(&node, error);
+    if (descriptor < 0 && node_kind(&node) == NODE_LIBCAMERA)
+        camera_explain_libcamera(&node, error);
     if (descriptor < 0)
         return SOURCE_AWAY;
     enum source_result result = set_up(camera, &node, descriptor, claim, error);
@@ -136,7 +137,7 @@ static void check_pace(struct camera *camera, double captured)
         return;
     double rate = (double)(camera->pace_frames - 1) / (captured - camera->pace_start);
     camera->pace_frames = 0;
-    if (rate > 0.75 * camera->source.rate || camera->pace_explained || camera->chosen.node.loopback)
+    if (rate > 0.75 * camera->source.rate || camera->pace_explained || camera->loopback)
         return;
     camera->pace_explained = true;
     log_write(camera->params.log, LOG_NOTICE,
@@ -150,17 +151,17 @@ static void rest(struct source *source)
     feed_close(&((struct camera *)source)->feed);
 }
 
-static void follow_request(struct camera *camera)
+static void follow_switch(struct camera *camera)
 {
-    struct node node;
-    int requested = atomic_exchange(&camera->requested, NO_NODE);
-    if (requested == NO_NODE || !node_read(&node, requested))
+    struct camera_identity chosen;
+    if (!selection_take_switch(&camera->selection) || !selection_get(&camera->selection, &chosen))
         return;
     rest(&camera->source);
-    adopt(camera, &node);
+    take_name(camera, &chosen.node);
     camera->announced = (struct mode_text){""};
     camera->busy.status = EXIT_DONE;
-    camera->params.wait = true;
+    camera->pace_explained = false;
+    camera->settled = true;
 }
 
 static enum source_result explain_silence(struct camera *camera, struct error *error)
@@ -169,7 +170,7 @@ static enum source_result explain_silence(struct camera *camera, struct error *e
     struct node node;
     if (!locate(camera, &node, error))
         return SOURCE_AWAY;
-    if (camera->delivered || camera->params.wait) {
+    if (camera->settled || camera->params.wait) {
         source_explain_stall(camera->source.name, error);
         return SOURCE_AWAY;
     }
@@ -185,38 +186,65 @@ static enum source_result read_frame(struct source *source, struct pool *pool, s
     struct camera *camera = (struct camera *)source;
     enum source_result result;
     do {
-        follow_request(camera);
-        result = camera->feed.capture ? SOURCE_FRAME : connect_camera(camera, true, error);
+        follow_switch(camera);
+        result = camera->feed.read ? SOURCE_FRAME : connect_camera(camera, true, error);
         if (result == SOURCE_FRAME)
             result = feed_read(&camera->feed, pool, frame, error);
-    } while (result == SOURCE_END && atomic_load(&camera->requested) != NO_NODE);
+    } while (result == SOURCE_END && atomic_load(&camera->selection.switched));
 
     if (result == SOURCE_FRAME) {
-        camera->delivered = true;
+        camera->settled = true;
         check_pace(camera, (*frame)->captured);
     }
     return result == SOURCE_END ? explain_silence(camera, error) : result;
 }
 
-static bool request_next(struct source *source)
+static struct selection *selection_of(const struct source *source)
 {
-    struct camera *camera = (struct camera *)source;
-    struct node node;
-    if (!camera_after(atomic_load(&camera->number), &node))
-        return false;
-    atomic_store(&camera->number, node.number);
-    atomic_store(&camera->requested, node.number);
-    return true;
+    return &((struct camera *)source)->selection;
 }
 
 static int node_number(const struct source *source)
 {
-    return atomic_load(&((struct camera *)source)->number);
+    struct camera_identity chosen;
+    return selection_get(selection_of(source), &chosen) ? chosen.node.number : -1;
+}
+
+static bool request_next(struct source *source)
+{
+    struct node node;
+    if (!camera_after(node_number(source), &node))
+        return false;
+    selection_switch(selection_of(source), &node);
+    return true;
+}
+
+static bool request_camera(struct source *source, const char *name, struct error *error)
+{
+    struct node node;
+    if (!camera_choose(name, &node, error) || !camera_check(&node, error))
+        return false;
+    if (node.loopback && node.number != node_number(source) && node_is_open_here(&node))
+        return error_fail(error, "%s is the output, so it cannot be the input; use another camera",
+                          node.path);
+    selection_switch(selection_of(source), &node);
+    return true;
+}
+
+static bool set_controls(struct source *source, const char *const *settings, struct error *error)
+{
+    return selection_set_controls(selection_of(source), settings, error);
+}
+
+static const char *const *controls(struct source *source)
+{
+    return selection_controls(selection_of(source));
 }
 
 static void close_source(struct source *source)
 {
     rest(source);
+    selection_destroy(selection_of(source));
     free(source);
 }
 
@@ -230,6 +258,9 @@ struct source *camera_open(const struct source_params *params, struct error *err
                    .close = close_source,
                    .rest = rest,
                    .request_next = request_next,
+                   .request_camera = request_camera,
+                   .set_controls = set_controls,
+                   .controls = controls,
                    .node_number = node_number,
                    .name = "camera",
                    .shape = params->shape,
@@ -237,13 +268,12 @@ struct source *camera_open(const struct source_params *params, struct error *err
                    .real_time = true,
                    .endless = true},
         .params = *params,
-        .number = NO_NODE,
-        .requested = NO_NODE,
     };
     struct source *source = &camera->source;
     /* A missing module is told now, not hours later when the camera is wanted. */
     bool deferred = params->wait || params->on_demand;
-    enum source_result result = deferred && !feed_load(&camera->feed, error)
+    enum source_result result = !selection_init(&camera->selection, params->controls, error) ||
+                                        (deferred && !feed_load_opencv(&camera->feed, error))
                                     ? SOURCE_FAILED
                                     : connect_camera(camera, !params->on_demand, error);
     if (result == SOURCE_FAILED || (result == SOURCE_AWAY && !params->wait))

@@ -1,16 +1,19 @@
 /* Which node is the camera that the user means. */
 #pragma once
 
-#include "v4l2/node.h"
+#include "v4l2/kind.h"
 
-/* `wish` is a number, a path, part of a name, or NULL for the first real camera. */
+/* `wish` is a number, a path, part of a name, or NULL for the first colour camera. */
 bool camera_choose(const char *wish, struct node *node, struct error *error);
 
 /* Whether `wish` is a number, a node's path, or in the name of a node. With NULL, whether there is
- * a real camera. */
+ * a colour camera. */
 bool camera_is_meant(const char *wish);
 
-/* The real camera that follows this number, going round. False if there is no other. */
+/* Whether it may be opened unasked: it is neither virtual, infrared, nor in need of libcamera. */
+bool camera_is_colour(const struct node *node);
+
+/* The colour camera that follows this number, going round. False if there is no other. */
 bool camera_after(int number, struct node *node);
 
 /* A camera, to be recognised when it returns under another number. */
@@ -22,6 +25,24 @@ struct camera_identity {
 struct camera_identity camera_identify(const struct node *node);
 bool camera_matches(const struct camera_identity *identity, const struct node *node);
 bool camera_find(const struct camera_identity *identity, struct node *node);
+/* The same, with a message if it is gone. */
+bool camera_locate(const struct camera_identity *identity, struct node *node, struct error *error);
 
 /* Fails, with the reason, unless the node gives pictures that we can read. */
 bool camera_check(const struct node *node, struct error *error);
+/* Fails, naming the holder, if another program has claimed the pictures. Slow if so. */
+bool camera_check_free(const struct node *node, int descriptor, struct error *error);
+void camera_explain_libcamera(const struct node *node, struct error *error);
+
+enum camera_state {
+    CAMERA_READY,
+    CAMERA_BUSY,
+    CAMERA_LOCKED,         /* it cannot be opened, for lack of permission as a rule */
+    CAMERA_ONLY_LIBCAMERA, /* only PipeWire reaches it */
+    CAMERA_ONLY_INFRARED,
+    CAMERA_NONE, /* and `node` is not set */
+};
+
+/* How the default camera stands, without turning it on. Unless it is ready, `error` has the cause
+ * and the remedy. */
+enum camera_state camera_survey(struct node *node, struct error *error);

@@ -1,8 +1,19 @@
 #include "source/camera/connection.h"
 
+#include "source/camera/choice.h"
 #include "source/camera/mode_choice.h"
 
+#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
+
+enum attempt {
+    ATTEMPT_OPENED,
+    ATTEMPT_UNFIT,   /* the mode is not to be had, or not to be read */
+    ATTEMPT_REFUSED, /* the camera does not take the mode, and may do so later */
+    ATTEMPT_AWAY,    /* no mode would open now */
+    ATTEMPT_FAILED,
+};
 
 static const struct mode *choose(const struct connection_params *params,
                                  const struct mode_list *list, struct error *error)
@@ -11,72 +22,103 @@ static const struct mode *choose(const struct connection_params *params,
     const struct mode *mode = mode_choose(list, &params->wish);
     if (!any)
         error_set(error, EXIT_FAILED,
-                  "%s has no mode that OpenCV reads correctly; read it with -i 'gst:v4l2src "
-                  "device=%s'",
+                  "%s has no format that camfilter reads; try -i 'gst:v4l2src device=%s ! "
+                  "decodebin'",
                   params->node->name, params->node->path);
     else if (!mode && params->insist)
         mode_explain_refusal(list, &params->wish, params->node->name, error);
     return mode || params->insist ? mode : any;
 }
 
-/* OpenCV takes rows to follow each other, whatever the driver says, and in 4.6 to start at
- * multiples of four bytes. */
-static bool comes_out_right(const struct mode_setting *set)
+/* A passing failure must not leave the run in a worse mode. So a mode is given up only if the
+ * camera takes another one, and then refuses the first again. */
+static enum attempt set_mode(const struct connection_params *params, const struct mode_list *list,
+                             const struct mode *mode, struct error *error)
 {
-    struct frame_shape shape = set->mode.shape;
-    if (shape.format == PIXEL_MJPEG)
-        return true;
-    if (set->fields_apart)
-        return false;
-    if (shape.format == PIXEL_NONE)
-        return set->row_bytes % (size_t)shape.width == 0;
-    size_t row_bytes = frame_shape_layout(shape).planes[0].row_bytes;
-    return (set->row_bytes == 0 || set->row_bytes == row_bytes) && row_bytes % 4 == 0 &&
-           shape.height % pixel_format_row_step(shape.format) == 0;
+    if (mode_set(params->descriptor, mode))
+        return ATTEMPT_OPENED;
+    if (errno == EINVAL)
+        return ATTEMPT_UNFIT;
+    error_set(error, EXIT_FAILED,
+              "%s (%s) does not start in %s: %s; try again, or plug it into another port",
+              params->node->name, params->node->path, mode_describe(mode).text, strerror(errno));
+    const struct mode *other = list->modes, *end = other + list->count;
+    while (other < end && mode_same_frames(other, mode))
+        other++;
+    if (other == end || !mode_set(params->descriptor, other))
+        return ATTEMPT_AWAY;
+    return mode_set(params->descriptor, mode) ? ATTEMPT_OPENED : ATTEMPT_REFUSED;
 }
 
-static bool try_mode(const struct connection_params *params, struct feed *feed, struct mode *mode)
+/* The mode is set before OpenCV sets it, since only the driver says why that fails, and how the
+ * rows lie. */
+static enum attempt try_mode(const struct connection_params *params, const struct mode_list *list,
+                             struct feed *feed, const struct mode *mode, struct error *error)
 {
-    feed->raw = mode->shape.format != PIXEL_NONE;
-    struct opencv_camera_mode asked = {mode->fourcc, mode->shape.width, mode->shape.height,
-                                       mode->rate, !feed->raw};
-    feed->capture = feed->opencv->capture_open_camera(params->node->path, &asked);
-    if (!feed->capture)
-        return false;
+    const struct node *node = params->node;
+    enum attempt attempt = set_mode(params, list, mode, error);
+    if (attempt != ATTEMPT_OPENED)
+        return attempt;
     struct mode_setting set = mode_settle(params->descriptor, mode->rate);
-    if (set.mode.fourcc != mode->fourcc || set.mode.shape.width != mode->shape.width ||
-        set.mode.shape.height != mode->shape.height || !comes_out_right(&set)) {
-        feed_close(feed);
-        return false;
+    if (!mode_same_frames(&set.mode, mode))
+        return ATTEMPT_UNFIT;
+
+    bool ordinary = !node->loopback && !params->needs_libcamera;
+    if (feed_suits_opencv(&set) && (ordinary || !feed_suits_driver(&set))) {
+        if (!feed_load_opencv(feed, error))
+            return ATTEMPT_FAILED;
+        node_release(params->descriptor);
+        if (feed_open_opencv(feed, node, &set))
+            return ATTEMPT_OPENED;
+        if (!feed_suits_driver(&set))
+            return ATTEMPT_UNFIT;
+        if ((attempt = set_mode(params, list, mode, error)) != ATTEMPT_OPENED)
+            return attempt;
+        set = mode_settle(params->descriptor, mode->rate);
     }
-    *mode = set.mode;
-    feed->shape = mode->shape;
-    feed->largest = set.frame_bytes;
-    if (!feed->raw)
-        feed->shape.format = PIXEL_BGR;
-    return true;
+    if (!feed_suits_driver(&set))
+        return ATTEMPT_UNFIT;
+    return feed_open_driver(feed, node, params->descriptor, &set, error) ? ATTEMPT_OPENED
+                                                                         : ATTEMPT_AWAY;
 }
 
-static bool open_best(const struct connection_params *params, struct mode_list *list,
-                      struct feed *feed, struct mode *mode, struct error *error)
+static enum source_result open_best(const struct connection_params *params, struct mode_list *list,
+                                    struct feed *feed, struct mode *mode, struct error *error)
 {
+    struct error refusal = {0};
     for (const struct mode *chosen; (chosen = choose(params, list, error));) {
         *mode = *chosen;
-        if (feed && !feed_load(feed, error))
-            return false;
-        if (!feed || try_mode(params, feed, mode))
-            return true;
+        enum attempt attempt = feed ? try_mode(params, list, feed, mode, error) : ATTEMPT_OPENED;
+        if (attempt == ATTEMPT_OPENED && feed)
+            *mode = feed->set.mode;
+        if (attempt == ATTEMPT_OPENED)
+            return SOURCE_FRAME;
+        if (attempt == ATTEMPT_AWAY || attempt == ATTEMPT_FAILED)
+            return attempt == ATTEMPT_AWAY ? SOURCE_AWAY : SOURCE_FAILED;
+        if (attempt == ATTEMPT_REFUSED)
+            refusal = *error;
         mode_list_remove(list, *mode);
     }
-    return false;
+    if (refusal.status == EXIT_DONE)
+        return SOURCE_FAILED;
+    *error = refusal;
+    return SOURCE_AWAY;
 }
 
-bool connection_open(const struct connection_params *params, struct feed *feed, struct mode *mode,
-                     struct error *error)
+enum source_result connection_open(const struct connection_params *params, struct feed *feed,
+                                   struct mode *mode, struct error *error)
 {
     struct mode_list list;
-    bool opened = mode_list_read(&list, params->descriptor, &params->wish, error) &&
-                  open_best(params, &list, feed, mode, error);
+    enum source_result result = mode_list_read(&list, params->descriptor, &params->wish, error)
+                                    ? open_best(params, &list, feed, mode, error)
+                                    : SOURCE_FAILED;
     free(list.modes);
-    return opened;
+    /* Such a node works only if something has set up the rest of its camera. */
+    if (params->needs_libcamera && feed &&
+        (result != SOURCE_FRAME || (!feed->capture && !buffers_start(&feed->buffers)))) {
+        feed_close(feed);
+        camera_explain_libcamera(params->node, error);
+        return SOURCE_FAILED;
+    }
+    return result;
 }

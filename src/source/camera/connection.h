@@ -9,10 +9,13 @@ struct connection_params {
     const struct node *node;
     int descriptor; /* on that node */
     struct mode wish;
+    bool needs_libcamera;
     bool insist; /* or else a wish that cannot be met gives way to the default */
 };
 
 /* Opens the feed, and says which mode it got. The camera starts, and its light comes on, with the
- * first read. With no feed, it only says which mode it would try. */
-bool connection_open(const struct connection_params *params, struct feed *feed, struct mode *mode,
-                     struct error *error);
+ * first read. With no feed, it only says which mode it would try.
+ *
+ * SOURCE_FRAME is success, and SOURCE_AWAY a failure that may pass. */
+enum source_result connection_open(const struct connection_params *params, struct feed *feed,
+                                   struct mode *mode, struct error *error);

@@ -1,23 +1,54 @@
-/* A camera's frames, from OpenCV's capture. */
+/* A camera's frames. OpenCV reads an ordinary camera. The others, whose frames it would shear or
+ * cannot read at all, come straight from the driver's buffers. */
 #pragma once
 
 #include "base/pool.h"
+#include "libav/libav.h"
 #include "opencv/opencv.h"
 #include "source/source.h"
+#include "v4l2/buffers.h"
+#include "v4l2/node.h"
 
+enum { FEED_PATIENCE_SECONDS = 10 };
+
+/* Starts as zeros. */
 struct feed {
-    const struct opencv_module *opencv;
-    struct opencv_capture *capture; /* NULL while it is closed */
+    /* Both are NULL while it is closed. */
+    enum source_result (*read)(struct feed *feed, struct pool *pool, struct frame **frame,
+                               struct error *error);
+    void (*close)(struct feed *feed);
+    struct mode_setting set;
+    bool flowing; /* a frame has arrived since it was opened */
 
-    bool raw; /* frames are the driver's bytes, or else OpenCV's BGR */
-    struct frame_shape shape;
-    size_t largest; /* the bytes of a compressed frame, at most */
+    /* Through OpenCV. */
+    const struct opencv_module *opencv;
+    struct opencv_capture *capture;
+    int descriptor; /* OpenCV's own */
+
+    /* From the driver. */
+    struct buffers buffers;
+    const struct libav_module *libav;
+    struct h264_decoder *decoder;
+    uint32_t sequence; /* these two are the last buffer's */
+    double time;
 };
 
 /* Sets `opencv`. That takes a quarter of a second the first time, so other checks go first. */
-bool feed_load(struct feed *feed, struct error *error);
+bool feed_load_opencv(struct feed *feed, struct error *error);
+/* Whether OpenCV gives frames of that mode as they are meant. */
+bool feed_suits_opencv(const struct mode_setting *set);
+/* Opens it in the mode of `set`. OpenCV tells nothing of a failure. */
+bool feed_open_opencv(struct feed *feed, const struct node *node, const struct mode_setting *set);
 
-/* SOURCE_END, with `error` untouched, where OpenCV gives no frame. */
+bool feed_suits_driver(const struct mode_setting *set);
+/* The mode has been set through `descriptor`, which the caller may then close. */
+bool feed_open_driver(struct feed *feed, const struct node *node, int descriptor,
+                      const struct mode_setting *set, struct error *error);
+
+/* The shape in which frames of that mode are given. */
+struct frame_shape feed_shape(const struct mode *mode);
+
+/* SOURCE_END, with `error` untouched, where no frame comes. */
 enum source_result feed_read(struct feed *feed, struct pool *pool, struct frame **frame,
                              struct error *error);
 

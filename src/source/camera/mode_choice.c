@@ -36,7 +36,7 @@ static struct merit merit_of(const struct mode *mode, const struct mode *wish)
     bool modest = max_int(shape.width, shape.height) <= 1920 && pixels <= 1920 * 1080;
     bool fast = mode->rate >= aim * (1 - rate_tolerance);
     return (struct merit){{
-        shape.format != PIXEL_NONE, shape.format != PIXEL_GRAY, modest,
+        shape.format != PIXEL_NONE ? 2 : mode_is_h264(mode), shape.format != PIXEL_GRAY, modest,
         fast ? INFINITY : mode->rate, modest ? pixels : -pixels, shape.format != PIXEL_MJPEG,
         -fabs(mode->rate - aim),
         shape.format == PIXEL_YUYV, /* the others are often derived from it */
@@ -70,16 +70,11 @@ const struct mode *mode_choose(const struct mode_list *list, const struct mode *
     return best < 0 ? NULL : &list->modes[best];
 }
 
-static bool differ_only_in_rate(const struct mode *a, const struct mode *b)
-{
-    return a->fourcc == b->fourcc && has_size(a, b->shape);
-}
-
 void mode_list_remove(struct mode_list *list, struct mode mode)
 {
     int kept = 0;
     for (int i = 0; i < list->count; i++)
-        if (!differ_only_in_rate(&list->modes[i], &mode))
+        if (!mode_same_frames(&list->modes[i], &mode))
             list->modes[kept++] = list->modes[i];
     list->count = kept;
 }
@@ -87,7 +82,7 @@ void mode_list_remove(struct mode_list *list, struct mode mode)
 int mode_list_run(const struct mode_list *list, int first)
 {
     int end = first;
-    while (end < list->count && differ_only_in_rate(&list->modes[first], &list->modes[end]))
+    while (end < list->count && mode_same_frames(&list->modes[first], &list->modes[end]))
         end++;
     return end - first;
 }

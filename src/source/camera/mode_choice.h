@@ -6,8 +6,8 @@
 /* The best mode with the format, size and rate of `wish`, where those are not zero; or NULL.
  *
  * The best is the largest up to 1080p that gives 30 frames a second, or else the fastest, and
- * uncompressed on a tie. Gray modes come after those in colour, and formats that need OpenCV's
- * conversion come last. */
+ * uncompressed on a tie. Gray modes come after those in colour, then H.264, and last the formats
+ * that need OpenCV's conversion. */
 const struct mode *mode_choose(const struct mode_list *list, const struct mode *wish);
 
 /* Takes out the modes of this format and size. */

@@ -4,6 +4,7 @@
 #include "v4l2/control.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -54,8 +55,7 @@ static bool explain_inactive(int descriptor, const struct control *inactive, str
         if (strstr(control.name, "auto"))
             text_append(switches, sizeof switches, "%s%s", *switches ? " or " : "", control.name);
     return error_usage(error,
-                       "%s has no effect while the camera sets it by itself; add a --control that "
-                       "turns off %s",
+                       "%s has no effect while the camera sets it by itself; turn off %s as well",
                        inactive->name, *switches ? switches : "the automatic setting");
 }
 
@@ -67,6 +67,8 @@ static bool apply(int descriptor, const char *setting, enum round round, bool *d
 {
     struct control control;
     struct control_value value;
+    if (!strchr(setting, '='))
+        return error_usage(error, "'%s' is not NAME=VALUE; see --list-controls", setting);
     const char *text = strchr(setting, '=') + 1;
     if (!find(descriptor, setting, &control, error))
         return false;
@@ -85,12 +87,72 @@ static bool apply(int descriptor, const char *setting, enum round round, bool *d
                       strerror(errno));
 }
 
+static bool refuse_more(struct error *error)
+{
+    return error_usage(error, "too many controls; use %d at most", SETTINGS_CAPACITY);
+}
+
 bool settings_apply(int descriptor, const char *const *settings, struct error *error)
 {
     bool done[SETTINGS_CAPACITY] = {0};
+    for (int i = 0; settings[i]; i++)
+        if (i == SETTINGS_CAPACITY)
+            return refuse_more(error);
     for (enum round round = ROUND_CHECK; round < ROUNDS; round++)
         for (int i = 0; settings[i]; i++)
             if (!done[i] && !apply(descriptor, settings[i], round, &done[i], error))
                 return false;
     return true;
+}
+
+static void forget(struct settings *settings, int index)
+{
+    char **texts = settings->texts;
+    free(texts[index]);
+    memmove(&texts[index], &texts[index + 1], (size_t)(settings->count-- - index) * sizeof *texts);
+}
+
+bool settings_add(struct settings *settings, const char *const *texts, struct error *error)
+{
+    for (; texts && *texts; texts++) {
+        size_t bytes = strlen(*texts) + 1;
+        char *copy = error_allocate(bytes, error);
+        if (!copy)
+            return false;
+        memcpy(copy, *texts, bytes);
+        for (int i = settings->count; i-- > 0;)
+            if (strncasecmp(settings->texts[i], copy, strcspn(copy, "=") + 1) == 0)
+                forget(settings, i);
+        if (settings->count == SETTINGS_CAPACITY) {
+            free(copy);
+            return refuse_more(error);
+        }
+        settings->texts[settings->count++] = copy;
+    }
+    return true;
+}
+
+bool settings_change(struct settings *settings, int descriptor, const char *const *texts,
+                     struct error *error)
+{
+    if (!settings_apply(descriptor, texts, error) || !settings_add(settings, texts, error))
+        return false;
+    for (int i = settings->count; i-- > 0;) {
+        struct control control;
+        if (find(descriptor, settings->texts[i], &control, &(struct error){0}) &&
+            (control.inactive || control.kind == CONTROL_BUTTON))
+            forget(settings, i);
+    }
+    return true;
+}
+
+const char *const *settings_texts(const struct settings *settings)
+{
+    return (const char *const *)settings->texts;
+}
+
+void settings_clear(struct settings *settings)
+{
+    while (settings->count > 0)
+        forget(settings, settings->count - 1);
 }
