@@ -1,12 +1,11 @@
-# The first loopback node is made by the options that users are given, and the third is not
-# exclusive. There are two webcams, each with a metadata node.
-file(STRINGS "${PROJECT_SOURCE_DIR}/assets/modprobe.conf" options REGEX "^options")
-string(REPLACE "options v4l2loopback" "video_nr=20,11,12 exclusive_caps=0,1,0" options "${options}")
-set(machine
-    "CAMERA_VM_LOOPBACK=${options}"
-    "CAMERA_VM_VIVID=n_devs=2 node_types=0x20001,0x20001 num_inputs=1,1 input_types=0,0 \
-vid_cap_nr=0,2 meta_cap_nr=1,3"
-    CAMERA_VM_TIMEOUT=900)
+add_executable(test_infrared test_infrared.c)
+target_link_libraries(test_infrared PRIVATE PkgConfig::CMOCKA v4l2)
+add_test(NAME unit_infrared COMMAND test_infrared)
+
+# The tests in the machines use these two.
+add_library(vivid_quirks MODULE vivid_quirks.c)
+add_executable(test_requests test_requests.c)
+target_link_libraries(test_requests PRIVATE PkgConfig::CMOCKA source)
 
 # add_machine(NAME MODULE...) runs those test modules in one virtual machine.
 function(add_machine name)
@@ -15,11 +14,12 @@ function(add_machine name)
   add_test(NAME camera_${name}
            COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/camera-vm" env
                    "CAMFILTER=$<TARGET_FILE:camfilter>" "POCL_CACHE_DIR=${folder}/pocl"
+                   "XDG_CACHE_HOME=${folder}/cache"
                    "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}:${PROJECT_SOURCE_DIR}/tests/e2e"
                    "${CAMFILTER_PYTHON}" -B -m unittest -v ${ARGN}
            WORKING_DIRECTORY "${folder}")
-  set_tests_properties(camera_${name} PROPERTIES LABELS camera ENVIRONMENT "${machine}")
+  set_tests_properties(camera_${name} PROPERTIES LABELS camera ENVIRONMENT CAMERA_VM_TIMEOUT=900)
 endfunction()
 
-add_machine(capture test_choosing test_frames test_recovery.Window)
+add_machine(capture test_choosing test_frames test_usb test_recovery.Window)
 add_machine(calls test_virtual test_recovery.Recovery)

@@ -3,6 +3,7 @@
 import contextlib
 import fcntl
 import os
+import re
 import struct
 import subprocess
 import threading
@@ -17,6 +18,16 @@ harness.PATIENCE = 300  # under emulation, each kernel takes a quarter of a minu
 WEBCAM, METADATA, SECOND_WEBCAM = "/dev/video0", "/dev/video1", "/dev/video2"
 VIRTUAL, SPARE, SHARED = "/dev/video10", "/dev/video11", "/dev/video12"  # the last is not exclusive
 SMALL = ("--size", "320x180", "--fps", "10")
+ONE_FRAME = ("--frames", "1", "-o", "-", "--output-format", "yuyv")
+
+# There are two webcams, each with a metadata node. The first loopback node is made by the options
+# that users are given.
+DRIVERS = Path("/run/camera-vm")
+ASSETS = Path(__file__).parents[2] / "assets"
+VIVID = ("n_devs=2 node_types=0x20001,0x20001 num_inputs=1,1 input_types=0,0 vid_cap_nr=0,2 "
+         "meta_cap_nr=1,3")
+LOOPBACK = "video_nr=20,11,12 exclusive_caps=0,1,0" + re.findall(
+    r"options v4l2loopback(.*)", (ASSETS / "modprobe.conf").read_text())[0]
 
 VIDIOC_S_FMT, VIDIOC_STREAMON, VIDEO_OUTPUT = 0xC0D05605, 0x40045612, 2
 
@@ -28,6 +39,18 @@ def v4l2(node: str, *arguments: str) -> str:
 
 def control(node: str, name: str) -> int:
     return int(v4l2(node, "-C", name).split()[1])
+
+
+def load(file: str, options: str) -> None:
+    """In place of the driver of that name."""
+    subprocess.run([DRIVERS / "busybox", "rmmod", file.split("-")[0]], check=True)
+    subprocess.run([DRIVERS / "busybox", "insmod", DRIVERS / f"{file}.ko", *options.split()],
+                   check=True)
+
+
+def quirk(**variables: str) -> dict[str, str]:
+    """The environment in which the webcams have a quirk of vivid_quirks.c."""
+    return {"LD_PRELOAD": str(Path(harness.PROGRAM).with_name("libvivid_quirks.so")), **variables}
 
 
 def plug(connected: bool) -> None:
@@ -53,7 +76,9 @@ def feeding(node: str, fourcc: bytes, size: tuple[int, int],
     """Makes a loopback node a camera that sends these frames, round and round."""
     with open(node, "r+b", buffering=0) as file:
         fcntl.ioctl(file, VIDIOC_S_FMT, struct.pack("I4x2I4s188x", VIDEO_OUTPUT, *size, fourcc))
-        fcntl.ioctl(file, VIDIOC_STREAMON, struct.pack("I", VIDEO_OUTPUT))
+        with contextlib.suppress(OSError):  # version 0.12 needs it, and 0.15 refuses it
+            fcntl.ioctl(file, VIDIOC_STREAMON, struct.pack("I", VIDEO_OUTPUT))
+        file.write(frames[0])
         stopping = threading.Event()
 
         def send() -> None:
@@ -72,13 +97,22 @@ def feeding(node: str, fourcc: bytes, size: tuple[int, int],
 
 
 class CameraCase(Case):
-    """Each test starts with webcams that are as new."""
+    """Each test starts with webcams and loopback nodes that are as new."""
+
+    loopback_version = "0.15"
 
     def setUp(self) -> None:
         super().setUp()
-        with contextlib.suppress(OSError):
-            plug(False)
-        plug(True)
+        load("vivid", VIVID)
+        load(f"v4l2loopback-{self.loopback_version}", LOOPBACK)
+
+    def link(self, name: str, node: str) -> str:
+        """As udev would."""
+        link = Path("/dev/v4l", name)
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.symlink_to(node)
+        self.addCleanup(link.unlink)
+        return str(link)
 
     def launch(self, *arguments: str) -> "subprocess.Popen[bytes]":
         """With its messages and statistics in files."""

@@ -8,23 +8,14 @@ from pathlib import Path
 
 from harness import PROGRAM, TO_PIPE
 from rig import (
-    METADATA, SECOND_WEBCAM, SMALL, SPARE, WEBCAM, CameraCase, control, feeding, plug, v4l2,
+    METADATA, ONE_FRAME, SECOND_WEBCAM, SHARED, SMALL, SPARE, WEBCAM, CameraCase, control, feeding,
+    plug, v4l2,
 )
-
-ONE_FRAME = ("--frames", "1", "-o", "-", "--output-format", "yuyv")
 
 
 class Choosing(CameraCase):
-    def link(self, name: str, node: str) -> str:
-        """As udev would."""
-        link = Path("/dev/v4l/by-id", name)
-        link.parent.mkdir(parents=True, exist_ok=True)
-        link.symlink_to(node)
-        self.addCleanup(link.unlink)
-        return str(link)
-
     def test_list(self) -> None:
-        stable = self.link("usb-second", SECOND_WEBCAM)
+        stable = self.link("by-id/usb-second", SECOND_WEBCAM)
         with feeding(SPARE, b"YUYV", (64, 48), [bytes(64 * 48 * 2)]):
             first, second, virtual = json.loads(self.output_of("--list-cameras", "--json"))
             text = self.output_of("--list-cameras").decode()
@@ -37,7 +28,7 @@ class Choosing(CameraCase):
         self.assertRegex(text, r"uyvy +1920x1080 +1 2 4 5 fps")
 
     def test_number_path_and_name(self) -> None:
-        for wish in ("2", SECOND_WEBCAM, self.link("usb-second", SECOND_WEBCAM), "VIVID-001"):
+        for wish in ("2", SECOND_WEBCAM, self.link("by-id/usb-second", SECOND_WEBCAM), "VIVID-001"):
             cameras = json.loads(self.output_of("--list-cameras", "--json", "-i", wish))
             self.assertEqual([False, True], [camera["chosen"] for camera in cameras])
         self.assertIn(b"(/dev/video2)", self.finish("-i", "vivid-001", *SMALL, *ONE_FRAME).stderr)
@@ -83,7 +74,8 @@ class Choosing(CameraCase):
 
     def test_nodes_that_give_no_pictures(self) -> None:
         self.assert_refused(self.finish("-i", METADATA), 1, "metadata", f"use {WEBCAM}")
-        self.assert_refused(self.finish("-i", SPARE), 1, "nothing is writing")
+        for node in (SPARE, SHARED):
+            self.assert_refused(self.finish("-i", node), 1, "nothing is writing")
         self.assert_refused(self.finish("-i", "7"), 1, "no camera 7", "--list-cameras")
 
     def test_controls_have_the_names_and_values_of_v4l2_ctl(self) -> None:
@@ -109,3 +101,8 @@ class Choosing(CameraCase):
             self.assert_refused(self.finish("--list-controls", "--control", setting), 2, words)
         self.assert_refused(self.finish("--control", "contrast=9", "--control", "hue=x"), 2, "hue")
         self.assertEqual(128, control(WEBCAM, "contrast"))
+
+    def test_what_a_running_program_asks(self) -> None:
+        result = subprocess.run([Path(PROGRAM).with_name("test_requests")], text=True,
+                                stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        self.assertEqual(0, result.returncode, result.stdout)

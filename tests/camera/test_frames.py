@@ -1,12 +1,14 @@
 """What comes out of each kind of camera."""
 
+from collections.abc import Mapping, Sequence
+
 import cv2
 import numpy as np
 
 from bars import bar_errors, colour_bars, without_huffman_tables
 from formats import pack
 from harness import TO_PIPE
-from rig import SMALL, SPARE, WEBCAM, CameraCase, feeding, v4l2
+from rig import SMALL, SPARE, VIVID, WEBCAM, CameraCase, feeding, load, quirk, v4l2
 
 BARS = colour_bars(320, 180)
 
@@ -20,15 +22,20 @@ class Frames(CameraCase):
         v4l2(WEBCAM, "--stream-mmap", "--stream-count=1", f"--stream-to={self.folder}/frame")
         return (self.folder / "frame").read_bytes()
 
-    def test_formats(self) -> None:
-        for name in ("uyvy", "nv12", "nv21", "i420", "yv12", "bgr", "rgb", "gray"):
+    def assert_bars(self, names: Sequence[str], setting: Mapping[str, str] | None = None) -> None:
+        for name in names:
             with self.subTest(name):
                 # Unconverted, since each kernel is slow to build under emulation.
-                frame = self.output_of(*SMALL, "--input-format", name, "--frames", "1", "-o", "-",
-                                       "--output-format", name, "--control", "osd_text_mode=2")
+                result = self.finish(*SMALL, "--input-format", name, "--frames", "1", "-o", "-",
+                                     "--output-format", name, "--control", "osd_text_mode=2",
+                                     setting=setting)
+                self.assertEqual(0, result.returncode, result.stderr)
                 expected = self.drivers_frame() if name == "gray" else pack(BARS, name)
-                errors = np.frombuffer(frame, np.uint8) - np.array(list(expected))
+                errors = np.frombuffer(result.stdout, np.uint8) - np.array(list(expected))
                 self.assertLessEqual(np.abs(errors).max(), 2)
+
+    def test_formats(self) -> None:
+        self.assert_bars(("uyvy", "nv12", "nv21", "i420", "yv12", "bgr", "rgb", "gray"))
 
     def test_the_drivers_matrix_and_range_are_followed(self) -> None:
         for setting in ("y_cbcr_encoding=0", "colorspace=1", "quantization=1", "y_cbcr_encoding=1"):
@@ -44,9 +51,24 @@ class Frames(CameraCase):
         self.assertIn(b"64x48 Y16 at 30 fps, converted by OpenCV", result.stderr)
         self.assertEqual(ramp.repeat(3).tobytes(), result.stdout)
 
-    def test_rows_that_opencv_would_shear_are_refused(self) -> None:
-        with feeding(SPARE, b"BGR3", (66, 48), [bytes(66 * 48 * 3)]):
-            self.assert_refused(self.finish("-i", SPARE), 1, "no mode", "gst:v4l2src")
+    def test_widths_that_opencv_would_shear(self) -> None:
+        for fourcc, name, size, length in ((b"YU12", "i420", (854, 480), 854 * 720),
+                                           (b"NV12", "nv12", (1366, 768), 1366 * 1152),
+                                           (b"BGR3", "bgr", (66, 48), 66 * 48 * 3)):
+            frame = np.random.default_rng(0).bytes(length)
+            with self.subTest(name), feeding(SPARE, fourcc, size, [frame[:-1], frame]):
+                self.assertTrue(3 * frame == self.output_of(
+                    "-i", SPARE, "--frames", "3", "-o", "-", "--output-format", name))
+
+    def test_multi_planar_cameras_and_padded_rows(self) -> None:
+        load("vivid", VIVID + " multiplanar=2,2")
+        self.assert_bars(["uyvy"])
+        for code, name in (("YM12", "i420"), ("NV12", "nv12")):
+            self.assert_bars([name], quirk(PADDED_FORMAT=code))
+        load("vivid", VIVID)
+        for code, name in (("YUYV", "yuyv"), ("YV12", "yv12")):
+            self.assert_bars([name], quirk(PADDED_FORMAT=code))
+            self.assertRegex(v4l2(WEBCAM, "-V"), r"Bytes per Line *: 704")
 
     def test_mjpeg_with_quirks_and_damage(self) -> None:
         jpeg = cv2.imencode(".jpg", BARS[..., :3])[1].tobytes()

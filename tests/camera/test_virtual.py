@@ -3,9 +3,9 @@
 import os
 import re
 import shlex
+import socket
 import subprocess
 import time
-from pathlib import Path
 from typing import BinaryIO
 
 import cv2
@@ -15,13 +15,13 @@ from bars import bar_errors, colour_bars, ffmpeg
 from formats import pack
 from harness import Picture, wait_until
 from rig import (
-    SHARED, SMALL, SPARE, VIRTUAL, WEBCAM, CameraCase, feeding, nodes_held_by, plug, v4l2,
+    ASSETS, SHARED, SMALL, SPARE, VIRTUAL, WEBCAM, CameraCase, feeding, nodes_held_by, plug, v4l2,
 )
 from screen import ScreenCase
 
 BARS = colour_bars(320, 180)
 DEMO = ("-i", "demo", "--size", "64x48", "--fps", "10", "--no-window")
-UNIT = Path(__file__).parents[2] / "assets" / "camfilter.service"
+UNIT = ASSETS / "camfilter.service"
 
 
 def read_frame(reader: BinaryIO) -> Picture:
@@ -33,6 +33,8 @@ def is_placeholder(yuyv: Picture) -> bool:
 
 
 class Virtual(CameraCase):
+    """Version 0.15 of the driver admits one reader at a time."""
+
     def reader(self, node: str = VIRTUAL) -> BinaryIO:
         return self.enterContext(open(node, "rb", buffering=0))
 
@@ -43,7 +45,8 @@ class Virtual(CameraCase):
     def test_ffmpeg_and_opencv_read_it(self) -> None:
         process = self.launch(*SMALL, "-f", "median", "-o", "virtual", "--no-window")
         self.await_message("virtual camera camfilter (/dev/video10): 320x180 yuyv")
-        self.assertEqual(320 * 180 * 2, len(self.await_picture(self.reader())))
+        with self.reader() as reader:
+            self.assertEqual(320 * 180 * 2, len(self.await_picture(reader)))
         self.assertRegex(v4l2(VIRTUAL, "--get-parm"), r"Frames per second: 10\.0")
 
         # Under emulation the placeholder may fill a gap, so any one frame will do.
@@ -68,7 +71,9 @@ class Virtual(CameraCase):
         plug(True)
         self.await_picture(reader)
         self.stop(process)
-        self.assertTrue(is_placeholder(read_frame(self.reader())))
+        # Chromium would give the camera up if no more frames came.
+        wait_until("the placeholder comes", lambda: is_placeholder(read_frame(reader)))
+        self.assertTrue(all(is_placeholder(read_frame(reader)) for _ in range(10)))
 
     def test_no_frame_skips_the_filter(self) -> None:
         speckled = np.full((48, 64, 4), 200, np.uint8)
@@ -80,28 +85,37 @@ class Virtual(CameraCase):
             self.assertGreater(self.await_picture(reader)[::2].min(), 180)
             self.stop(process)
 
-    def test_ten_restarts_and_a_kill_with_and_without_a_reader(self) -> None:
-        for turn in range(11):
+    def test_restarts_and_kills_with_and_without_a_reader(self) -> None:
+        for turn in range(5):
             process = self.launch(*DEMO, "-o", VIRTUAL)
             self.await_frames(1)
-            if turn == 5:
+            if turn == 2:
                 reader = self.reader()
-            if turn in (2, 7):
+            if turn >= 2:
+                self.assertEqual(64 * 48 * 2, len(self.await_picture(reader)))
+            if turn in (0, 3):
                 process.kill()
                 process.wait()
-            elif turn < 10:
+            else:
                 self.stop(process)
-        self.assertEqual(64 * 48 * 2, len(self.await_picture(reader)))
 
-    def test_the_picture_is_fitted_to_the_size_that_a_reader_holds(self) -> None:
+    def test_a_call_that_streams_keeps_its_size_through_a_restart(self) -> None:
         with feeding(VIRTUAL, b"YUYV", (128, 48), [bytes(128 * 48 * 2)]):
-            reader = self.reader()
+            call = self.enterContext(subprocess.Popen(
+                ["v4l2-ctl", "-d", VIRTUAL, "--stream-mmap", "--stream-to=-"],
+                stdout=subprocess.PIPE, stderr=subprocess.DEVNULL))
+            self.addCleanup(call.kill)
+            assert call.stdout
+            frames = call.stdout
+            frames.read(128 * 48 * 2)
         self.launch(*DEMO, "-o", VIRTUAL)
-        self.await_frames()
-        luma = self.await_picture(self.reader())[::2].reshape(48, 128)
+        self.await_message("128x48")
+        (picture,) = wait_until("a picture comes", lambda: [
+            frame for frame in [np.frombuffer(frames.read(128 * 48 * 2), np.uint8)]
+            if frame.any() and not is_placeholder(frame)])
+        luma = picture[::2].reshape(48, 128)
         self.assertTrue((luma[:, :32] == 16).all() and (luma[:, 96:] == 16).all())
         self.assertGreater(luma[:, 32:96].mean(), 60)
-        self.assertEqual(luma.size * 2, len(read_frame(reader)))
 
     def test_what_browsers_need_is_done_or_told(self) -> None:
         result = self.finish("-i", "-", "--input-format", "yuyv", "--size", "65x48", "-o", SHARED)
@@ -144,6 +158,26 @@ class Virtual(CameraCase):
         self.addCleanup(call.kill)
         self.stop(process)
         self.launch("-o", VIRTUAL, "--no-window", "--on-demand", *SMALL)
+        self.await_frames()
+
+
+class OldDriver(Virtual):
+    loopback_version = "0.12"
+
+    def test_a_node_that_an_untidy_writer_has_spoiled(self) -> None:
+        ffmpeg("-f", "lavfi", "-i", "color=size=64x48", "-frames:v", "1", "-f", "v4l2", VIRTUAL)
+        self.assert_refused(self.finish(*DEMO, "-o", VIRTUAL), 1, "modprobe -r v4l2loopback")
+
+
+class HiddenReader(CameraCase):
+    def test_on_demand_serves_a_call_whose_process_cannot_be_seen(self) -> None:
+        with feeding(VIRTUAL, b"YUYV", (64, 48), [bytes(64 * 48 * 2)]):
+            with open(VIRTUAL, "rb", buffering=0) as reader:
+                read_frame(reader)
+                # A descriptor that is on its way through a socket belongs to no process.
+                ends = [self.enterContext(end) for end in socket.socketpair()]
+                socket.send_fds(ends[0], [b"."], [reader.fileno()])
+        self.launch(*DEMO, "-o", VIRTUAL, "--on-demand")
         self.await_frames()
 
 
