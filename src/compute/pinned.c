@@ -50,16 +50,24 @@ static bool allocate(void *context, struct frame *frame, struct error *error)
         return error_memory(error);
     if (pinned_adopt(frame, pages, error))
         return true;
-    free(pages);
-    return false;
+    if (!device_is_gpu(&compute->device)) {
+        free(pages);
+        return false;
+    }
+    /* The source must keep delivering while a GPU fails, so it gets ordinary memory. Transfers
+     * still work with that, and lending it fails on the thread that can give the device up. */
+    frame->storage = NULL;
+    frame->data = pages ? pages : system_allocate_pages(frame->capacity);
+    return frame->data || error_memory(error);
 }
 
 static void free_frame(void *context, struct frame *frame)
 {
     (void)context;
     const struct compute *compute = frame->owner;
-    pinned_disown(frame);
-    if (compute->shares_frames)
+    if (frame->storage)
+        pinned_disown(frame);
+    if (compute->shares_frames || !frame->storage)
         free(frame->data);
 }
 
@@ -70,8 +78,10 @@ struct frame_allocator pinned_allocator(const struct compute *compute)
 
 bool pinned_lend(const struct frame *frame, struct queue *queue, struct error *error)
 {
-    cl_int status = clEnqueueUnmapMemObject(queue->handle, frame->storage, frame->data, 0, NULL,
-                                            queue_next_event(queue));
+    cl_int status = frame->storage
+                        ? clEnqueueUnmapMemObject(queue->handle, frame->storage, frame->data, 0,
+                                                  NULL, queue_next_event(queue))
+                        : CL_MEM_OBJECT_ALLOCATION_FAILURE;
     return opencl_check(status, "hand a frame to the device", error);
 }
 

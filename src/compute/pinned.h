@@ -1,5 +1,5 @@
-/* Host frames that the device can reach at full speed. A frame's `storage` is its cl_mem, and its
- * `owner` is the struct compute. */
+/* Host frames that the device can reach at full speed. A frame's `storage` is its cl_mem, or NULL
+ * where a GPU refused one, and its `owner` is the struct compute. */
 #pragma once
 
 #include "base/pool.h"

@@ -1,5 +1,7 @@
 """Moving between OpenCL devices while frames flow. PoCL has several, and Oclgrind a small one."""
 
+import json
+import os
 import shutil
 import subprocess
 
@@ -19,6 +21,8 @@ class Devices(PipedWindow):
 
     def add_small_device(self, memory: int) -> None:
         library = "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
+        if not os.path.exists(library):
+            self.skipTest("Oclgrind is not installed")
         (self.vendors / "oclgrind.icd").write_text(f"{library}\n")
         self.environment["OCLGRIND_GLOBAL_MEM_SIZE"] = str(memory)
 
@@ -27,8 +31,10 @@ class Devices(PipedWindow):
 
     def test_the_key_goes_round_and_the_picture_stays_right(self) -> None:
         self.environment["POCL_DEVICES"] = "basic pthread"
-        process = self.open("-f", "median=5", "--device", "pthread")
-        for name in ("basic", "pthread", "basic"):
+        first, second = (device["name"]
+                         for device in json.loads(self.output_of("--list-devices", "--json")))
+        process = self.open("-f", "median=5", "--device", "1")
+        for name in (first, second, first):
             self.press("o")
             self.await_device(process, name)
             frame = noise(WIDTH, HEIGHT, len(self.rows()))

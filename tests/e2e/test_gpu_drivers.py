@@ -7,7 +7,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from harness import PROGRAM, TO_PIPE, Case, ending_of, from_pipe, median, noise, unsanitized
+from harness import PROGRAM, TO_PIPE, Case, ending_of, from_pipe, median, noise, wait_until
 from piped_window import FRAME, PipedWindow
 
 FRAMES = [noise(96, 20, seed) for seed in range(6)]
@@ -28,7 +28,6 @@ class WithMockGpu(Case):
             MOCK_GPU_DRIVER=os.urandom(8).hex())
 
 
-@unsanitized
 class Converting(WithMockGpu):
     def convert(self, gpu: str, *arguments: str) -> "subprocess.CompletedProcess[bytes]":
         return self.finish(*from_pipe(96, 20), "-f", "median=5", *TO_PIPE, "-y", "--stats", "s.csv",
@@ -89,6 +88,14 @@ class Converting(WithMockGpu):
         self.assertTrue(median(frame, 5).tobytes() == process.stdout.read())
         self.assertEqual(1, ending_of(process).returncode)
 
+    def test_frames_that_cannot_be_pinned_do_not_end_the_run(self) -> None:
+        frame = noise(640, 480)
+        for gpu, leaves in (("pins-little", False), ("integrated pins-little", True)):
+            result = self.finish(*from_pipe(640, 480), "-f", "median=5", "--memory", "buffer",
+                                 *TO_PIPE, feed=3 * frame.tobytes(), setting={"MOCK_GPU": gpu})
+            self.assertEqual((0, leaves), (result.returncode, b"passing over" in result.stderr))
+            self.assertTrue(3 * median(frame, 5).tobytes() == result.stdout)
+
     def test_an_integrated_gpu_copies_no_raw_frame(self) -> None:
         arguments = (*from_pipe(96, 40, "yuyv"), "-f", "median=5", "-o", "-",
                      "--output-format", "yuyv", "--device")
@@ -98,8 +105,16 @@ class Converting(WithMockGpu):
                          self.output_of(*arguments, "igpu", feed=feed))
 
 
-@unsanitized
 class Previewing(WithMockGpu, PipedWindow):
+    def test_a_live_run_leaves_even_a_named_gpu_and_says_so(self) -> None:
+        self.environment["MOCK_GPU"] = "tires=2"
+        self.start("-i", "demo", "--size", "96x64", "-f", "median=5", "--device", "gpu",
+                   "--stats", "stats.csv", stderr=self.enterContext(
+                       (self.folder / "said").open("wb")))
+        wait_until("the CPU filters", lambda: any(
+            row["device"] != "Mock GPU" for row in self.rows()))
+        self.assertIn("passing over Mock GPU", (self.folder / "said").read_text())
+
     def test_a_screen_buffer_that_is_refused_is_not_asked_for_again(self) -> None:
         self.environment["MOCK_GPU"] = "refuses-pages"
         process = self.open("-f", "median=5")

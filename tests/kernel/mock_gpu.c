@@ -4,6 +4,7 @@
  *         refuses-reads     reading back without blocking fails, as Intel's driver may do
  *         refuses-copies    no buffer is read or written by a command
  *         refuses-pages     no buffer can lie in the program's own memory, and it says so
+ *         pins-little       no buffer of over 1 MiB can lie in the host's memory
  *         miscompiles       the median makes one column of an image one level too red
  *         crashes           building a program aborts
  *         tires=N           the Nth launch for a frame 96 pixels wide fails, and all after it
@@ -119,7 +120,10 @@ static cl_int write_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t bytes, void *pages,
                             cl_int *status)
 {
-    if (!has("refuses-pages") || !(flags & CL_MEM_USE_HOST_PTR) || !is_gpu_context(context))
+    bool on_host = flags & (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR);
+    bool refused = (has("refuses-pages") && pages && on_host) ||
+                   (has("pins-little") && on_host && bytes > 1 << 20);
+    if (!refused || !is_gpu_context(context))
         return real.clCreateBuffer(context, flags, bytes, pages, status);
     fputs("mock GPU: pages refused\n", stderr);
     *status = CL_INVALID_HOST_PTR;
