@@ -44,14 +44,25 @@ static double sum_of_time_stamps(int descriptor)
     return sum;
 }
 
-static bool has_writer(int descriptor)
+/* It asks through a descriptor of its own, since one that has requested buffers may not write(). */
+static bool is_output_claimed(const struct node *node)
+{
+    struct v4l2_requestbuffers none = {.type = V4L2_BUF_TYPE_VIDEO_OUTPUT,
+                                       .memory = V4L2_MEMORY_MMAP};
+    int descriptor = node_open(node, &(struct error){0});
+    if (descriptor < 0)
+        return false;
+    bool claimed = !node_ask(descriptor, VIDIOC_REQBUFS, &none) && errno == EBUSY;
+    close(descriptor);
+    return claimed;
+}
+
+static bool has_writer(const struct node *node, int descriptor)
 {
     if (flock(descriptor, LOCK_EX | LOCK_NB) != 0)
         return true;
-    struct v4l2_requestbuffers none = {.type = V4L2_BUF_TYPE_VIDEO_OUTPUT,
-                                       .memory = V4L2_MEMORY_MMAP};
     if (!is_old_driver(descriptor))
-        return !node_ask(descriptor, VIDIOC_REQBUFS, &none) && errno == EBUSY;
+        return is_output_claimed(node);
     if (!(node_abilities(descriptor) & V4L2_CAP_VIDEO_OUTPUT))
         return true;
     if (mode_settle(descriptor, 0).frame_bytes == 0)
@@ -68,7 +79,7 @@ static bool claim(const struct node *node, int descriptor, struct error *error)
             error,
             "%s takes no writer since its last one ended untidily; reload the driver: " RELOAD,
             node->path);
-    if (has_writer(descriptor))
+    if (has_writer(node, descriptor))
         return error_fail(error,
                           "%s is already being written, by %s; stop that, or use another node",
                           node->path, node_find_holders(node->path).text);
