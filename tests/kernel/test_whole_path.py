@@ -2,8 +2,6 @@
 
 import os
 
-import numpy as np
-
 from harness import Case, from_pipe, noise
 
 GPU = os.environ.get("GPU_DEVICE", "gpu")
@@ -16,8 +14,7 @@ class WholePath(Case):
         ours, right = (self.output_of(*arguments, "-o", "-", "--device", device, feed=feed)
                        for device in (GPU, "cpu"))
         self.assertEqual(len(right), len(ours))
-        gaps = np.frombuffer(ours, np.uint8).astype(int) - np.frombuffer(right, np.uint8)
-        self.assertLessEqual(np.abs(gaps).max(), 1)
+        self.assertLessEqual(max(abs(a - b) for a, b in zip(ours, right)), 1)
         return right
 
     def test_the_formats_both_ways(self) -> None:

@@ -33,7 +33,8 @@ TEST(each_cause_has_its_command)
                                       .count = 1};
     unsetenv("RUSTICL_ENABLE");
     device_configure_drivers();
-    assert_contains(getenv("RUSTICL_ENABLE"), "radeonsi,iris");
+    const char *enabled = getenv("RUSTICL_ENABLE");
+    assert_contains(enabled ? enabled : "", "radeonsi,iris");
     assert_string_equal(advice_for(&list), "");
     put("dev/dri/renderD128", "");
     put("sys/class/drm/renderD128/device/vendor", "0x10de\n");
