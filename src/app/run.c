@@ -226,6 +226,7 @@ bool run_finish(struct run *run)
     engines_stop(&run->engines, 0);
     bool stream_stopped = !run->stream_made || stream_stop(&run->stream, deadline);
     note_empty_files(run);
+    demand_close(&run->demand);
     close_sinks(run);
     album_finish(&run->album);
     if (run->stream.thread.running && !report_seize(&run->report))
@@ -243,7 +244,6 @@ void run_close(struct run *run)
     if (run->stream_made)
         stream_destroy(&run->stream);
     viewer_close(run);
-    demand_close(&run->demand);
     file_set_free(&run->inputs);
     source_close(&run->source);
     engines_close(&run->engines);

@@ -30,9 +30,13 @@ static void gather(uint8_t *to, const uint8_t *from, ptrdiff_t step, int count, 
     else if (sample_bytes == 1)
         for (int i = 0; i < count; i++)
             to[i] = from[i * step];
-    else
+    else if (sample_bytes == 4)
         for (int i = 0; i < count; i++)
             memcpy(to + 4 * i, from + i * step, 4);
+    else
+        for (int i = 0; i < count; i++)
+            for (int byte = 0; byte < sample_bytes; byte++)
+                to[sample_bytes * i + byte] = from[i * step + byte];
 }
 
 void orientation_copy(struct orientation orientation, const uint8_t *stored, ptrdiff_t stride,

@@ -13,7 +13,7 @@ struct orientation {
 bool orientation_is_upright(struct orientation orientation);
 struct frame_shape orientation_apply(struct orientation orientation, struct frame_shape stored);
 
-/* Copies one stored plane into `plane` of the upright frame at `data`. `sample_bytes` is 1 or 4,
+/* Copies one stored plane into `plane` of the upright frame at `data`. `sample_bytes` is 1 to 4,
  * and matters only if the plane is not upright already. */
 void orientation_copy(struct orientation orientation, const uint8_t *stored, ptrdiff_t stride,
                       int sample_bytes, uint8_t *data, struct frame_plane plane);

@@ -4,7 +4,10 @@
 #include "base/secret.h"
 #include "base/text.h"
 #include "picture/picture.h"
+#include "source/awaited_camera.h"
 #include "source/camera/choice.h"
+#include "source/pipewire/choice.h"
+#include "source/pipewire/pipewire_camera.h"
 
 #include <errno.h>
 #include <string.h>
@@ -37,10 +40,24 @@ static const char *without_scheme(const char *name)
     return name && strncmp(name, "file://", 7) == 0 ? name + 7 : name;
 }
 
-static opener *opener_of(const char *name, bool insist_on_camera)
+/* PipeWire is asked only where V4L2 has no camera, as on laptops that need libcamera. */
+static opener *default_opener(bool wait, bool may_use_demo)
+{
+    if (camera_is_meant(NULL))
+        return camera_open;
+    if (pipewire_has_camera())
+        return pipewire_camera_open;
+    if (wait)
+        return awaited_camera_open;
+    return may_use_demo ? demo_open : camera_open; /* which says why there is none */
+}
+
+static opener *opener_of(const char *name, bool wait, bool may_use_demo)
 {
     if (!name)
-        return insist_on_camera || camera_is_meant(NULL) ? camera_open : demo_open;
+        return default_opener(wait, may_use_demo);
+    if (pipewire_is_meant(name))
+        return pipewire_camera_open;
     if (strcmp(name, "demo") == 0)
         return demo_open;
     if (strcmp(name, "-") == 0)
@@ -61,18 +78,19 @@ static opener *opener_of(const char *name, bool insist_on_camera)
     /* Waiting for a camera of that name would show the password in the window. */
     if (!exists && secret_is_in(name))
         return explain_absence;
-    return insist_on_camera || exists || camera_is_meant(name) ? camera_open : explain_absence;
+    return wait || exists || camera_is_meant(name) ? camera_open : explain_absence;
 }
 
 bool source_is_camera(const char *name, bool wait)
 {
-    return opener_of(without_scheme(name), wait) == camera_open;
+    opener *open = opener_of(without_scheme(name), wait, true);
+    return open == camera_open || open == pipewire_camera_open || open == awaited_camera_open;
 }
 
 static struct source *open_any(struct source_params params, struct error *error)
 {
     params.name = without_scheme(params.name);
-    opener *open = opener_of(params.name, params.wait || (!params.name && !params.may_use_demo));
+    opener *open = opener_of(params.name, params.wait, params.may_use_demo);
     struct source *source = open(&params, error);
     if (source && !params.name && open == demo_open)
         source->notice = "no camera is connected, so this is the demo; plug one in and start again";

@@ -135,8 +135,8 @@ static bool set_duration(struct options *options, const char *text, struct error
 #define IN(where) .scope = SCOPE_##where
 
 const struct option_row option_table[] = {
-    {"input", 'i', "SOURCE", "a camera, picture, folder, video, URL, gst:PIPELINE, demo, or -",
-     FIELD(input), IN(PRESET), .usual = "demo", .is_path = true},
+    {"input", 'i', "SOURCE", "a camera, file, folder, URL, pipewire, gst:PIPELINE, demo, or -",
+     FIELD(input), IN(PRESET), .usual = "demo pipewire", .is_path = true},
     {"size", 0, "WxH", "frame size of the source", SET(set_size), IN(CAMERA),
      .usual = "640x480 1280x720 1920x1080 3840x2160"},
     {"fps", 0, "N", "frames a second of the source", SET(set_rate), IN(CAMERA),
@@ -163,8 +163,8 @@ const struct option_row option_table[] = {
      IN(ANYWHERE), .usual = "auto gpu dgpu igpu cpu"},
     {"memory", 0, "LAYOUT", "frames on the device: auto, image or buffer", SET(set_memory),
      IN(ANYWHERE), .usual = "auto image buffer"},
-    {"output", 'o', "OUTPUT", "a picture, folder/, video, .npy, virtual, loopback node, or -",
-     SET(add_output), IN(PRESET), .usual = "virtual", .is_path = true, .repeats = true},
+    {"output", 'o', "OUTPUT", "a picture, folder/, video, .npy, virtual, pipewire, node, or -",
+     SET(add_output), IN(PRESET), .usual = "virtual pipewire", .is_path = true, .repeats = true},
     {"output-format", 0, "FORMAT", "for -o -: y4m, or a raw format as for the input",
      SET(set_output_format), IN(PRESET), .usual = "y4m bgra bgr rgb gray"},
     {"overwrite", 'y', NULL, "replace existing files", FIELD(overwrite), IN(PRESET),
