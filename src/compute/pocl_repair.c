@@ -15,8 +15,8 @@
 /* A program's folder is named by its hash, in the letters A to P. */
 #define PROGRAM_FOLDER "[A-P][A-P]/[A-P][A-P][A-P][A-P][A-P][A-P][A-P][A-P]*"
 
-/* Where a binary has that name: after a signature, the device, a version, a count and flags. */
-enum { FOLDER_NAME_OFFSET = 32, FOLDER_NAME_BYTES = 41 };
+/* A binary has that name as a string somewhere in its header. */
+enum { HEADER_BYTES = 128 };
 
 static bool read_at(int file, off_t offset, void *data, size_t bytes)
 {
@@ -80,13 +80,15 @@ static void repair(const char *programs)
 
 void pocl_repair_program(const uint8_t *binary, size_t bytes)
 {
-    char folder[FOLDER_NAME_BYTES + 1] = "";
-    if (bytes >= FOLDER_NAME_OFFSET + FOLDER_NAME_BYTES)
-        memcpy(folder, binary + FOLDER_NAME_OFFSET, FOLDER_NAME_BYTES);
-    if (fnmatch(PROGRAM_FOLDER, folder, FNM_PATHNAME) == 0)
-        repair(folder);
-    else
-        pocl_repair_all();
+    char header[HEADER_BYTES + 1] = "";
+    memcpy(header, binary, bytes < HEADER_BYTES ? bytes : HEADER_BYTES);
+    for (const char *name = header; name < header + HEADER_BYTES; name++) {
+        if (fnmatch(PROGRAM_FOLDER, name, FNM_PATHNAME) == 0) {
+            repair(name);
+            return;
+        }
+    }
+    pocl_repair_all();
 }
 
 static void repair_every_program(void)

@@ -55,6 +55,14 @@ class ProgramCache(Case):
         self.entry_after_run(5)
         self.assertEqual(before, [path.stat().st_mtime_ns for path in files])
 
+    def test_a_start_that_compiles_nothing_reads_only_its_own_programs(self) -> None:
+        self.entry_after_run(3)
+        other = self.pocl / "AB" / ("C" * 37) / "program.bc"
+        other.parent.mkdir(parents=True)
+        other.touch()
+        self.entry_after_run(3)
+        self.assertTrue(other.exists())
+
     def test_what_is_unused_for_longest_goes_when_it_is_full(self) -> None:
         used = self.entry_after_run(3)
         os.utime(used, (1, 1))

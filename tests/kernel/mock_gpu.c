@@ -6,13 +6,14 @@
  *         refuses-pages     no buffer can lie in the program's own memory, and it says so
  *         pins-little       no buffer of over 1 MiB can lie in the host's memory
  *         miscompiles       the median makes one column of an image one level too red
- *         crashes           building a program aborts
+ *         crashes           building a program ends the process
  *         tires=N           the Nth launch for a frame 96 pixels wide fails, and all after it
  *     MOCK_GPU_DRIVER   its driver's version
  */
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl_layer.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -87,7 +88,7 @@ static cl_program create_program(cl_context context, cl_uint count, const char *
                                  const size_t *lengths, cl_int *status)
 {
     if (has("crashes") && is_gpu_context(context))
-        abort();
+        raise(SIGKILL); /* a sanitizer would report any other end */
     if (!has("miscompiles") || !is_gpu_context(context) || !strstr(texts[0], "median"))
         return real.clCreateProgramWithSource(context, count, texts, lengths, status);
     static const char error[] =
