@@ -54,12 +54,11 @@ struct pipewire_module {
                    struct pipewire_survey *survey, struct error *error);
     void (*survey_free)(struct pipewire_survey *survey);
 
-    /* Starts a camera of the last survey. With `may_share`, one that another program is reading
-     * comes in that program's mode. Close the reader before the next survey. */
+    /* Starts a camera of the last survey. One that another program is reading comes in that
+     * program's mode. Close the reader before the next survey. */
     struct pipewire_reader *(*reader_open)(struct pipewire_session *session,
                                            const struct pipewire_camera *camera,
-                                           const struct mode *mode, bool may_share,
-                                           struct error *error);
+                                           const struct mode *mode, struct error *error);
     /* Waits up to `seconds` for the newest frame, and tells the mode that it was sent in. */
     enum pipewire_result (*read)(struct pipewire_reader *reader, double seconds, struct pool *pool,
                                  struct frame **frame, struct mode *mode, struct error *error);

@@ -98,7 +98,7 @@ static void on_process(void *data)
 }
 
 static bool start(struct pipewire_reader *reader, const struct pipewire_camera *camera,
-                  const struct mode *mode, bool may_share, struct error *error)
+                  const struct mode *mode, struct error *error)
 {
     static const struct pw_stream_events events = {.version = PW_VERSION_STREAM_EVENTS,
                                                    .state_changed = on_state_changed,
@@ -129,7 +129,7 @@ static bool start(struct pipewire_reader *reader, const struct pipewire_camera *
     int code = pw_stream_connect(reader->stream, PW_DIRECTION_INPUT, PW_ID_ANY,
                                  PW_STREAM_FLAG_AUTOCONNECT | PW_STREAM_FLAG_DONT_RECONNECT |
                                      PW_STREAM_FLAG_MAP_BUFFERS,
-                                 offers, may_share ? 3 : 1);
+                                 offers, SPA_N_ELEMENTS(offers));
     if (code < 0)
         fail(reader, strerror(-code));
     return true;
@@ -137,14 +137,14 @@ static bool start(struct pipewire_reader *reader, const struct pipewire_camera *
 
 struct pipewire_reader *reader_open(struct pipewire_session *session,
                                     const struct pipewire_camera *camera, const struct mode *mode,
-                                    bool may_share, struct error *error)
+                                    struct error *error)
 {
     struct pipewire_reader *reader = error_allocate(sizeof *reader, error);
     if (!reader)
         return NULL;
     reader->session = session;
     pw_thread_loop_lock(session->loop);
-    bool started = start(reader, camera, mode, may_share, error);
+    bool started = start(reader, camera, mode, error);
     pw_thread_loop_unlock(session->loop);
     if (started)
         return reader;

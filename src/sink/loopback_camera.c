@@ -7,8 +7,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#define MODPROBE "sudo modprobe v4l2loopback exclusive_caps=1 video_nr=10 card_label=camfilter"
-
 static bool claim(struct loopback_camera *camera, const struct sink_params *params,
                   struct frame_shape *shape, struct error *error)
 {
@@ -39,11 +37,9 @@ static bool find_and_claim(struct loopback_camera *camera, const struct sink_par
         if (any && camera->node.loopback && claim(camera, params, shape, error))
             return true;
     }
-    if (!has_driver)
-        return error_fail(error,
-                          "there is no loopback node; install and load its driver: `sudo apt "
-                          "install v4l2loopback-dkms linux-headers-$(uname -r)`, then "
-                          "`" MODPROBE "`");
+    /* The survey says how to install or load the driver. */
+    if (!has_driver && loopback_survey(&camera->node, error) >= LOOPBACK_NOT_LOADED)
+        return false;
     /* With `any`, the error says why the last one was refused. */
     return !any && error_fail(error, "there is no node %s; use -o virtual", params->name);
 }
@@ -75,8 +71,8 @@ void loopback_camera_warn(const struct loopback_camera *camera, const struct log
 {
     if (!loopback_is_exclusive(camera->descriptor))
         log_write(log, LOG_NOTICE,
-                  "some browsers will not list it; for them, unload the driver and run `" MODPROBE
-                  "`");
+                  "some browsers will not list it; for them, unload the driver and run "
+                  "`" LOOPBACK_MODPROBE "`");
 }
 
 bool loopback_camera_write(struct loopback_camera *camera, const uint8_t *data, size_t bytes,

@@ -93,9 +93,10 @@ class DesktopCase(Case):
         self.start_pipewire()
 
     def serve(self, *command: str, **streams: Any) -> Process:
-        """Runs a program until the test ends."""
+        """Runs a program until the test ends, also where the test is killed."""
         quiet: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-        process: Process = subprocess.Popen(command, env=self.environment, start_new_session=True,
+        process: Process = subprocess.Popen(["setpriv", "--pdeathsig", "KILL", *command],
+                                            env=self.environment, start_new_session=True,
                                             **{**quiet, **streams})
         self.enterContext(process)
         self.addCleanup(lambda: process.returncode is None and stop(process))
@@ -126,7 +127,8 @@ class DesktopCase(Case):
     def cameras(self) -> dict[str, dict[str, Any]]:
         nodes = [item.get("info") or {} for item in self.graph()]
         return {node["props"]["node.name"]: node for node in nodes
-                if node.get("props", {}).get("media.class") == "Video/Source"}
+                if node.get("props", {}).get("media.class") == "Video/Source"
+                and node.get("params", {}).get("EnumFormat")}
 
     def await_camera(self, name: str = "camfilter") -> dict[str, Any]:
         return wait_until(f"{name} is listed", lambda: self.cameras().get(name, {}))

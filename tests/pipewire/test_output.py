@@ -106,7 +106,7 @@ class Output(DesktopCase):
 
         def widths() -> dict[str, int]:
             found = {name: node["params"]["EnumFormat"][0]["size"]["width"]
-                     for name, node in self.cameras().items() if node["params"].get("EnumFormat")}
+                     for name, node in self.cameras().items()}
             return found if len(found) == 2 else {}
 
         before = wait_until("both are listed", widths)

@@ -1,7 +1,7 @@
 #include "source/pipewire/choice.h"
 
 #include "base/text.h"
-#include "source/camera/mode_choice.h"
+#include "v4l2/infrared.h"
 
 #include <string.h>
 
@@ -38,13 +38,6 @@ bool pipewire_is_meant(const char *input)
     return input && (strcmp(input, "pipewire") == 0 || strncmp(input, PREFIX, strlen(PREFIX)) == 0);
 }
 
-static bool infrared_is_likely(const char *name, const struct mode_list *modes)
-{
-    const struct mode *best = mode_choose(modes, &(struct mode){0});
-    return strstr(name, " IR ") || strcasestr(name, "infrared") ||
-           best->shape.format == PIXEL_GRAY || best->shape.width == best->shape.height;
-}
-
 bool pipewire_camera_is_usual(const struct pipewire_camera *camera)
 {
     return camera->is_camera && !camera->is_virtual && !camera->needs_libcamera &&
@@ -64,9 +57,10 @@ static const struct pipewire_camera *choose_usual(const struct pipewire_survey *
             error, EXIT_FAILED,
             "PipeWire has no session manager to find its cameras; start one with " PIPEWIRE_REMEDY);
     else if (!best)
-        error_set(error, EXIT_FAILED,
-                  "PipeWire has no camera to choose; plug one in, or give -i pipewire:NAME from "
-                  "--list-cameras");
+        error_set(
+            error, EXIT_FAILED,
+            "PipeWire has no camera to choose; plug one in, give -i pipewire:NAME from "
+            "--list-cameras, or for a laptop's own run `sudo apt install pipewire-libcamera`");
     return best;
 }
 

@@ -81,10 +81,14 @@ static const struct pipewire_camera *locate(struct pipewire_source *own, struct 
     return index < 0 ? NULL : &survey->cameras[index];
 }
 
-/* `as_wished` tells whether --size, --fps or --input-format decided it. */
+/* libcamera offers no rates, so for a mode like its own --fps leaves frames out instead. */
+static struct mode wish_for(const struct pipewire_source *own, const struct mode *like)
+{
+    return (struct mode){.shape = own->params.shape, .rate = like->rate > 0 ? own->params.rate : 0};
+}
+
 static const struct mode *choose_mode(const struct pipewire_source *own,
-                                      const struct pipewire_camera *camera, bool *as_wished,
-                                      struct error *error)
+                                      const struct pipewire_camera *camera, struct error *error)
 {
     const struct mode *usual = mode_choose(&camera->modes, &(struct mode){0});
     if (!usual) {
@@ -94,10 +98,8 @@ static const struct mode *choose_mode(const struct pipewire_source *own,
                   camera->description, camera->name);
         return NULL;
     }
-    /* libcamera offers no rates, so for it --fps leaves frames out. */
-    struct mode wish = {.shape = own->params.shape, .rate = usual->rate > 0 ? own->params.rate : 0};
+    struct mode wish = wish_for(own, usual);
     const struct mode *mode = mode_choose(&camera->modes, &wish);
-    *as_wished = mode && (wish.shape.width || wish.shape.format != PIXEL_NONE || wish.rate > 0);
     if (!mode && own->insist)
         mode_explain_refusal(&camera->modes, &wish, camera->description, error);
     return mode || own->insist ? mode : usual;
@@ -138,16 +140,14 @@ static enum source_result connect_camera(struct pipewire_source *own, bool start
     if (!camera)
         return !own->listing.session || error->status == EXIT_USAGE ? SOURCE_FAILED : SOURCE_AWAY;
     adopt(own, camera);
-    bool as_wished;
-    const struct mode *mode = choose_mode(own, camera, &as_wished, error);
+    const struct mode *mode = choose_mode(own, camera, error);
     if (!mode)
         return own->insist ? SOURCE_FAILED : SOURCE_AWAY;
     if (!start) {
         take_mode(own, mode);
         return SOURCE_FRAME;
     }
-    own->reader =
-        own->listing.module->reader_open(own->listing.session, camera, mode, !as_wished, error);
+    own->reader = own->listing.module->reader_open(own->listing.session, camera, mode, error);
     return own->reader ? SOURCE_FRAME : SOURCE_FAILED;
 }
 
@@ -159,6 +159,11 @@ static void rest(struct source *source)
     own->reader = NULL;
 }
 
+static bool is_patient(const struct pipewire_source *own)
+{
+    return !own->insist || own->params.wait || own->params.on_demand;
+}
+
 /* For a stream that is silent, or has ended for the reason in `error`. */
 static enum source_result explain_loss(struct pipewire_source *own, bool silent,
                                        struct error *error)
@@ -168,7 +173,7 @@ static enum source_result explain_loss(struct pipewire_source *own, bool silent,
     struct error reason = silent ? (struct error){.text = "it sends no pictures"} : *error;
     if (!locate(own, error))
         return SOURCE_AWAY;
-    bool patient = !own->insist || own->params.wait || own->params.on_demand;
+    bool patient = is_patient(own);
     if (!own->listing.survey.has_session_manager)
         error_set(error, EXIT_FAILED,
                   "PipeWire has no session manager to connect %s; start one with " PIPEWIRE_REMEDY,
@@ -180,6 +185,17 @@ static enum source_result explain_loss(struct pipewire_source *own, bool silent,
                   "PipeWire cannot read %s: %.200s; close other programs that use the camera", name,
                   reason.text);
     return patient ? SOURCE_AWAY : SOURCE_FAILED;
+}
+
+/* A camera that is running already keeps its mode, whatever is asked of it. */
+static bool check_mode(const struct pipewire_source *own, struct mode *mode, struct error *error)
+{
+    struct mode wish = wish_for(own, mode);
+    return is_patient(own) || mode_choose(&(struct mode_list){mode, 1, 1}, &wish) ||
+           error_fail(error,
+                      "another program is reading %s as %s; close that, or leave out --size, --fps "
+                      "and --input-format",
+                      own->source.name, mode_describe(mode).text);
 }
 
 static bool is_surplus(struct pipewire_source *own, const struct mode *mode, double captured)
@@ -212,6 +228,10 @@ static enum source_result read_frame(struct source *source, struct pool *pool, s
             continue;
         if (result != PIPEWIRE_FRAME)
             return explain_loss(own, result == PIPEWIRE_SILENT, error);
+        if (!check_mode(own, &mode, error)) {
+            frame_release(frame);
+            return SOURCE_FAILED;
+        }
         own->insist = false;
         take_mode(own, &mode);
         if (!is_surplus(own, &mode, (*frame)->captured))
