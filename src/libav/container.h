@@ -4,24 +4,35 @@
 #include <libavcodec/codec_id.h>
 #include <stdbool.h>
 
-/* Options are "name=value:name=value". */
+/* One of libav's video encoders, with our settings for it. */
 struct video_encoding {
     const char *encoder;
-    const char *converting, *recording;
-    bool even_sides; /* 4:2:0 needs them */
+    enum AVCodecID codec;
+    const char *converting, *recording; /* options, as "name=value:name=value" */
+    bool needs_bit_rate, interlaces;
 };
 
 struct container {
     const char *extensions, *muxer;
     const char *growing; /* the muxer's options that keep a growing file playable */
-    const struct video_encoding *video;
-    bool fixed_rate; /* it counts frames and samples, and has no time stamps */
+    /* The spare codec is for an FFmpeg that cannot encode the usual one. */
+    enum AVCodecID usual_codec, spare_codec;
+    bool fixed_rate; /* It counts frames and samples, and has no time stamps. */
+    bool gapless;    /* Its players run the packets of sound together, whatever their stamps. */
+    bool holds_alpha, holds_fonts;
 
-    bool takes_all;            /* whatever libav can put into it */
+    bool takes_all;            /* It holds whatever libav can put into it. */
     enum AVCodecID copied[12]; /* or else the sound and subtitles that players expect there */
     const char *sound_encoder; /* for other sound */
+    const char *wide_encoder;  /* for sound with more channels than those of 7.1 */
 };
 
 /* `name` has one of VIDEO_OUTPUT_EXTENSIONS. */
 const struct container *container_for(const char *name);
 bool container_takes(const struct container *container, enum AVCodecID codec);
+/* The first that takes this sound or subtitle codec as it is, or NULL. */
+const struct container *container_that_takes(enum AVCodecID codec);
+
+/* The encodings that suit the container, from the best on. NULL starts and ends them. */
+const struct video_encoding *container_next_encoding(const struct container *container,
+                                                     const struct video_encoding *previous);

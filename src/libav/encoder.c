@@ -22,8 +22,11 @@ int encoder_open(struct encoder *encoder, const char *options)
     av_dict_parse_string(&parsed, options, "=", ":", 0);
     int code = avcodec_open2(encoder->context, NULL, &parsed);
     av_dict_free(&parsed);
-    if (code < 0)
-        return code;
+    return code;
+}
+
+int encoder_add_stream(struct encoder *encoder)
+{
     encoder->stream = avformat_new_stream(encoder->output, NULL);
     if (!encoder->stream)
         return AVERROR(ENOMEM);
@@ -37,8 +40,9 @@ int encoder_write(struct encoder *encoder, const AVFrame *frame)
     int code = avcodec_send_frame(encoder->context, frame);
     while (code >= 0 && (code = avcodec_receive_packet(encoder->context, packet)) >= 0) {
         if (encoder->duration > 0)
-            packet->duration =
-                packet->pts == encoder->last_stamp ? encoder->last_duration : encoder->duration;
+            packet->duration = packet->pts == encoder->last_stamp
+                                   ? encoder->last_duration
+                                   : FFMIN(encoder->duration, encoder->last_stamp - packet->pts);
         packet->stream_index = encoder->stream->index;
         av_packet_rescale_ts(packet, encoder->context->time_base, encoder->stream->time_base);
         code = av_interleaved_write_frame(encoder->output, packet);

@@ -15,10 +15,11 @@ struct encoder {
     int64_t duration, last_stamp, last_duration;
 };
 
-/* Gives it a `context`, which the caller fills before encoder_open(). */
+/* Gives it an empty `frame`, and a `context`, which the caller fills before encoder_open(). */
 int encoder_create(struct encoder *encoder, AVFormatContext *output, const char *name);
-/* Adds its stream, and gives it a `frame` without pixels or samples. */
 int encoder_open(struct encoder *encoder, const char *options);
+/* Comes once it is open, since a stream cannot be taken back. */
+int encoder_add_stream(struct encoder *encoder);
 /* Encodes a frame and writes what is ready. NULL writes all that is left. */
 int encoder_write(struct encoder *encoder, const AVFrame *frame);
 /* Accepts a zeroed or half-open one. */

@@ -1,26 +1,36 @@
-/* The packets of a file or stream, and their times. Functions return libav's codes. */
+/* The packets of a file or stream. Functions return libav's codes, or those of network.h. */
 #pragma once
 
+#include "base/jpeg_splitter.h"
+#include "libav/network.h"
+#include "libav/timeline.h"
+
 #include <libavcodec/avcodec.h>
-#include <libavformat/avformat.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 
 /* Starts as zeros, and stays where it is while it is open. */
 struct input {
     AVFormatContext *format;
     bool remote, y4m;
-    bool real_time;      /* a remote one that has no end */
-    double deadline;     /* for the network */
-    atomic_bool damaged; /* a demuxer or a decoder has met damage, and gone on */
+    bool started;        /* Its header has been read. */
+    bool real_time;      /* It is remote, and has no end. */
+    bool still;          /* It is remote, and one picture. */
+    atomic_bool damaged; /* A demuxer or a decoder has met damage, and gone on. */
+    struct network network;
+    struct jpeg_splitter splitter; /* for a multipart stream */
+    struct joints joints;          /* for a broadcast */
 };
 
-/* `location` is as in video_reader_params. Reads only the header. */
-int input_open(struct input *input, const char *location);
+/* Reads only the header. `params` must outlast the input. */
+int input_open(struct input *input, const struct video_reader_params *params);
 /* Whether its format can be cut and joined at any place. */
 bool input_is_broadcast(const struct input *input);
 /* Reads ahead to learn what the header leaves open. */
 int input_probe(struct input *input);
+/* The stream with the picture, or NULL. */
+AVStream *input_find_video(const struct input *input);
+/* Says that the packets of this stream will not be used, so that they need not be read. */
+void input_ignore(const struct input *input, AVStream *stream);
 int input_read(struct input *input, AVPacket *packet);
 /* Accepts a zeroed or half-open one. */
 void input_close(struct input *input);
@@ -28,15 +38,12 @@ void input_close(struct input *input);
 /* A decoder for one of its streams, for avcodec_free_context() also after a failure. */
 int input_open_decoder(struct input *input, const AVStream *stream, AVCodecContext **decoder);
 
-/* For av_log_set_callback(). Some damage is reported in no other way. */
-void input_hear(void *speaker, int level, const char *format, va_list arguments);
-
-/* One stream's times, in seconds from the start of the input. Starts as zeros. */
-struct timeline {
-    double shift, last, next;
-    bool started;
+struct codec_name {
+    char text[AV_FOURCC_MAX_STRING_SIZE];
 };
 
-/* Fills in a missing stamp, and closes the jumps that lie between recordings joined end to end. */
-double timeline_place(struct timeline *timeline, const struct input *input, const AVStream *stream,
-                      int64_t stamp, double duration);
+/* libav's name for the stream's codec, or else the file's four letters for it. */
+struct codec_name input_codec_name(const AVStream *stream);
+
+/* For av_log_set_callback(). Some damage is reported in no other way. */
+void input_hear(void *speaker, int level, const char *format, va_list arguments);

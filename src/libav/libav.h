@@ -15,15 +15,27 @@ struct video_reader_params {
     const char *location;    /* a URL, where a file's starts with "file:"; NULL for Y4M on input */
     const char *name;        /* for messages */
     struct frame_shape tags; /* a matrix and a range that override the video's */
+    const char *ca_file;     /* the certificates to trust, or NULL for the system's */
+    bool insecure;           /* Any certificate is trusted. */
+    bool keeps_hdr;          /* HDR and wide-gamut frames come as they are, and not tone-mapped. */
 };
 
 struct video_facts {
     struct frame_shape shape; /* of the first frame */
     double rate;              /* 0 if unknown */
-    bool deep;                /* over 8 bits a sample */
-    bool real_time;           /* a stream that has no end */
-    bool has_tracks;          /* sound or subtitles */
-    struct origin origin;     /* without what depends on where it lies */
+    bool deep;                /* It has over 8 bits a sample. */
+    bool remote;
+    bool real_time; /* It is a stream that has no end. */
+    bool still;     /* It is one picture from a server. */
+    bool has_sound;
+    bool has_extras;      /* It has other tracks, chapters or a title for an output to keep. */
+    struct origin origin; /* without the members that depend on where the video lies */
+};
+
+/* A video that can be read a second time. */
+struct video_file {
+    struct video_reader_params params;
+    struct video_facts facts;
 };
 
 struct video_writer;
@@ -35,6 +47,7 @@ struct video_writer_params {
     const struct origin *origin;
     /* Encodes in real time, and keeps the file playable as it grows. Takes no other tracks. */
     bool recording;
+    bool limited; /* The frames may stop early, and then the other tracks stop with them. */
     const struct log *log;
 };
 
@@ -47,18 +60,25 @@ struct libav_module {
     /* Gives the next frame that can be read, upright and with its times; NULL at the end. */
     bool (*reader_read)(struct video_reader *reader, struct pool *pool, struct frame **frame,
                         struct error *error);
+    /* Has the next read give the same frame again. */
+    void (*reader_repeat)(struct video_reader *reader);
     /* Fails if there has been damage so far. */
     bool (*reader_verify)(const struct video_reader *reader, struct error *error);
     void (*reader_close)(struct video_reader *reader);
 
+    /* For an output without time stamps. The lowest usual rate at which every frame can be shown
+     * close to its time, starting with the video's own; 0 if that is unknown. */
+    double (*survey_even_rate)(const struct video_file *file);
+
+    /* Whether an output of this name keeps transparency. */
+    bool (*writer_holds_alpha)(const char *name);
     /* The video gets the size and matrix of `first`. */
     struct video_writer *(*writer_open)(const struct video_writer_params *params,
                                         const struct frame *first, struct error *error);
     /* Takes I420 or BGRA. Other sizes than the first are fitted to it. */
     bool (*writer_write)(struct video_writer *writer, const struct frame *frame,
                          struct error *error);
-    /* Ends the file. With `whole`, other tracks run to their end, and not just the picture's. */
-    bool (*writer_finish)(struct video_writer *writer, bool whole, struct error *error);
+    bool (*writer_finish)(struct video_writer *writer, struct error *error);
     void (*writer_close)(struct video_writer *writer);
 
     /* For a camera, which sends one picture in each packet. */

@@ -1,6 +1,7 @@
 #include "libav/h264.h"
 #include "libav/input.h"
 #include "libav/reader.h"
+#include "libav/survey.h"
 #include "libav/writer.h"
 
 /* libav's own messages are never shown: they repeat themselves, and quote URLs with passwords. */
@@ -12,8 +13,11 @@ __attribute__((constructor)) static void silence(void)
 const struct libav_module camfilter_libav = {
     .reader_open = reader_open,
     .reader_read = reader_read,
+    .reader_repeat = reader_repeat,
     .reader_verify = reader_verify,
     .reader_close = reader_close,
+    .survey_even_rate = survey_even_rate,
+    .writer_holds_alpha = writer_holds_alpha,
     .writer_open = writer_open,
     .writer_write = writer_write,
     .writer_finish = writer_finish,

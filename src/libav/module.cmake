@@ -1,3 +1,3 @@
 pkg_check_modules(LIBAV REQUIRED IMPORTED_TARGET libavformat>=59.27 libavcodec libavutil libswscale
-                  libswresample)
+                  libswresample gnutls)
 add_module(libav PkgConfig::LIBAV)

@@ -38,13 +38,13 @@ enum AVColorSpace pixels_space(enum colour_matrix matrix)
     return spaces[matrix];
 }
 
-/* The others, which are rare, differ little from one of ours. */
+/* BT.470 and FCC differ little from BT.601, and colours_check() refuses the rest. */
 static enum colour_matrix matrix_of(enum AVColorSpace space)
 {
     for (int matrix = 0; matrix < COUNT_OF(spaces); matrix++)
         if (spaces[matrix] == space)
             return (enum colour_matrix)matrix;
-    return space == AVCOL_SPC_BT2020_CL ? MATRIX_2020 : MATRIX_601;
+    return MATRIX_601;
 }
 
 bool pixels_are_deep(enum AVPixelFormat format)
@@ -52,7 +52,7 @@ bool pixels_are_deep(enum AVPixelFormat format)
     return av_pix_fmt_desc_get(format)->comp[0].depth > 8;
 }
 
-/* Some formats are others with the full range implied. */
+/* The formats with a J are the plain ones with the full range implied. */
 static enum AVPixelFormat plain_format(enum AVPixelFormat format)
 {
     static const enum AVPixelFormat pairs[][2] = {
@@ -66,7 +66,7 @@ static enum AVPixelFormat plain_format(enum AVPixelFormat format)
     return format;
 }
 
-static enum colour_range range_of(const AVFrame *decoded)
+enum colour_range pixels_range_of(const AVFrame *decoded)
 {
     if (decoded->color_range == AVCOL_RANGE_MPEG)
         return RANGE_LIMITED;
@@ -101,13 +101,13 @@ struct frame_shape pixels_shape_of(const AVFrame *decoded, struct orientation or
         .width = decoded->width,
         .height = decoded->height,
         .matrix = matrix_of(decoded->colorspace),
-        .range = range_of(decoded),
+        .range = pixels_range_of(decoded),
         .pixel_aspect = aspect > 0.01 && aspect < 100 ? aspect : 0,
     };
     return orientation_apply(orientation, stored);
 }
 
-/* A frame of libav's over our pixels, which owns nothing. */
+/* Describes our pixels as a frame of libav's, without copying or owning them. */
 static AVFrame view_of(const struct frame *frame)
 {
     struct frame_shape shape = frame_shape_tagged(frame->shape);
@@ -145,7 +145,7 @@ static bool scale(struct pixels *pixels, const AVFrame *from, const AVFrame *to,
                            .to_height = to->height,
                            .to_format = to->format,
                            .space = (int)spaces[matrix_of(yuv->colorspace)],
-                           .full = range_of(yuv) == RANGE_FULL};
+                           .full = pixels_range_of(yuv) == RANGE_FULL};
     if (!pixels->scaler || memcmp(&wish, &pixels->scaling, sizeof wish) != 0) {
         int flags = SWS_BILINEAR | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT;
         sws_freeContext(pixels->scaler);
@@ -164,21 +164,20 @@ static bool scale(struct pixels *pixels, const AVFrame *from, const AVFrame *to,
            refuse_scaling(from, error);
 }
 
-/* swscale writes past the ends of rows, so it gets a frame of libav's, which has room for that. */
-static bool reserve(struct pixels *pixels, enum AVPixelFormat format, int width, int height,
+bool pixels_reserve(AVFrame **frame, enum AVPixelFormat format, int width, int height,
                     struct error *error)
 {
-    AVFrame *spare = pixels->spare;
-    if (spare && spare->format == format && spare->width == width && spare->height == height)
+    if (*frame && (*frame)->format == format && (*frame)->width == width &&
+        (*frame)->height == height)
         return true;
-    av_frame_free(&pixels->spare);
-    spare = pixels->spare = av_frame_alloc();
-    if (!spare)
+    av_frame_free(frame);
+    *frame = av_frame_alloc();
+    if (!*frame)
         return error_memory(error);
-    spare->format = format;
-    spare->width = width;
-    spare->height = height;
-    return av_frame_get_buffer(spare, 0) >= 0 || error_memory(error);
+    (*frame)->format = format;
+    (*frame)->width = width;
+    (*frame)->height = height;
+    return av_frame_get_buffer(*frame, 0) >= 0 || error_memory(error);
 }
 
 bool pixels_import(struct pixels *pixels, const AVFrame *decoded, struct orientation orientation,
@@ -187,7 +186,7 @@ bool pixels_import(struct pixels *pixels, const AVFrame *decoded, struct orienta
     enum AVPixelFormat format = twin_of(frame->shape.format);
     const AVFrame *stored = decoded;
     if (plain_format(decoded->format) != format) {
-        if (!reserve(pixels, format, decoded->width, decoded->height, error) ||
+        if (!pixels_reserve(&pixels->spare, format, decoded->width, decoded->height, error) ||
             !scale(pixels, decoded, pixels->spare, error))
             return false;
         stored = pixels->spare;
@@ -200,12 +199,12 @@ bool pixels_import(struct pixels *pixels, const AVFrame *decoded, struct orienta
     return true;
 }
 
-/* `left` and `top` are even. */
+/* Copies a YUV frame into a larger one of its format, at an even `left` and `top`. */
 static void paste(const AVFrame *from, AVFrame *to, int left, int top)
 {
     uint8_t *corners[4] = {0};
-    for (int i = 0; i < 3; i++) {
-        int halved = i > 0 && to->format == AV_PIX_FMT_YUV420P;
+    for (int i = 0; i < av_pix_fmt_count_planes(to->format); i++) {
+        int halved = (i == 1 || i == 2) && to->format != AV_PIX_FMT_YUV444P;
         corners[i] = to->data[i] + (top >> halved) * to->linesize[i] + (left >> halved);
     }
     av_image_copy(corners, to->linesize, (const uint8_t **)from->data, from->linesize, to->format,
@@ -224,12 +223,13 @@ bool pixels_export(struct pixels *pixels, const struct frame *frame, AVFrame *ta
     }
     int width = view.width, height = view.height;
     numbers_fit(&width, &height, target->width, target->height);
-    if (!reserve(pixels, target->format, width, height, error))
+    if (!pixels_reserve(&pixels->spare, target->format, width, height, error))
         return false;
     pixels->spare->colorspace = target->colorspace;
     if (!scale(pixels, &view, pixels->spare, error))
         return false;
-    const ptrdiff_t strides[4] = {target->linesize[0], target->linesize[1], target->linesize[2]};
+    const ptrdiff_t strides[4] = {target->linesize[0], target->linesize[1], target->linesize[2],
+                                  target->linesize[3]};
     av_image_fill_black(target->data, strides, target->format, AVCOL_RANGE_MPEG, target->width,
                         target->height);
     paste(pixels->spare, target, (target->width - width) / 4 * 2,

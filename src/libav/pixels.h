@@ -13,7 +13,7 @@ struct pixels {
         int width, height, format, to_width, to_height, to_format;
         int space, full;
     } scaling;      /* what the scaler is set up for */
-    AVFrame *spare; /* what it writes */
+    AVFrame *spare; /* swscale writes past the ends of rows, which ours have no room for. */
 };
 
 void pixels_close(struct pixels *pixels);
@@ -27,5 +27,10 @@ bool pixels_import(struct pixels *pixels, const AVFrame *decoded, struct orienta
 bool pixels_export(struct pixels *pixels, const struct frame *frame, AVFrame *target,
                    struct error *error);
 
+/* Makes `*frame`, which may be NULL, a frame with pixels of this format and size. */
+bool pixels_reserve(AVFrame **frame, enum AVPixelFormat format, int width, int height,
+                    struct error *error);
+
+enum colour_range pixels_range_of(const AVFrame *decoded);
 enum AVColorSpace pixels_space(enum colour_matrix matrix);
 bool pixels_are_deep(enum AVPixelFormat format);

@@ -1,7 +1,9 @@
 #include "libav/reader.h"
 
 #include "base/clock.h"
-#include "libav/input.h"
+#include "base/path.h"
+#include "libav/colours.h"
+#include "libav/facts.h"
 #include "libav/pixels.h"
 #include "libav/versions.h"
 
@@ -16,15 +18,17 @@ struct video_reader {
     AVCodecContext *decoder;
     AVCodecParserContext *parser; /* for changes_size(), or NULL */
     AVPacket *packet;
-    bool resizing; /* the packet waits until the decoder is empty */
+    bool resizing; /* The packet has a new size, and waits until the decoder is empty. */
     AVFrame *decoded;
-    bool held;      /* `decoded` has not been handed on */
-    double arrived; /* when its last packet did */
-    int last_error; /* of libav's */
+    bool held;      /* The next read gives `decoded`. */
+    double arrived; /* when the last packet of that frame was read */
+    int last_error; /* the last failure, as a code of libav's */
     long frames;
 
     double rate;
     struct orientation orientation;
+    bool transparent;
+    struct colours colours;
     struct timeline timeline;
     struct pixels pixels;
 };
@@ -69,7 +73,7 @@ static void feed(struct video_reader *reader)
     note_decoder_error(reader, avcodec_send_packet(reader->decoder, drain ? NULL : packet));
 }
 
-/* False at the end. */
+/* Puts the next frame into `decoded`. False at the end of the video. */
 static bool decode(struct video_reader *reader)
 {
     AVFrame *decoded = reader->decoded;
@@ -87,6 +91,8 @@ static bool decode(struct video_reader *reader)
     if (decoded->decode_error_flags || decoded->flags & AV_FRAME_FLAG_CORRUPT)
         reader->input.damaged = true;
 
+    if (!reader->input.y4m)
+        colours_complete(decoded, reader->decoder->codec_id);
     struct frame_shape tags = reader->params.tags;
     if (tags.matrix != MATRIX_UNTAGGED)
         decoded->colorspace = pixels_space(tags.matrix);
@@ -104,10 +110,29 @@ static void set_times(struct video_reader *reader, struct frame *frame)
     frame->duration = duration > 0       ? duration
                       : reader->rate > 0 ? 1 / reader->rate
                                          : usual_duration;
-    frame->time = timeline_place(&reader->timeline, &reader->input, reader->stream,
-                                 decoded->best_effort_timestamp, frame->duration);
+    int64_t stamp = reader->input.still ? AV_NOPTS_VALUE : decoded->best_effort_timestamp;
+    frame->time = timeline_place(&reader->timeline, reader->input.format, reader->stream, stamp,
+                                 frame->duration);
     frame->captured = reader->arrived;
     frame->decode_ms = clock_ms_since(reader->arrived);
+}
+
+static struct frame_shape shape_of(const struct video_reader *reader, const AVFrame *converted)
+{
+    struct frame_shape shape = pixels_shape_of(converted, reader->orientation);
+    shape.transparent = reader->transparent && shape.format == PIXEL_BGRA;
+    return shape;
+}
+
+/* The frame in colours that the device can take, or NULL. */
+static const AVFrame *convert(struct video_reader *reader, struct error *error)
+{
+    AVFrame *decoded = reader->decoded;
+    if (decoded->format == AV_PIX_FMT_BGRA && !reader->transparent)
+        decoded->format = AV_PIX_FMT_BGR0;
+    return colours_check(decoded, reader->params.name, error)
+               ? colours_convert(&reader->colours, decoded, error)
+               : NULL;
 }
 
 bool reader_read(struct video_reader *reader, struct pool *pool, struct frame **result,
@@ -119,10 +144,9 @@ bool reader_read(struct video_reader *reader, struct pool *pool, struct frame **
     else if (!decode(reader))
         return true;
     reader->held = false;
-    struct frame *frame =
-        pool_acquire(pool, pixels_shape_of(reader->decoded, reader->orientation), error);
-    if (!frame ||
-        !pixels_import(&reader->pixels, reader->decoded, reader->orientation, frame, error)) {
+    const AVFrame *converted = convert(reader, error);
+    struct frame *frame = converted ? pool_acquire(pool, shape_of(reader, converted), error) : NULL;
+    if (!frame || !pixels_import(&reader->pixels, converted, reader->orientation, frame, error)) {
         frame_release(&frame);
         return false;
     }
@@ -132,8 +156,16 @@ bool reader_read(struct video_reader *reader, struct pool *pool, struct frame **
     return true;
 }
 
+void reader_repeat(struct video_reader *reader)
+{
+    reader->held = true;
+}
+
 bool reader_verify(const struct video_reader *reader, struct error *error)
 {
+    /* libav skips a part of a playlist that it cannot fetch. */
+    if (reader->input.network.failure)
+        return network_explain(reader->params.name, reader->input.network.failure, error);
     return !reader->input.damaged ||
            error_fail(error,
                       "%s is damaged or cut short, and gave %ld frame%s; get another copy for "
@@ -144,6 +176,7 @@ bool reader_verify(const struct video_reader *reader, struct error *error)
 void reader_close(struct video_reader *reader)
 {
     pixels_close(&reader->pixels);
+    colours_close(&reader->colours);
     av_frame_free(&reader->decoded);
     av_packet_free(&reader->packet);
     av_parser_close(reader->parser);
@@ -161,12 +194,9 @@ static bool explain(const struct video_reader *reader, int code, struct error *e
             "standard input is not Y4M within the limit of %d pixels a side; give ffmpeg -f "
             "yuv4mpegpipe, or describe raw frames as in --input-format bgra --size 1280x720",
             FRAME_MAX_SIDE);
-    if (code == AVERROR_HTTP_UNAUTHORIZED || code == AVERROR_HTTP_FORBIDDEN)
-        return error_fail(error, "%s refuses the login; check the user and password in the URL",
-                          name);
+    int failure = reader->input.network.failure;
     if (reader->input.remote)
-        return error_fail(error, "cannot reach %s: %s; check the address and the camera", name,
-                          code == AVERROR_EXIT ? "it does not answer" : av_err2str(code));
+        return network_explain(name, failure ? failure : code, error);
     if (code == AVERROR(EACCES))
         return error_fail(error, "cannot read %s: %s; check its permissions", name,
                           av_err2str(code));
@@ -186,14 +216,10 @@ static bool check_sizes(const AVFormatContext *format, struct error *error)
     return true;
 }
 
-/* libav also finds video in the cover of a song, and in any text file. */
 static bool choose_stream(struct video_reader *reader, struct error *error)
 {
-    AVFormatContext *format = reader->input.format;
-    int index = av_find_best_stream(format, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
-    reader->stream = index < 0 ? NULL : format->streams[index];
-    return (reader->stream && !(reader->stream->disposition & AV_DISPOSITION_ATTACHED_PIC) &&
-            reader->stream->codecpar->codec_id != AV_CODEC_ID_ANSI) ||
+    reader->stream = input_find_video(&reader->input);
+    return reader->stream ||
            error_fail(error, "%s holds no video; give a video, a picture or a folder of pictures",
                       reader->params.name);
 }
@@ -201,7 +227,10 @@ static bool choose_stream(struct video_reader *reader, struct error *error)
 static bool start(struct video_reader *reader, struct error *error)
 {
     struct input *input = &reader->input;
-    int code = input_open(input, reader->params.location);
+    if (reader->params.ca_file && reader->params.location && path_is_url(reader->params.location) &&
+        !tunnel_check_ca_file(reader->params.ca_file, error))
+        return false;
+    int code = input_open(input, &reader->params);
     if (code < 0)
         return explain(reader, code, error);
     if (!check_sizes(input->format, error))
@@ -212,7 +241,7 @@ static bool start(struct video_reader *reader, struct error *error)
         return false;
     if ((code = input_open_decoder(input, reader->stream, &reader->decoder)) < 0)
         return error_fail(error, "cannot decode the %s video in %s: %s; convert it to H.264",
-                          avcodec_get_name(reader->stream->codecpar->codec_id), reader->params.name,
+                          input_codec_name(reader->stream).text, reader->params.name,
                           av_err2str(code));
     enum AVCodecID codec = reader->decoder->codec_id;
     if ((codec == AV_CODEC_ID_H264 || codec == AV_CODEC_ID_MPEG2VIDEO) &&
@@ -230,53 +259,31 @@ static bool start(struct video_reader *reader, struct error *error)
             error_fail(error, "%s holds no frames; check what wrote it", reader->params.name));
 }
 
-/* A stored pixel at (x, y) is shown at (a x + c y, b x + d y). Angles go to the nearest quarter. */
-static struct orientation orientation_of(const AVStream *stream, const AVFrame *first)
+static bool learn(struct video_reader *reader, struct video_facts *facts, struct error *error)
 {
-    /* It is the container's, or else the codec's, as in H.264's SEI and JPEG's EXIF. */
-    const int32_t *matrix =
-        (const int32_t *)versions_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX, &(size_t){0});
-    const AVFrameSideData *coded = av_frame_get_side_data(first, AV_FRAME_DATA_DISPLAYMATRIX);
-    if (!matrix && coded)
-        matrix = (const int32_t *)coded->data;
-    if (!matrix)
-        return (struct orientation){0};
-    double a = matrix[0], b = matrix[1], c = matrix[3], d = matrix[4];
-    return fabs(b) > fabs(a) ? (struct orientation){true, c < 0, b < 0}
-                             : (struct orientation){false, a < 0, d < 0};
-}
-
-static double rate_of(AVRational rate)
-{
-    return rate.num > 0 && rate.den > 0 ? av_q2d(rate) : 0;
-}
-
-static struct video_facts facts_of(const struct video_reader *reader)
-{
-    const AVFormatContext *format = reader->input.format;
-    const AVStream *stream = reader->stream;
     const AVFrame *first = reader->decoded;
-    double seconds = format->duration > 0   ? (double)format->duration / AV_TIME_BASE
-                     : stream->duration > 0 ? (double)stream->duration * av_q2d(stream->time_base)
-                                            : 0;
-    struct video_facts facts = {
-        .shape = pixels_shape_of(first, reader->orientation),
-        .rate = reader->rate,
-        .deep = pixels_are_deep(first->format),
-        .real_time = reader->input.real_time,
-        .origin = {.frames = lround(seconds * reader->rate),
-                   .tick = {stream->time_base.num, stream->time_base.den},
-                   .varying = av_cmp_q(stream->avg_frame_rate, stream->r_frame_rate) != 0,
-                   .y4m = reader->input.y4m,
-                   .primaries = (int)first->color_primaries,
-                   .transfer = (int)first->color_trc,
-                   .colour_at_left = first->chroma_location == AVCHROMA_LOC_LEFT},
-    };
-    for (unsigned i = 0; i < format->nb_streams; i++) {
-        enum AVMediaType type = format->streams[i]->codecpar->codec_type;
-        facts.has_tracks |= type == AVMEDIA_TYPE_AUDIO || type == AVMEDIA_TYPE_SUBTITLE;
+    struct hdr_metadata hdr = colours_hdr_of(first, reader->stream);
+    reader->colours.keeps_hdr = reader->params.keeps_hdr;
+    reader->colours.peak_nits = hdr.content_peak > 0 ? hdr.content_peak : hdr.brightest;
+    reader->orientation = facts_orientation(reader->stream, first);
+    reader->transparent = facts_declare_alpha(&reader->input, reader->stream, first);
+    const AVFrame *converted = convert(reader, error);
+    if (!converted)
+        return false;
+    *facts = facts_of(&reader->input, reader->stream, first);
+    reader->rate = facts->rate;
+    facts->shape = shape_of(reader, converted);
+    /* libav gives alpha to every GIF and palette, though few of them have any. */
+    if (first->format == AV_PIX_FMT_PAL8 || reader->decoder->codec_id == AV_CODEC_ID_GIF)
+        facts->shape.transparent &= facts_show_alpha(first);
+    if (colours_are_mapped(&reader->colours, first)) {
+        facts->origin.tone_mapped = tone_map_is_hdr(first->color_trc);
+    } else {
+        facts->origin.primaries = (int)first->color_primaries;
+        facts->origin.transfer = (int)first->color_trc;
+        facts->origin.hdr = hdr;
     }
-    return facts;
+    return true;
 }
 
 struct video_reader *reader_open(const struct video_reader_params *params,
@@ -286,18 +293,8 @@ struct video_reader *reader_open(const struct video_reader_params *params,
     if (!reader)
         return NULL;
     reader->params = *params;
-    if (!start(reader, error)) {
-        reader_close(reader);
-        return NULL;
-    }
-    double peak_rate = rate_of(av_guess_frame_rate(reader->input.format, reader->stream, NULL));
-    double mean_rate = rate_of(reader->stream->avg_frame_rate);
-    /* AVI counts the empty chunks between frames too. */
-    reader->rate =
-        peak_rate > 0 && (mean_rate == 0 || mean_rate > peak_rate) ? peak_rate : mean_rate;
-    if (reader->rate >= 1000 && !reader->input.y4m)
-        reader->rate = 0; /* only the unit of its times */
-    reader->orientation = orientation_of(reader->stream, reader->decoded);
-    *facts = facts_of(reader);
-    return reader;
+    if (start(reader, error) && learn(reader, facts, error))
+        return reader;
+    reader_close(reader);
+    return NULL;
 }

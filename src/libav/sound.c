@@ -5,7 +5,7 @@
 #include <libavutil/audio_fifo.h>
 #include <libswresample/swresample.h>
 
-/* Samples: in a frame for an encoder that leaves it open, and in one step of resampling. */
+/* The samples in a frame, where the encoder takes any number, and in one step of resampling. */
 enum { FRAME_SAMPLES = 1024, STEP_SAMPLES = 4096 };
 enum { BITS_PER_CHANNEL = 96000, COMMON_RATE = 48000 };
 
@@ -28,23 +28,43 @@ static int allocate_samples(AVFrame *frame, const AVCodecContext *context, int s
     return code < 0 ? code : av_frame_get_buffer(frame, 0);
 }
 
+/* Whether all its channels find a place in 7.1. The resampler drops those of other speakers. */
+static bool fits_surround(const AVChannelLayout *layout)
+{
+    uint64_t placed = AV_CH_LAYOUT_7POINT1 | AV_CH_BACK_CENTER | AV_CH_FRONT_LEFT_OF_CENTER |
+                      AV_CH_FRONT_RIGHT_OF_CENTER;
+    return layout->nb_channels <= 2 ||
+           (layout->nb_channels <= 8 &&
+            (layout->order == AV_CHANNEL_ORDER_UNSPEC ||
+             (layout->order == AV_CHANNEL_ORDER_NATIVE && !(layout->u.mask & ~placed))));
+}
+
 int sound_open(struct sound *sound, struct input *input, const AVStream *stream,
-               AVFormatContext *output, const char *encoder)
+               AVFormatContext *output, const struct container *container)
 {
     int code = input_open_decoder(input, stream, &sound->decoder);
-    if (code < 0 || (code = encoder_create(&sound->encoder, output, encoder)) < 0)
+    if (code < 0)
+        return code;
+    sound->unmixed = !fits_surround(&sound->decoder->ch_layout);
+    code = encoder_create(&sound->encoder, output,
+                          sound->unmixed ? container->wide_encoder : container->sound_encoder);
+    if (code < 0)
         return code;
     AVCodecContext *context = sound->encoder.context;
     int channels = sound->decoder->ch_layout.nb_channels;
-    /* Encoders and containers agree on few layouts. */
-    av_channel_layout_default(&context->ch_layout, channels <= 2   ? channels
-                                                   : channels <= 6 ? 6
-                                                                   : 8);
+    /* Encoders and containers agree on few layouts: mono, stereo, 5.1 and 7.1. */
+    if (sound->unmixed)
+        context->ch_layout = (AVChannelLayout){AV_CHANNEL_ORDER_UNSPEC, .nb_channels = channels};
+    else
+        av_channel_layout_default(&context->ch_layout, channels <= 2   ? channels
+                                                       : channels <= 6 ? 6
+                                                                       : 8);
     context->sample_fmt = versions_sample_formats(context->codec)[0];
     context->sample_rate = rate_for(context->codec, sound->decoder->sample_rate);
     context->time_base = (AVRational){1, context->sample_rate};
     context->bit_rate = BITS_PER_CHANNEL * context->ch_layout.nb_channels;
-    if ((code = encoder_open(&sound->encoder, "")) < 0)
+    if ((code = encoder_open(&sound->encoder, sound->unmixed ? "mapping_family=255" : "")) < 0 ||
+        (code = encoder_add_stream(&sound->encoder)) < 0)
         return code;
 
     sound->decoded = av_frame_alloc();
@@ -82,7 +102,7 @@ static int queue_resampled(struct sound *sound, int samples)
     return code < 0 ? code : encode_waiting(sound, false);
 }
 
-/* NULL takes what the resampler still holds. */
+/* Resamples and encodes a frame. Given NULL, it does so with what the resampler still holds. */
 static int resample(struct sound *sound, const AVFrame *decoded)
 {
     const uint8_t **samples = decoded ? (const uint8_t **)decoded->extended_data : NULL;
@@ -96,7 +116,7 @@ static int resample(struct sound *sound, const AVFrame *decoded)
     return 0;
 }
 
-/* A broadcast changes its channels between programmes. */
+/* Sets the resampler up again when the format changes, as between programmes of a broadcast. */
 static int follow_format(struct sound *sound)
 {
     AVFrame *decoded = sound->decoded;
@@ -108,9 +128,14 @@ static int follow_format(struct sound *sound)
     sound->format = format;
     int code = resample(sound, NULL);
     swr_free(&sound->resampler);
+    AVChannelLayout *layout = &decoded->ch_layout;
+    if (sound->unmixed && layout->nb_channels == context->ch_layout.nb_channels)
+        layout = &context->ch_layout;
+    else if (layout->order == AV_CHANNEL_ORDER_UNSPEC && layout->nb_channels == 3)
+        *layout = (AVChannelLayout)AV_CHANNEL_LAYOUT_SURROUND; /* libav would guess a subwoofer. */
     if (code >= 0)
         code = swr_alloc_set_opts2(&sound->resampler, &context->ch_layout, context->sample_fmt,
-                                   context->sample_rate, &decoded->ch_layout, decoded->format,
+                                   context->sample_rate, layout, decoded->format,
                                    decoded->sample_rate, 0, NULL);
     return code < 0 ? code : swr_init(sound->resampler);
 }
@@ -139,7 +164,7 @@ static int keep_in_step(struct sound *sound)
 int sound_write(struct sound *sound, const AVPacket *packet)
 {
     int code = 0;
-    avcodec_send_packet(sound->decoder, packet); /* one that is damaged leaves a gap */
+    avcodec_send_packet(sound->decoder, packet); /* A damaged packet leaves a gap. */
     while (code >= 0 && avcodec_receive_frame(sound->decoder, sound->decoded) >= 0)
         if ((code = follow_format(sound)) >= 0 && (code = keep_in_step(sound)) >= 0)
             code = resample(sound, sound->decoded);

@@ -2,6 +2,7 @@
  * silence, so that it stays in step. Functions return libav's codes. */
 #pragma once
 
+#include "libav/container.h"
 #include "libav/encoder.h"
 #include "libav/input.h"
 
@@ -12,14 +13,15 @@ struct sound {
     struct SwrContext *resampler;
     struct sound_format {
         int samples, rate, channels;
-    } format; /* what that takes */
+    } format;     /* what the resampler is set up for */
+    bool unmixed; /* Each channel stays as it is, whatever speaker it is for. */
     struct AVAudioFifo *waiting;
     struct encoder encoder;
-    int64_t written; /* samples */
+    int64_t written; /* samples that the encoder has had */
 };
 
 int sound_open(struct sound *sound, struct input *input, const AVStream *stream,
-               AVFormatContext *output, const char *encoder);
+               AVFormatContext *output, const struct container *container);
 /* The packet's times count from the start of the output. NULL writes all that is left. */
 int sound_write(struct sound *sound, const AVPacket *packet);
 /* Accepts a zeroed or half-open one. */

@@ -1,6 +1,13 @@
 #include "libav/tracks.h"
 
+#include "libav/labels.h"
+#include "libav/survey.h"
+
+#include <libavutil/avstring.h>
 #include <math.h>
+
+/* An encoder puts up to this many samples before the start, for its decoder to settle on. */
+enum { PRIMING_SAMPLES = 3072 };
 
 static int add_copy(struct track *track, const AVStream *from, AVFormatContext *output)
 {
@@ -15,79 +22,207 @@ static int add_copy(struct track *track, const AVStream *from, AVFormatContext *
     return 0;
 }
 
-static void copy_labels(AVStream *to, const AVStream *from)
+static bool is_font(const AVStream *stream)
 {
-    to->disposition = from->disposition;
-    for (const char *const *key = (const char *const[]){"language", "title", NULL}; *key; key++) {
-        const AVDictionaryEntry *entry = av_dict_get(from->metadata, *key, NULL, 0);
-        if (entry)
-            av_dict_set(&to->metadata, *key, entry->value, 0);
-    }
+    const AVDictionaryEntry *type = av_dict_get(stream->metadata, "mimetype", NULL, 0);
+    enum AVCodecID codec = stream->codecpar->codec_id;
+    return stream->codecpar->codec_type == AVMEDIA_TYPE_ATTACHMENT &&
+           (codec == AV_CODEC_ID_TTF || codec == AV_CODEC_ID_OTF ||
+            (type && av_stristr(type->value, "font")));
 }
 
-static int add(struct tracks *tracks, AVStream *from, const struct video_writer_params *params,
-               const struct container *container)
+/* Thumbnails show the unfiltered picture. MP4's tracks of chapters and of time code come along as
+ * labels. */
+static bool is_missed(const AVStream *stream)
 {
+    const AVCodecParameters *kind = stream->codecpar;
+    bool label =
+        kind->codec_type == AVMEDIA_TYPE_DATA && (kind->codec_tag == MKTAG('t', 'e', 'x', 't') ||
+                                                  kind->codec_tag == MKTAG('t', 'm', 'c', 'd'));
+    return !label && !(stream->disposition & AV_DISPOSITION_ATTACHED_PIC);
+}
+
+static void say_left_out(const struct tracks *tracks, const AVStream *stream)
+{
+    const struct log *log = tracks->params->log;
+    const char *output = tracks->params->name;
+    enum AVMediaType type = stream->codecpar->codec_type;
+    const char *kind = type == AVMEDIA_TYPE_AUDIO      ? "sound"
+                       : type == AVMEDIA_TYPE_SUBTITLE ? "subtitle"
+                       : type == AVMEDIA_TYPE_VIDEO    ? "video"
+                                                       : "data";
+    const AVDictionaryEntry *file = av_dict_get(stream->metadata, "filename", NULL, 0);
+    const struct container *other = container_that_takes(stream->codecpar->codec_id);
+    struct codec_name codec = input_codec_name(stream);
+    if (is_font(stream))
+        log_write(log, LOG_NOTICE, "'%s' cannot hold the font '%s', which is left out; write .mkv",
+                  output, file ? file->value : "");
+    else if (type == AVMEDIA_TYPE_ATTACHMENT)
+        log_write(log, LOG_NOTICE, "the attachment '%s' is left out of '%s'; only fonts are kept",
+                  file ? file->value : "", output);
+    else if (type == AVMEDIA_TYPE_VIDEO || type == AVMEDIA_TYPE_DATA)
+        log_write(log, LOG_NOTICE, "track %d, the %s %s track, is left out of '%s', since it %s",
+                  stream->index, codec.text, kind, output,
+                  type == AVMEDIA_TYPE_VIDEO ? "would be unfiltered" : "may tell the place");
+    else if (other && other != tracks->container)
+        log_write(log, LOG_NOTICE,
+                  "'%s' cannot hold the %s %s track, which is left out; write %.*s to keep it",
+                  output, codec.text, kind, (int)strcspn(other->extensions, " "),
+                  other->extensions);
+    else
+        log_write(log, LOG_NOTICE,
+                  "the %s %s track is left out of '%s', since this FFmpeg can neither copy nor "
+                  "convert it",
+                  codec.text, kind, output);
+}
+
+static int add(struct tracks *tracks, AVStream *from, bool has_gaps)
+{
+    const struct container *container = tracks->container;
     struct track *track = &tracks->tracks[from->index];
     const AVCodecParameters *kind = from->codecpar;
     bool sound = kind->codec_type == AVMEDIA_TYPE_AUDIO && kind->sample_rate > 0;
-    bool wanted = sound || kind->codec_type == AVMEDIA_TYPE_SUBTITLE;
+    bool decodable = sound && avcodec_find_decoder(kind->codec_id);
+    bool copied = sound || kind->codec_type == AVMEDIA_TYPE_SUBTITLE
+                      ? container_takes(container, kind->codec_id) && !(has_gaps && decodable)
+                      : container->holds_fonts && is_font(from);
     int code = 0;
-    if (wanted && container_takes(container, kind->codec_id)) {
+    if (copied) {
         code = add_copy(track, from, tracks->output);
-    } else if (sound && avcodec_find_decoder(kind->codec_id)) {
-        code = sound_open(&track->sound, &tracks->input, from, tracks->output,
-                          container->sound_encoder);
+    } else if (decodable) {
+        code = sound_open(&track->sound, &tracks->input, from, tracks->output, container);
         track->to = track->sound.encoder.stream;
-    } else if (wanted) {
-        log_write(params->log, LOG_NOTICE,
-                  "'%s' cannot hold the %s %s track, which is left out; keep the input's format",
-                  params->name, avcodec_get_name(kind->codec_id), sound ? "sound" : "subtitle");
+    } else if (is_missed(from)) {
+        say_left_out(tracks, from);
     }
-    if (track->to)
-        copy_labels(track->to, from);
-    else
-        from->discard = AVDISCARD_ALL;
-    return code;
+    if (code < 0 || !track->to)
+        return code;
+    track->to->disposition = from->disposition;
+    return labels_copy(&track->to->metadata, from->metadata);
+}
+
+/* A projection describes the whole picture, so it is wrong for a part of it. */
+static int label_picture(struct tracks *tracks, const AVStream *from)
+{
+    const struct video_writer_params *params = tracks->params;
+    AVStream *to = tracks->output->streams[0];
+    int code = labels_copy(&to->metadata, from->metadata);
+    if (code < 0 || !labels_have_projection(from))
+        return code;
+    double stretch = (double)to->codecpar->width * from->codecpar->height /
+                     ((double)to->codecpar->height * from->codecpar->width);
+    if (fabs(stretch - 1) < 0.01 && !tracks->container->fixed_rate)
+        return labels_copy_projection(to, from);
+    log_write(params->log, LOG_NOTICE,
+              "'%s' is not marked as 360-degree or 3D video; that takes the input's shape, and "
+              "another format than .avi",
+              params->name);
+    return 0;
+}
+
+static int add_chapters(struct tracks *tracks, double end)
+{
+    if (!tracks->container->fixed_rate)
+        return labels_copy_chapters(tracks->output, tracks->input.format, end);
+    if (tracks->input.format->nb_chapters > 0)
+        log_write(tracks->params->log, LOG_NOTICE,
+                  "'%s' cannot hold the chapters, which are left out; write .mkv or .mp4",
+                  tracks->params->name);
+    return 0;
+}
+
+static int add_all(struct tracks *tracks, bool *gaps, int count)
+{
+    const AVFormatContext *format = tracks->input.format;
+    const struct video_file *file = tracks->params->origin->video;
+    /* A limited run may want a few seconds of a huge file, so that is not read through. */
+    if (tracks->container->gapless && file->facts.has_sound && !tracks->params->limited)
+        survey_sound_gaps(file, gaps, count);
+    const AVStream *video = input_find_video(&tracks->input);
+    int code = labels_copy(&tracks->output->metadata, format->metadata);
+    for (; code >= 0 && tracks->count < count; tracks->count++) {
+        AVStream *from = format->streams[tracks->count];
+        code = from == video ? label_picture(tracks, from) : add(tracks, from, gaps[from->index]);
+        if (!tracks->tracks[from->index].to)
+            input_ignore(&tracks->input, from);
+    }
+    /* Where a limited run ends is known only at its end. */
+    return code < 0 || tracks->params->limited ? code : add_chapters(tracks, INFINITY);
 }
 
 int tracks_open(struct tracks *tracks, const struct video_writer_params *params,
                 const struct container *container, AVFormatContext *output)
 {
-    int code = input_open(&tracks->input, params->origin->tracks);
+    tracks->params = params;
+    tracks->container = container;
+    tracks->output = output;
+    int code = input_open(&tracks->input, &params->origin->video->params);
     if (code < 0 || (code = input_probe(&tracks->input)) < 0)
         return code;
-    const AVFormatContext *format = tracks->input.format;
-    tracks->output = output;
+    unsigned count = tracks->input.format->nb_streams;
+    bool *gaps = calloc(count, sizeof *gaps);
     tracks->packet = av_packet_alloc();
-    tracks->tracks = calloc(format->nb_streams, sizeof *tracks->tracks);
-    if (!tracks->packet || !tracks->tracks)
-        return AVERROR(ENOMEM);
-    while (code >= 0 && tracks->count < (int)format->nb_streams)
-        code = add(tracks, format->streams[tracks->count++], params, container);
+    tracks->tracks = calloc(count, sizeof *tracks->tracks);
+    code = gaps && tracks->packet && tracks->tracks ? add_all(tracks, gaps, (int)count)
+                                                    : AVERROR(ENOMEM);
+    free(gaps);
     return code;
 }
 
-/* Holds the next packet, with its times counted as the frames' are. Damage ends the tracks; the
- * reader of the frames reports it. */
+/* Whether the packet lies in sound that an editor has cut away, which MP4 keeps and only hides. */
+static bool is_cut_away(struct track *track, const AVStream *from, const AVPacket *packet)
+{
+    bool early = packet->pts != AV_NOPTS_VALUE && packet->pts < 0;
+    bool hidden = packet->flags & AV_PKT_FLAG_DISCARD;
+    if (!track->met)
+        track->trimmed =
+            early && (double)packet->pts * av_q2d(from->time_base) * from->codecpar->sample_rate <
+                         -PRIMING_SAMPLES;
+    track->met = true;
+    return early ? track->trimmed : hidden;
+}
+
+/* Gives the packet its time as the frames count theirs. False if it is not to be written. */
+static bool place(struct tracks *tracks, struct track *track, AVPacket *packet)
+{
+    const AVFormatContext *format = tracks->input.format;
+    const AVStream *from = format->streams[packet->stream_index];
+    double tick = av_q2d(from->time_base), duration = (double)packet->duration * tick;
+    bool sound = from->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
+    if (sound && is_cut_away(track, from, packet))
+        return false;
+    struct timeline before = track->timeline;
+    tracks->due = timeline_place(&track->timeline, format, from, packet->pts, duration);
+    packet->pts = llround(tracks->due / tick);
+    /* At a joint, the new recording's sound may start before the old one's ends. */
+    if (sound && before.started && input_is_broadcast(&tracks->input) &&
+        tracks->due + duration / 2 < before.next) {
+        track->timeline = before;
+        return false;
+    }
+    /* A subtitle from before the start is shown for what is left of its time. */
+    if (!sound && packet->pts < 0) {
+        packet->duration += packet->pts;
+        packet->pts = 0;
+        if (packet->duration <= 0)
+            return false;
+    }
+    packet->dts = packet->pts;
+    return true;
+}
+
+/* Holds the next packet to be written. Damage ends the tracks; the reader of the frames reports it.
+ */
 static bool hold_next(struct tracks *tracks)
 {
     AVPacket *packet = tracks->packet;
     while (!tracks->held && !tracks->ended) {
         av_packet_unref(packet);
         tracks->ended = input_read(&tracks->input, packet) < 0;
-        if (tracks->ended || packet->stream_index >= tracks->count ||
-            !tracks->tracks[packet->stream_index].to)
-            continue;
-        const AVStream *from = tracks->input.format->streams[packet->stream_index];
-        double tick = av_q2d(from->time_base);
-        struct timeline *timeline = &tracks->tracks[from->index].timeline;
-        /* Subtitles have long pauses of their own, which are no breaks. */
-        timeline->started &= from->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
-        tracks->due = timeline_place(timeline, &tracks->input, from, packet->pts,
-                                     (double)packet->duration * tick);
-        packet->pts = packet->dts = llround(tracks->due / tick);
-        tracks->held = true;
+        if (!tracks->ended && packet->stream_index < tracks->count) {
+            struct track *track = &tracks->tracks[packet->stream_index];
+            tracks->held = track->to && place(tracks, track, packet);
+        }
     }
     return tracks->held;
 }
@@ -116,9 +251,18 @@ int tracks_write_until(struct tracks *tracks, double time)
     return code;
 }
 
-int tracks_finish(struct tracks *tracks)
+int tracks_finish(struct tracks *tracks, double end)
 {
-    int code = 0;
+    if (tracks->count == 0)
+        return 0;
+    bool limited = tracks->params->limited;
+    int code = tracks_write_until(tracks, limited ? end : INFINITY);
+    if (code >= 0 && limited)
+        code = add_chapters(tracks, end);
+    /* The reader of the frames has a connection of its own, and does not see this one fail. */
+    const struct input *input = &tracks->input;
+    if (code >= 0 && input->network.failure == NETWORK_UNTRUSTED)
+        code = NETWORK_UNTRUSTED;
     for (int i = 0; code >= 0 && i < tracks->count; i++)
         if (tracks->tracks[i].sound.decoder)
             code = sound_write(&tracks->tracks[i].sound, NULL);

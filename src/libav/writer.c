@@ -1,15 +1,16 @@
 #include "libav/writer.h"
 
 #include "base/io.h"
-#include "base/numbers.h"
+#include "libav/labels.h"
 #include "libav/pixels.h"
 #include "libav/tracks.h"
+#include "libav/video_encoder.h"
 
 #include <libavutil/avstring.h>
 #include <math.h>
 
-/* A second, in a recording, and in a format that has to write each tick. */
-enum { RECORDING_TICKS = 90000, COUNTED_TICKS = 120 };
+/* In AVI, a last frame that lasts more than these seconds is written again at its end. */
+static const double long_hold = 0.5;
 
 struct video_writer {
     struct video_writer_params params;
@@ -18,7 +19,8 @@ struct video_writer {
     struct encoder encoder;
     struct pixels pixels;
     struct tracks tracks;
-    double start, end; /* the frames' time that is 0 in the file; where they end there */
+    double start; /* the time of a frame that would lie at 0 in the file */
+    double end;   /* where the frames so far end in the file */
     long frames;
 };
 
@@ -27,78 +29,15 @@ static bool check(const struct video_writer *writer, int code, struct error *err
     AVIOContext *file = writer->output ? writer->output->pb : NULL;
     if (file && file->error < 0)
         return io_fail_write(writer->params.name, AVUNERROR(file->error), error);
+    if (code == NETWORK_UNTRUSTED || code == NETWORK_UNCHECKABLE)
+        return network_explain(writer->params.origin->video->params.name, code, error);
+    if (code == AVERROR_ENCODER_NOT_FOUND)
+        return error_fail(error,
+                          "this FFmpeg has no encoder that works for '%s'; install one with "
+                          "libx264, libvpx and libopus, or write .y4m",
+                          writer->params.name);
     return code >= 0 || error_fail(error, "cannot encode '%s': %s; try another format",
                                    writer->params.name, av_err2str(code));
-}
-
-static AVRational rational(double value)
-{
-    struct fraction fraction = numbers_fraction(value);
-    return (AVRational){fraction.numerator, fraction.denominator};
-}
-
-static AVRational tick_for(const struct video_writer *writer)
-{
-    const struct video_writer_params *params = &writer->params;
-    struct fraction own = params->origin->tick;
-    if (writer->container->fixed_rate)
-        return av_inv_q(rational(fmax(params->rate, params->origin->varying ? COUNTED_TICKS : 0)));
-    if (params->recording)
-        return (AVRational){1, RECORDING_TICKS};
-    return own.numerator ? (AVRational){own.numerator, own.denominator}
-                         : av_inv_q(rational(params->rate));
-}
-
-/* Colours that a source does not name are those of the screen. */
-static void tag_colours(AVCodecContext *context, const struct origin *origin,
-                        struct frame_shape shape)
-{
-    enum colour_matrix matrix = frame_shape_tagged(shape).matrix;
-    bool primaries = origin->primaries && origin->primaries != AVCOL_PRI_UNSPECIFIED;
-    bool transfer = origin->transfer && origin->transfer != AVCOL_TRC_UNSPECIFIED;
-    context->colorspace = pixels_space(matrix == MATRIX_UNTAGGED ? MATRIX_709 : matrix);
-    context->color_range = AVCOL_RANGE_MPEG;
-    context->color_primaries =
-        primaries ? (enum AVColorPrimaries)origin->primaries : AVCOL_PRI_BT709;
-    context->color_trc =
-        transfer ? (enum AVColorTransferCharacteristic)origin->transfer : AVCOL_TRC_BT709;
-    context->chroma_sample_location =
-        origin->colour_at_left ? AVCHROMA_LOC_LEFT : AVCHROMA_LOC_CENTER;
-}
-
-static int add_video(struct video_writer *writer, struct frame_shape shape)
-{
-    const struct video_encoding *encoding = writer->container->video;
-    struct encoder *encoder = &writer->encoder;
-    bool recording = writer->params.recording;
-    int code = encoder_create(encoder, writer->output, encoding->encoder);
-    if (code < 0)
-        return code;
-    AVCodecContext *context = encoder->context;
-    bool odd = shape.width % 2 || shape.height % 2;
-    context->width = shape.width;
-    context->height = shape.height;
-    context->pix_fmt = odd && encoding->even_sides ? AV_PIX_FMT_YUV444P : AV_PIX_FMT_YUV420P;
-    context->sample_aspect_ratio = rational(frame_shape_pixel_aspect(shape));
-    context->time_base = tick_for(writer);
-    context->framerate = rational(writer->params.rate);
-    context->thread_count = 0;
-    if (recording)
-        context->gop_size = (int)ceil(2 * writer->params.rate);
-    if (writer->container->fixed_rate)
-        context->max_b_frames = 0; /* only time stamps could put them back in order */
-    tag_colours(context, writer->params.origin, shape);
-    if ((code = encoder_open(encoder, recording ? encoding->recording : encoding->converting)) < 0)
-        return code;
-
-    encoder->stream->sample_aspect_ratio = context->sample_aspect_ratio;
-    encoder->stream->avg_frame_rate = context->framerate;
-    encoder->duration = FFMAX(llround(1 / writer->params.rate / av_q2d(context->time_base)), 1);
-    encoder->frame->format = context->pix_fmt;
-    encoder->frame->width = shape.width;
-    encoder->frame->height = shape.height;
-    encoder->frame->colorspace = context->colorspace;
-    return av_frame_get_buffer(encoder->frame, 0);
 }
 
 static int write_header(struct video_writer *writer)
@@ -110,9 +49,19 @@ static int write_header(struct video_writer *writer)
         av_dict_parse_string(&options, writer->container->growing, "=", ":", 0);
         writer->output->flush_packets = 1;
     }
+    /* MP4 names a projection only in boxes that are not part of its standard. */
+    writer->output->strict_std_compliance = FF_COMPLIANCE_UNOFFICIAL;
     int code = avformat_write_header(writer->output, &options);
     av_dict_free(&options);
     return code;
+}
+
+static int write_date(struct video_writer *writer)
+{
+    const char *date = writer->params.origin->date;
+    return !*date && writer->params.recording
+               ? av_dict_set(&writer->output->metadata, "creation_time", "now", 0)
+               : labels_write_date(writer->output, date);
 }
 
 static int start(struct video_writer *writer, struct frame_shape shape)
@@ -120,9 +69,13 @@ static int start(struct video_writer *writer, struct frame_shape shape)
     const struct video_writer_params *params = &writer->params;
     int code =
         avformat_alloc_output_context2(&writer->output, NULL, writer->container->muxer, NULL);
-    if (code < 0 || (code = add_video(writer, shape)) < 0)
+    if (code < 0 ||
+        (code = video_encoder_open(&writer->encoder, writer->output, writer->container, params,
+                                   shape)) < 0 ||
+        (code = write_date(writer)) < 0)
         return code;
-    if (params->origin->tracks && !params->recording &&
+    const struct video_file *file = params->origin->video;
+    if (file && file->facts.has_extras && !params->recording &&
         (code = tracks_open(&writer->tracks, params, writer->container, writer->output)) < 0)
         return code;
     writer->output->url = av_asprintf("file:%s", params->path);
@@ -130,6 +83,11 @@ static int start(struct video_writer *writer, struct frame_shape shape)
                ? avio_open(&writer->output->pb, writer->output->url, AVIO_FLAG_WRITE)
                : AVERROR(ENOMEM);
     return code < 0 ? code : write_header(writer);
+}
+
+bool writer_holds_alpha(const char *name)
+{
+    return container_for(name)->holds_alpha;
 }
 
 struct video_writer *writer_open(const struct video_writer_params *params,
@@ -154,7 +112,7 @@ bool writer_write(struct video_writer *writer, const struct frame *frame, struct
     int64_t stamp = llround(time / tick);
     if (writer->frames > 0 && stamp <= encoder->last_stamp) {
         if (writer->params.recording)
-            return true; /* one more frame in this tick would slow it down */
+            return true; /* A second frame in one tick would slow the recording down. */
         stamp = encoder->last_stamp + 1;
     }
     if (!check(writer, av_frame_make_writable(encoder->frame), error) ||
@@ -168,12 +126,23 @@ bool writer_write(struct video_writer *writer, const struct frame *frame, struct
     return check(writer, code < 0 ? code : tracks_write_until(&writer->tracks, time), error);
 }
 
-bool writer_finish(struct video_writer *writer, bool whole, struct error *error)
+/* A format without time stamps would end with the start of its last frame. */
+static int hold_last_frame(struct video_writer *writer)
 {
-    int code = encoder_write(&writer->encoder, NULL);
-    if (code >= 0 &&
-        (code = tracks_write_until(&writer->tracks, whole ? INFINITY : writer->end)) >= 0 &&
-        (code = tracks_finish(&writer->tracks)) >= 0)
+    struct encoder *encoder = &writer->encoder;
+    double seconds = (double)encoder->last_duration * av_q2d(encoder->context->time_base);
+    if (!writer->container->fixed_rate || encoder->last_duration < 2 || seconds <= long_hold)
+        return 0;
+    encoder->frame->pts = encoder->last_stamp += encoder->last_duration - 1;
+    encoder->last_duration = 1;
+    return encoder_write(encoder, encoder->frame);
+}
+
+bool writer_finish(struct video_writer *writer, struct error *error)
+{
+    int code = hold_last_frame(writer);
+    if (code >= 0 && (code = encoder_write(&writer->encoder, NULL)) >= 0 &&
+        (code = tracks_finish(&writer->tracks, writer->end)) >= 0)
         code = av_write_trailer(writer->output);
     return check(writer, code, error);
 }

@@ -1,6 +1,7 @@
 /* Y4M or raw frames on standard output. */
 #include "base/io.h"
 #include "base/system.h"
+#include "sink/backlog.h"
 #include "sink/y4m.h"
 
 #include <errno.h>
@@ -15,13 +16,8 @@ struct pipe_sink {
     long frames;
 };
 
-static bool write_frame(struct sink *sink, struct frame *frame, struct error *error)
+static bool explain(const struct pipe_sink *pipe, struct error *error)
 {
-    struct pipe_sink *pipe = (struct pipe_sink *)sink;
-    pipe->frames++;
-    if (pipe->raw ? io_write_all(STDOUT_FILENO, frame->data, frame_shape_bytes(frame->shape))
-                  : y4m_write(&pipe->y4m, STDOUT_FILENO, frame))
-        return true;
     if (errno == EPIPE)
         return error_fail(error,
                           "the reader of standard output went away at frame %ld; check that "
@@ -31,11 +27,25 @@ static bool write_frame(struct sink *sink, struct frame *frame, struct error *er
                       pipe->frames, strerror(errno));
 }
 
+static bool write_frame(struct sink *sink, struct frame *frame, struct error *error)
+{
+    struct pipe_sink *pipe = (struct pipe_sink *)sink;
+    pipe->frames++;
+    if (pipe->raw ? !io_write_all(STDOUT_FILENO, frame->data, frame_shape_bytes(frame->shape))
+                  : !y4m_write(&pipe->y4m, STDOUT_FILENO, frame, sink->live))
+        return explain(pipe, error);
+    if (sink->live)
+        backlog_await_empty(STDOUT_FILENO);
+    return true;
+}
+
 static bool close_sink(struct sink *sink, enum sink_ending ending, struct error *error)
 {
-    (void)ending, (void)error;
+    struct pipe_sink *pipe = (struct pipe_sink *)sink;
+    bool ended = y4m_end(&pipe->y4m, STDOUT_FILENO, ending == SINK_COMPLETE && !sink->live) ||
+                 explain(pipe, error);
     free(sink);
-    return true;
+    return ended;
 }
 
 static bool check(const struct sink_params *params, struct error *error)
@@ -57,6 +67,7 @@ struct sink *pipe_sink_open(const struct sink_params *params, struct error *erro
                                .shape = pipe->raw ? params->shape : y4m_shape(params),
                                .keeps_size = true};
     pipe->sink.shape.pixel_aspect = params->source.pixel_aspect;
+    pipe->sink.shape.transparent = pipe->sink.shape.format == PIXEL_BGRA;
     system_widen_pipe(STDOUT_FILENO);
     return &pipe->sink;
 }

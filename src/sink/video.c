@@ -1,6 +1,7 @@
 /* A compressed video file: a conversion's with its sound, or a recording. */
 #include "base/system.h"
 #include "libav/libav.h"
+#include "sink/backlog.h"
 #include "sink/partial_file.h"
 
 #include <stdlib.h>
@@ -25,6 +26,7 @@ static bool begin(struct video_sink *video, const struct frame *first, struct er
                                          .rate = video->params.rate,
                                          .origin = &video->params.origin,
                                          .recording = video->sink.live,
+                                         .limited = video->params.limited,
                                          .log = video->params.log};
     video->writer = video->libav->writer_open(&params, first, error);
     return video->writer != NULL;
@@ -33,17 +35,20 @@ static bool begin(struct video_sink *video, const struct frame *first, struct er
 static bool write_frame(struct sink *sink, struct frame *frame, struct error *error)
 {
     struct video_sink *video = (struct video_sink *)sink;
-    return (video->writer || begin(video, frame, error)) &&
-           video->libav->writer_write(video->writer, frame, error) &&
-           (!sink->live || partial_file_keep(&video->partial, error));
+    if ((!video->writer && !begin(video, frame, error)) ||
+        !video->libav->writer_write(video->writer, frame, error))
+        return false;
+    if (!sink->live)
+        return true;
+    backlog_await_empty(video->partial.descriptor);
+    return partial_file_keep(&video->partial, error);
 }
 
 static bool close_sink(struct sink *sink, enum sink_ending ending, struct error *error)
 {
     struct video_sink *video = (struct video_sink *)sink;
     bool finishing = video->writer && !sink->broken && ending != SINK_ABANDONED;
-    bool finished =
-        !finishing || video->libav->writer_finish(video->writer, !video->params.limited, error);
+    bool finished = !finishing || video->libav->writer_finish(video->writer, error);
     if (video->writer)
         video->libav->writer_close(video->writer);
     /* What came from a pipe is written so that it plays unfinished. */
@@ -57,8 +62,11 @@ static bool close_sink(struct sink *sink, enum sink_ending ending, struct error 
 }
 
 /* A YUV source keeps its matrix, which spares its colours a change. */
-static struct frame_shape shape_for(struct frame_shape source)
+static struct frame_shape shape_for(struct frame_shape source, bool holds_alpha)
 {
+    if (source.transparent && holds_alpha)
+        return (struct frame_shape){
+            .format = PIXEL_BGRA, .pixel_aspect = source.pixel_aspect, .transparent = true};
     enum colour_matrix matrix = frame_shape_tagged(source).matrix;
     return (struct frame_shape){.format = PIXEL_I420,
                                 .matrix = matrix == MATRIX_UNTAGGED ? MATRIX_709 : matrix,
@@ -74,10 +82,15 @@ struct sink *video_sink_open(const struct sink_params *params, struct error *err
         return NULL;
     }
     video->params = *params;
-    video->sink = (struct sink){.write = write_frame,
-                                .close = close_sink,
-                                .shape = shape_for(params->source),
-                                .keeps_size = true,
-                                .on_disk = !video->partial.special};
+    if (params->origin.tone_mapped)
+        log_write(params->log, LOG_NOTICE,
+                  "'%s' is tone-mapped from HDR; to keep HDR, give only video files as outputs",
+                  params->name);
+    video->sink = (struct sink){
+        .write = write_frame,
+        .close = close_sink,
+        .shape = shape_for(params->source, video->libav->writer_holds_alpha(params->name)),
+        .keeps_size = true,
+        .on_disk = !video->partial.special};
     return &video->sink;
 }

@@ -1,56 +1,44 @@
-/* A Y4M file. */
+/* Y4M in a file or a named pipe. */
 #include "base/io.h"
+#include "libav/libav.h"
+#include "sink/backlog.h"
 #include "sink/partial_file.h"
 #include "sink/y4m.h"
 
 #include <errno.h>
-#include <math.h>
 #include <stdlib.h>
 
 struct y4m_file {
     struct sink sink;
     struct partial_file partial;
     struct y4m y4m;
-    double start;
-    struct frame *last;
 };
-
-static bool append(struct y4m_file *file, const struct frame *frame, struct error *error)
-{
-    return (y4m_write(&file->y4m, file->partial.descriptor, frame) ||
-            io_fail_write(file->partial.name.text, errno, error)) &&
-           (!file->sink.live || partial_file_keep(&file->partial, error));
-}
-
-/* The format has no time stamps, so a recording repeats and skips frames to keep its speed. */
-static bool record(struct y4m_file *file, struct frame *frame, struct error *error)
-{
-    if (!file->last)
-        file->start = frame->time;
-    long place = lround((frame->time - file->start) * file->y4m.rate);
-    while (file->last && file->y4m.frames < place)
-        if (!append(file, file->last, error))
-            return false;
-    frame_release(&file->last);
-    file->last = frame_retain(frame);
-    return file->y4m.frames > place || append(file, frame, error);
-}
 
 static bool write_frame(struct sink *sink, struct frame *frame, struct error *error)
 {
     struct y4m_file *file = (struct y4m_file *)sink;
-    if (file->partial.descriptor < 0 && !partial_file_begin(&file->partial, error))
+    struct partial_file *partial = &file->partial;
+    if (partial->descriptor < 0 && !partial_file_begin(partial, error))
         return false;
-    return sink->live ? record(file, frame, error) : append(file, frame, error);
+    if (!y4m_write(&file->y4m, partial->descriptor, frame, sink->live))
+        return io_fail_write(partial->name.text, errno, error);
+    if (!sink->live)
+        return true;
+    backlog_await_empty(partial->descriptor);
+    return partial_file_keep(partial, error);
 }
 
 static bool close_sink(struct sink *sink, enum sink_ending ending, struct error *error)
 {
     struct y4m_file *file = (struct y4m_file *)sink;
-    bool ended = partial_file_end(&file->partial, ending, error);
-    frame_release(&file->last);
+    bool whole =
+        y4m_end(&file->y4m, file->partial.descriptor, ending == SINK_COMPLETE && !sink->live) ||
+        io_fail_write(file->partial.name.text, errno, error);
+    struct error second;
+    bool ended =
+        partial_file_end(&file->partial, whole ? ending : SINK_ABANDONED, whole ? error : &second);
     free(file);
-    return ended;
+    return whole && ended;
 }
 
 struct sink *y4m_file_open(const struct sink_params *params, struct error *error)
@@ -66,5 +54,10 @@ struct sink *y4m_file_open(const struct sink_params *params, struct error *error
                                .keeps_size = true,
                                .on_disk = !file->partial.special};
     file->y4m = y4m_begin(params);
+    const struct video_file *video = params->origin.video;
+    if (video && video->facts.has_sound && !file->partial.special)
+        log_write(params->log, LOG_NOTICE,
+                  "'%s' cannot hold the sound, which is left out; write .mkv to keep it",
+                  params->name);
     return &file->sink;
 }

@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "base/secret.h"
 #include "libav/libav.h"
+#include "source/playlist.h"
 #include "source/source.h"
 
 #include <stdio.h>
@@ -11,10 +12,10 @@
 struct video_source {
     struct source source;
     const struct libav_module *libav;
-    struct video_reader_params params;
+    struct video_file file; /* Outputs read it, so it stays as it was after the first opening. */
     struct video_reader *reader; /* NULL after a failure to open it again */
-    struct video_facts facts;
-    const char *file;
+    const char *path;
+    struct playlist playlist;
     struct path location;
     char title[300];
 };
@@ -26,12 +27,16 @@ static void close_reader(struct video_source *video)
     video->reader = NULL;
 }
 
-static bool open_reader(struct source *source, struct error *error)
+static bool open_reader(struct video_source *video, struct video_facts *facts, struct error *error)
 {
-    struct video_source *video = (struct video_source *)source;
     close_reader(video);
-    video->reader = video->libav->reader_open(&video->params, &video->facts, error);
+    video->reader = video->libav->reader_open(&video->file.params, facts, error);
     return video->reader != NULL;
+}
+
+static bool open_again(struct source *source, struct error *error)
+{
+    return open_reader((struct video_source *)source, &(struct video_facts){0}, error);
 }
 
 static enum source_result read_frame(struct source *source, struct pool *pool, struct frame **frame,
@@ -40,6 +45,9 @@ static enum source_result read_frame(struct source *source, struct pool *pool, s
     struct video_source *video = (struct video_source *)source;
     if (!video->libav->reader_read(video->reader, pool, frame, error))
         return SOURCE_FAILED;
+    /* A live run shows a picture from a server again and again, without fetching it again. */
+    if (*frame && source->live && video->file.facts.still)
+        video->libav->reader_repeat(video->reader);
     return *frame ? SOURCE_FRAME : SOURCE_END;
 }
 
@@ -48,7 +56,7 @@ static enum source_result read_stream(struct source *source, struct pool *pool,
                                       struct frame **frame, struct error *error)
 {
     struct video_source *video = (struct video_source *)source;
-    if (!video->reader && !open_reader(source, error))
+    if (!video->reader && !open_again(source, error))
         return SOURCE_AWAY;
     enum source_result result = read_frame(source, pool, frame, error);
     if (result != SOURCE_END)
@@ -71,8 +79,10 @@ static bool verify(struct source *source, struct error *error)
 
 static void close_source(struct source *source)
 {
-    close_reader((struct video_source *)source);
-    free(source);
+    struct video_source *video = (struct video_source *)source;
+    close_reader(video);
+    playlist_free(&video->playlist);
+    free(video);
 }
 
 /* The prefix keeps libav from reading a protocol into a name with a colon. */
@@ -89,36 +99,39 @@ static bool locate(struct video_source *video, const char *name, struct error *e
              : remote ? shown.text
                       : name);
     snprintf(video->title, sizeof video->title, piped ? "%s" : "'%s'", source->name);
-    video->file = piped ? SOURCE_STANDARD_INPUT : name;
-    video->params.location = piped ? NULL : video->location.text;
-    video->params.name = video->title;
+    video->path = piped ? SOURCE_STANDARD_INPUT : name;
+    video->file.params.location = piped ? NULL : video->location.text;
+    video->file.params.name = video->title;
     return true;
 }
 
-static void describe_file(struct video_source *video, const struct log *log)
+static bool describe_file(struct video_source *video, const struct log *log, struct error *error)
 {
     struct source *source = &video->source;
-    const struct video_facts *facts = &video->facts;
-    bool remote = path_is_url(video->file);
+    const struct video_facts *facts = &video->file.facts;
+    bool remote = path_is_url(video->path);
     source->read = read_frame;
     source->verify = verify;
-    source->stored = remote || path_is_file(video->file);
-    source->origin.files = &video->file;
-    source->origin.file_count = 1;
+    source->stored = remote || path_is_file(video->path);
+    if (!playlist_read(&video->playlist, video->path, error))
+        return false;
+    source->origin.files = (const char *const *)video->playlist.paths;
+    source->origin.file_count = video->playlist.count;
     source->origin.fleeting = !source->stored;
-    if (source->stored && video->params.location) {
-        source->rewind = open_reader;
-        source->origin.tracks = facts->has_tracks ? video->params.location : NULL;
-    } else if (facts->has_tracks) {
+    if (source->stored && video->file.params.location) {
+        source->rewind = open_again;
+        source->origin.video = &video->file;
+    } else if (facts->has_sound) {
         log_write(log, LOG_NOTICE, "the sound of %s is left out; give a file to keep it",
                   video->title);
     }
+    return true;
 }
 
-static void describe(struct video_source *video, const struct log *log)
+static bool describe(struct video_source *video, const struct log *log, struct error *error)
 {
     struct source *source = &video->source;
-    const struct video_facts *facts = &video->facts;
+    const struct video_facts *facts = &video->file.facts;
     source->shape = facts->shape;
     source->rate = facts->rate > 0 ? facts->rate : SOURCE_DEFAULT_RATE;
     source->origin = facts->origin;
@@ -126,11 +139,10 @@ static void describe(struct video_source *video, const struct log *log)
         source->read = read_stream;
         source->rest = rest;
         source->real_time = source->endless = true;
-    } else {
-        describe_file(video, log);
     }
     if (facts->deep)
         source_say_depth(log, source->name);
+    return facts->real_time || describe_file(video, log, error);
 }
 
 struct source *video_source_open(const struct source_params *params, struct error *error)
@@ -142,15 +154,18 @@ struct source *video_source_open(const struct source_params *params, struct erro
     if (!video)
         return NULL;
     video->source = (struct source){.close = close_source};
-    video->params.tags = params->shape;
+    video->file.params = (struct video_reader_params){.tags = params->shape,
+                                                      .ca_file = params->ca_file,
+                                                      .insecure = params->insecure,
+                                                      .keeps_hdr = params->keeps_hdr};
     video->libav = module_load("libav", "video files and streams", error);
-    video->facts.real_time = true; /* unless it opens and says otherwise */
+    video->file.facts.real_time = true; /* A URL that is waited for is taken for a stream. */
     bool patient = params->wait && path_is_url(params->name);
     if (!video->libav || !locate(video, params->name, error) ||
-        !(open_reader(&video->source, error) || patient)) {
-        free(video);
+        !(open_reader(video, &video->file.facts, error) || patient) ||
+        !describe(video, params->log, error)) {
+        close_source(&video->source);
         return NULL;
     }
-    describe(video, params->log);
     return &video->source;
 }

@@ -43,7 +43,8 @@ static bool read_sampling(const char *name, struct source *source)
     return source->shape.format != PIXEL_NONE;
 }
 
-/* 0 unless it is from 1 to `limit` and ends at `ending`. */
+/* Reads a whole number from 1 to `limit` that is followed by `ending`. Gives 0 for anything else.
+ */
 static int read_count(const char *text, char ending, int limit)
 {
     char *end;
@@ -58,7 +59,7 @@ static double read_ratio(const char *text)
     return second ? (double)first / second : 0;
 }
 
-/* False for what is left to libav. */
+/* Reads one word of the header. False if it names a sampling that only libav reads. */
 static bool read_field(const char *field, struct source *source)
 {
     struct frame_shape *shape = &source->shape;
@@ -71,6 +72,10 @@ static bool read_field(const char *field, struct source *source)
         source->rate = read_ratio(value);
     else if (*field == 'A')
         shape->pixel_aspect = read_ratio(value);
+    else if (*field == 'I')
+        source->origin.fields = *value == 't'   ? FIELDS_TOP_FIRST
+                                : *value == 'b' ? FIELDS_BOTTOM_FIRST
+                                                : FIELDS_NONE;
     else if (*field == 'C')
         return read_sampling(value, source);
     else if (strcmp(field, "XCOLORRANGE=FULL") == 0)
@@ -80,7 +85,7 @@ static bool read_field(const char *field, struct source *source)
     return true;
 }
 
-/* Consumes nothing, so that libav can still start at the beginning. */
+/* Consumes the header only if the rest can be read here, so that libav can still start with it. */
 static bool peek_header(struct y4m_source *y4m)
 {
     char line[LINE_BYTES + 1] = "", *rest;
@@ -99,7 +104,7 @@ static bool peek_header(struct y4m_source *y4m)
            io_read_all(y4m->descriptor, line, y4m->header_bytes) > 0;
 }
 
-/* The line may go on with parameters, which mean nothing here. */
+/* Reads the line before a frame. Any parameters after its word FRAME are skipped. */
 static bool read_frame_line(struct y4m_source *y4m)
 {
     char line[sizeof frame_line - 1] = "", *last = line + sizeof line - 1;

@@ -68,6 +68,13 @@ class MediaCase(Case):
                     frames.tobytes())
         return frames
 
+    def turn(self, source: str, target: str, degrees: int) -> None:
+        """Marks a copy as turned anticlockwise. FFmpeg 6 changed the option for that."""
+        if b"-display_rotation" in self.run_tool("ffmpeg", "-h", "long"):
+            self.ffmpeg(f"-display_rotation {degrees} -i {source} -c copy {target}")
+        else:
+            self.ffmpeg(f"-i {source} -c copy -metadata:s:v rotate={degrees} {target}")
+
     def probe(self, name: str, words: str = "-show_streams") -> Any:
         return json.loads(self.run_tool(
             "ffprobe", "-v", "error", "-of", "json", *words.split(), f"file:{name}"))
@@ -78,9 +85,15 @@ class MediaCase(Case):
 
     def play(self, name: str, width: int, height: int) -> Picture:
         """Each frame once, as ffmpeg shows it."""
-        video = self.ffmpeg(f"-i file:{name} -vsync passthrough -sws_flags {EXACT} "
+        video = self.ffmpeg(f"-i file:{name} -fps_mode passthrough -sws_flags {EXACT} "
                             "-f rawvideo -pix_fmt bgra -")
         return np.frombuffer(video, np.uint8).reshape(-1, height, width, 4)
+
+    def sound(self, name: str) -> Any:
+        """As a player has it: 8000 samples a second from time 0, with silence in any gap."""
+        return np.frombuffer(self.ffmpeg(
+            f"-copyts -i {name} -af aresample=8000:async=1:min_hard_comp=0.001:first_pts=0 "
+            "-ac 1 -f s16le -"), np.int16)
 
     def names(self, folder: str = ".") -> list[str]:
         return sorted(path.name for path in (self.folder / folder).iterdir())

@@ -103,6 +103,15 @@ class Streams(StreamCase):
                 self.assertIn(b"http://", result.stderr)
                 self.assertNotIn(PASSWORD.encode(), result.stderr)
 
+    def test_no_message_quotes_a_password_without_a_scheme(self) -> None:
+        for secret in (f"a:{PASSWORD}@127.0.0.1/live", f"a:it's {PASSWORD}@127.0.0.1",
+                       f"rtsp:/a:{PASSWORD}@127.0.0.1/", f"127.0.0.1/live?p={PASSWORD}",
+                       f"127.0.0.1:554/user=a&password={PASSWORD}"):
+            for arguments in (("-i", secret, "--wait"), (secret,), ("-i", "demo", "-o", secret)):
+                result = self.finish(*arguments)
+                self.assertNotEqual(0, result.returncode)
+                self.assertNotIn(PASSWORD.encode(), result.stderr)
+
     def test_one_picture(self) -> None:
         self.output_of("-i", self.serve("rtsp"), "--no-window", "-o", "a.png")
         self.assert_alike(SCENE, load(self.folder / "a.png"), 3)

@@ -6,7 +6,7 @@ from harness import TO_PIPE, ending_of, median, receive
 from media import EXACT, MediaCase, colours, load
 
 TAGS = {"bt709": "bt709", "bt601": "smpte170m", "bt2020": "bt2020nc"}
-VARYING = "-vf settb=1/1000,setpts=N*N*11+N*20 -vsync passthrough -enc_time_base 1/1000"
+VARYING = "-vf settb=1/1000,setpts=N*N*11+N*20 -fps_mode passthrough -enc_time_base 1/1000"
 
 
 def tagged(matrix: str, levels: str) -> str:
@@ -51,7 +51,7 @@ class Reading(MediaCase):
             frames = self.make_video(f"-pix_fmt {name} -crf 4 a.mp4", width, height)
             for turns in (1, 2, 3):
                 with self.subTest(name, turns=turns):
-                    self.ffmpeg(f"-i a.mp4 -c copy -metadata:s:v rotate={90 * turns} b.mp4")
+                    self.turn("a.mp4", "b.mp4", 90 * turns)
                     expected = np.rot90(frames, turns, (1, 2))
                     self.assert_alike(expected, self.play("b.mp4", *expected.shape[2:0:-1]))
                     self.assert_alike(expected, self.read("b.mp4"))
@@ -190,10 +190,7 @@ class Writing(MediaCase):
 
     def beep_after_first_frame(self, name: str) -> float:
         """Seconds, as a player has them."""
-        sound = np.frombuffer(self.ffmpeg(
-            f"-copyts -i {name} -af aresample=8000:async=1:min_hard_comp=0.001:first_pts=0 "
-            "-ac 1 -f s16le -"), np.int16)
-        return float(np.argmax(np.abs(sound) > 1000)) / 8000 - self.times(name)[0]
+        return float(np.argmax(np.abs(self.sound(name)) > 1000)) / 8000 - self.times(name)[0]
 
     def test_sound_stays_in_step(self) -> None:
         beep = "-f lavfi -i aevalsrc=gte(t\\,0.5)*sin(3000*t)/2:d=1.5:s=44100"
