@@ -75,7 +75,8 @@ def function_descriptors(number: int, function: Function, name: int) -> bytes:
             + descriptor("2B2HI2B", CLASS_INTERFACE, 1, 0x100, 13 + len(chain), 10**7, 1, streaming)
             + chain
             + descriptor("8B", 4, streaming, 0, 1, 14, 2, 0, 0)
-            + descriptor("3BHBxB3xBx", CLASS_INTERFACE, 1, 1, 14 + len(formats), endpoint, OUTLET, 1)
+            + descriptor("3BHBxB3xBx", CLASS_INTERFACE, 1, 1, 14 + len(formats), endpoint,
+                         OUTLET, 1)
             + formats
             + descriptor("3BHx", 5, endpoint, 2, 512))
 
