@@ -1,5 +1,7 @@
+#include "jpeg/jpeg.h"
+
+#include "jpeg/file.h"
 #include "jpeg/guard.h"
-#include "jpeg/picture.h"
 #include "jpeg/planes.h"
 
 static enum jpeg_result read_frame(struct jpeg_decompress_struct *jpeg, struct guard *guard,
@@ -27,7 +29,7 @@ static enum jpeg_result read_frame(struct jpeg_decompress_struct *jpeg, struct g
     if (jpeg->raw_data_out)
         planes_read(jpeg, *frame);
     else
-        picture_read_rows(jpeg, (*frame)->data);
+        jpeg_file_read_rows(jpeg, (*frame)->data);
     return JPEG_DECODED;
 }
 
@@ -46,5 +48,5 @@ static enum jpeg_result decode(const uint8_t *data, size_t bytes, struct pool *p
     return result;
 }
 
-const struct jpeg_module camfilter_jpeg = {
-    .decode = decode, .decompress = picture_decompress, .compress = picture_compress};
+const struct jpeg_module camfilter_jpeg = {.file = {jpeg_file_read, jpeg_file_write},
+                                           .decode = decode};

@@ -1,2 +1,2 @@
 pkg_check_modules(JPEG REQUIRED IMPORTED_TARGET libjpeg)
-add_module(jpeg PkgConfig::JPEG)
+add_module(jpeg picture PkgConfig::JPEG)

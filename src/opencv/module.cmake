@@ -11,7 +11,6 @@ endfunction()
 add_library(opencv_headers INTERFACE)
 target_include_directories(opencv_headers SYSTEM INTERFACE "${OPENCV_HEADERS}")
 add_opencv_module(opencv core videoio)
-add_opencv_module(opencv/codecs core imgcodecs imgproc)
 # OpenCV 5 has AKAZE among its optional parts.
 find_library(OPENCV_features2d opencv_features2d ${opencv_place})
 find_library(OPENCV_xfeatures2d opencv_xfeatures2d ${opencv_place})

@@ -1,47 +1,46 @@
-/* Picture files to BGRA and back. JPEG goes through libjpeg, which decodes to the same pixels as
- * OpenCV but reports damage, and PNG through png/png.h or libpng. The rest goes through OpenCV. */
+/* Picture files to BGRA and back. A file is read as its content says and written as its name says,
+ * by the module of that format. */
 #pragma once
 
-#include "base/frame.h"
-#include "picture/header.h"
+#include "picture/format.h"
 
-#define PICTURE_JPEG_EXTENSIONS ".jpg .jpeg .jpe .jfif"
-#define PICTURE_EXTENSIONS ".png " PICTURE_JPEG_EXTENSIONS " .webp .tif .tiff .bmp"
+/* The names of the pictures that can be written. */
+#define PICTURE_EXTENSIONS ".png .jpg .jpeg .jpe .jfif .webp .tif .tiff .bmp"
 
-/* Starts as zeros. One thread at a time. */
+/* The memory for reading or writing one file after another. Starts as zeros. One thread at a time.
+ */
 struct picture_codec {
-    const struct jpeg_module *jpeg;
-    const struct png_module *png;
-    const struct codecs_module *module;
-    struct opencv_codec *opencv;
-    struct buffer file, pixels, profile, tagged;
+    struct buffer file;
+    struct picture picture;
 };
 
-/* BGRA rows without padding, which last until the codec's next use. */
-struct picture {
-    struct picture_header header;
-    struct frame_shape shape;
-    const uint8_t *data;
-    bool gray, deep; /* the file has one channel; more than 8 bits in each */
+/* Whether its name is that of a picture, in any format. */
+bool picture_has_extension(const char *path);
+/* Whether a file is a picture by its content or its name, even one that cannot be read. */
+bool picture_is_in(const char *path);
+/* Whether a file that is given alone is read as a picture. An animated GIF is a video then. */
+bool picture_is_meant(const char *path);
+
+/* Fills the codec's `picture`. It is `transparent` only if some pixel is. */
+bool picture_read(struct picture_codec *codec, const char *path, struct error *error);
+/* Fills all of the codec's `picture` but its pixels. */
+bool picture_describe(struct picture_codec *codec, const char *path, struct error *error);
+
+/* Whether the picture's colour profile says more than that it is sRGB, which is assumed anyway. */
+bool picture_needs_profile(const struct picture *picture);
+
+/* What an output format cannot hold of a picture. */
+struct picture_losses {
+    bool transparency, profile, date;
 };
 
-/* A picture that is over the size limit is refused before it is allocated. */
-bool picture_read(struct picture_codec *codec, const char *path, struct picture *picture,
-                  struct error *error);
+/* Encodes a BGRA frame into the codec's `file`, in the format that `path` is named like. A frame
+ * that came from a picture keeps that one's profile and date, and any other gets `date`. */
+bool picture_encode(struct picture_codec *codec, const struct frame *frame, const char *date,
+                    const char *path, struct picture_losses *losses, struct error *error);
 
-/* It lasts until the codec's next use. */
-struct picture_file {
-    const struct buffer *contents;
-    const char *lost; /* what its kind cannot hold, as in "transparency"; or NULL */
-};
-
-/* Encodes a BGRA frame in the kind that `path` is named like. A frame that came from a picture
- * keeps that one's colour profile. */
-bool picture_encode(struct picture_codec *codec, const struct frame *frame, const char *path,
-                    struct picture_file *file, struct error *error);
-
-/* A folder's pictures are decoded, and encoded, on several threads with a codec each. This many
- * suit the processors, and the memory that pictures of this size take. */
+/* A folder's pictures are decoded, and encoded, on several threads with a codec each. This gives
+ * the number that suits the processors, and the memory that pictures of this size take. */
 enum { PICTURE_MAX_CODECS = 8 };
 int picture_count_codecs(struct frame_shape shape);
 

@@ -2,21 +2,33 @@
  * profile of the one that was read to look the same. */
 #pragma once
 
-#include "base/buffer.h"
+#include "picture/format.h"
 
-/* A larger one is a printer's. */
-enum { PROFILE_MAX_BYTES = 1 << 20 };
+/* The x and y of white, red, green and blue. */
+struct primaries {
+    double xy[8];
+};
 
-/* These two fill a buffer of that capacity, and do nothing for NULL. */
-void profile_append(struct buffer *profile, const uint8_t *data, size_t bytes);
-/* From the contents of a PNG's iCCP chunk. */
-void profile_inflate(struct buffer *profile, const uint8_t *data, size_t bytes);
+/* For a code of ITU-T H.273. One that is unknown gives those of sRGB. */
+struct primaries profile_primaries(int code);
 
-/* Whether it is whole, and describes this sort of pixel. */
-bool profile_suits(const struct buffer *profile, bool gray);
-/* Whether it only says what is assumed without one. */
-bool profile_is_srgb(const struct buffer *profile);
+/* For files that describe their colours with numbers. Makes no profile where those are as good as
+ * sRGB. `gamma` is the exponent that gives light, or 0 for the curve of sRGB. */
+bool profile_make(struct picture *picture, struct primaries primaries, double gamma,
+                  struct error *error);
 
-/* Makes `tagged` a copy of a JPEG or PNG `file` that has the profile. */
-bool profile_embed(const struct buffer *profile, const struct buffer *file, struct buffer *tagged,
-                   struct error *error);
+/* The same for codes of ITU-T H.273. A profile that the picture has already stays, unless the codes
+ * mean HDR: that is tone-mapped to ordinary colours, and so needs none. */
+bool profile_follow_codes(struct picture *picture, int primaries, int transfer,
+                          struct error *error);
+
+/* Turns CMYK into colours: through the picture's profile, which it then removes, since no output
+ * holds inks; or without a profile, by subtracting the inks from white. */
+struct inks {
+    void *transform;
+};
+
+struct inks inks_open(struct picture *picture);
+/* Works in place, on 4 bytes a pixel, and gives opaque BGRA. */
+void inks_to_bgra(struct inks inks, uint8_t *pixels, size_t count);
+void inks_close(struct inks inks);

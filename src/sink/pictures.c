@@ -3,12 +3,12 @@
 #include "picture/picture.h"
 #include "sink/exposure.h"
 #include "sink/partial_file.h"
+#include "sink/picture_folder.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
-/* One picture, which is its thread's until that is joined. */
+/* A picture that is being written. Only its thread may touch it until that is joined. */
 struct saving {
     struct thread thread;
     struct picture_sink *owner;
@@ -24,24 +24,38 @@ struct picture_sink {
     struct sink_params params;
     struct saving savings[PICTURE_MAX_CODECS];
     long frames;
-    atomic_bool loss_said;
+    atomic_bool transparency_said, profile_said, date_said;
+    bool renaming_said;
 
     struct exposure exposure;
-    struct frame *unsettled; /* the best there is, should the run end early */
+    struct frame *unsettled; /* the newest frame while a camera's exposure settles */
 };
+
+static void say_loss(const struct partial_file *partial, atomic_bool *said, const char *what)
+{
+    if (!atomic_exchange(said, true))
+        log_write(partial->log, LOG_NOTICE, "'%s' is written without the picture's %s%s",
+                  partial->name.text, what,
+                  path_has_extension(partial->name.text, ".png") ? "" : "; a .png keeps it");
+}
 
 static bool encode_and_write(struct saving *saving, struct error *error)
 {
-    struct picture_file file;
+    struct picture_sink *owner = saving->owner;
     struct partial_file *partial = &saving->partial;
-    if (!picture_encode(&saving->codec, saving->frame, partial->name.text, &file, error) ||
+    struct picture_losses lost;
+    if (!picture_encode(&saving->codec, saving->frame, owner->params.origin.date,
+                        partial->name.text, &lost, error) ||
         !partial_file_begin(partial, error))
         return false;
-    if (file.lost && !atomic_exchange(&saving->owner->loss_said, true))
-        log_write(partial->log, LOG_NOTICE,
-                  "'%s' is written without the picture's %s; a .png keeps it", partial->name.text,
-                  file.lost);
-    bool written = partial_file_write(partial, file.contents->data, file.contents->bytes, error);
+    if (lost.transparency)
+        say_loss(partial, &owner->transparency_said, "transparency");
+    if (lost.profile)
+        say_loss(partial, &owner->profile_said, "colour profile");
+    if (lost.date)
+        say_loss(partial, &owner->date_said, "date");
+    const struct buffer *file = &saving->codec.file;
+    bool written = partial_file_write(partial, file->data, file->bytes, error);
     return partial_file_end(partial, written ? SINK_COMPLETE : SINK_ABANDONED, error) && written;
 }
 
@@ -64,7 +78,7 @@ static bool begin(struct saving *saving, struct frame *frame, const char *path, 
     return false;
 }
 
-/* Waits for the picture, if there is one. */
+/* Waits until the picture that was begun here last is written. */
 static bool finish(struct saving *saving, struct error *error)
 {
     bool begun = saving->thread.running;
@@ -74,10 +88,10 @@ static bool finish(struct saving *saving, struct error *error)
     return !begun || !saving->failed;
 }
 
-static bool save(struct picture_sink *pictures, struct frame *frame, struct error *error)
+static bool save(struct picture_sink *pictures, struct frame *frame, const char *path,
+                 struct error *error)
 {
-    return begin(pictures->savings, frame, pictures->params.name, error) &&
-           finish(pictures->savings, error);
+    return begin(pictures->savings, frame, path, error) && finish(pictures->savings, error);
 }
 
 static bool write_picture(struct sink *sink, struct frame *frame, struct error *error)
@@ -89,40 +103,51 @@ static bool write_picture(struct sink *sink, struct frame *frame, struct error *
         return true;
     }
     sink->full = true;
-    return save(pictures, frame, error);
+    return save(pictures, frame, pictures->params.name, error);
 }
 
-/* Pictures keep their names and kinds. Other frames are numbered. */
-static bool path_for(const struct sink_params *params, const char *file, long number,
-                     struct path *path, struct error *error)
+/* An earlier run's frames are removed only once the first new frame is written, so that a run
+ * which fails at once loses nothing. Without -y, they stop the run before it writes. */
+static bool save_first_frame(struct picture_sink *pictures, struct frame *frame, const char *path,
+                             struct error *error)
 {
-    char numbered[32];
-    snprintf(numbered, sizeof numbered, "%06ld.png", number);
-    return path_join(path, params->name, file ? path_name(file) : numbered, error);
+    const struct sink_params *params = &pictures->params;
+    return (params->overwrite || picture_folder_clear(params, error)) &&
+           save(pictures, frame, path, error) &&
+           (!params->overwrite || picture_folder_clear(params, error));
 }
 
 static bool write_into_folder(struct sink *sink, struct frame *frame, struct error *error)
 {
     struct picture_sink *pictures = (struct picture_sink *)sink;
-    /* Live, one thread leaves the other processors to the preview. */
+    const struct sink_params *params = &pictures->params;
+    /* A live run encodes on one thread, which leaves the other processors to the preview. */
     int at_once = sink->live ? 1 : picture_count_codecs(frame->shape);
     struct saving *saving = &pictures->savings[pictures->frames % at_once];
+    const char *file = sink->live ? NULL : frame->file;
+    bool first = pictures->frames++ == 0;
     struct path path;
-    return finish(saving, error) &&
-           (pictures->frames++ > 0 || path_make_folder(pictures->params.name, error)) &&
-           path_for(&pictures->params, sink->live ? NULL : frame->file, pictures->frames, &path,
-                    error) &&
-           begin(saving, frame, path.text, error) && (!sink->live || finish(saving, error));
+    if (!finish(saving, error) || (first && !path_make_folder(params->name, error)) ||
+        !picture_folder_path(params, file, pictures->frames, &path, error))
+        return false;
+    if (file && !pictures->renaming_said && !path_has_extension(file, PICTURE_EXTENSIONS)) {
+        log_write(params->log, LOG_NOTICE, "pictures such as '%s' are written as PNG: '%s'", file,
+                  path.text);
+        pictures->renaming_said = true;
+    }
+    if (first && !file)
+        return save_first_frame(pictures, frame, path.text, error);
+    return begin(saving, frame, path.text, error) && (!sink->live || finish(saving, error));
 }
 
 static bool close_sink(struct sink *sink, enum sink_ending ending, struct error *error)
 {
     struct picture_sink *pictures = (struct picture_sink *)sink;
     bool saved = !pictures->unsettled || ending != SINK_COMPLETE ||
-                 save(pictures, pictures->unsettled, error);
+                 save(pictures, pictures->unsettled, pictures->params.name, error);
     frame_release(&pictures->unsettled);
     for (int i = 0; i < PICTURE_MAX_CODECS; i++) {
-        /* Of pictures that fail together, one is enough to tell. */
+        /* A broken sink has reported a failure already, and later ones mostly share its cause. */
         saved &= finish(&pictures->savings[i], error) || sink->broken;
         picture_codec_close(&pictures->savings[i].codec);
     }
@@ -138,9 +163,10 @@ static struct sink *create(const struct sink_params *params, bool single, struct
     pictures->params = *params;
     for (int i = 0; i < PICTURE_MAX_CODECS; i++)
         pictures->savings[i].owner = pictures;
+    /* Alpha is asked for in every format: picture_encode() flattens it where it must. */
     pictures->sink = (struct sink){.write = single ? write_picture : write_into_folder,
                                    .close = close_sink,
-                                   .shape.format = PIXEL_BGRA,
+                                   .shape = {.format = PIXEL_BGRA, .transparent = true},
                                    .single = single,
                                    .on_disk = true};
     return &pictures->sink;
@@ -164,7 +190,8 @@ static bool check_folder(const struct sink_params *params, struct error *error)
     for (int i = 0; i < (origin->pictures ? origin->file_count : 1); i++) {
         struct path path;
         struct partial_file partial;
-        if (!path_for(params, origin->pictures ? origin->files[i] : NULL, 1, &path, error) ||
+        if (!picture_folder_path(params, origin->pictures ? origin->files[i] : NULL, 1, &path,
+                                 error) ||
             !partial_file_plan(&partial, path.text, params, error))
             return false;
     }

@@ -1,5 +1,6 @@
 /* All frames as one array of N x H x W x C floats, in NumPy's .npy format, version 1.0. */
 #include "base/io.h"
+#include "picture/picture.h"
 #include "sink/partial_file.h"
 
 #include <errno.h>
@@ -8,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Room for any count of frames, and a multiple of 64, as the format asks. */
+/* The header has room for any count of frames, and is a multiple of 64 bytes, as NumPy asks. */
 enum { HEADER_BYTES = 128, PREFIX_BYTES = 10 };
 
 struct tensor {
@@ -16,6 +17,8 @@ struct tensor {
     struct partial_file partial;
     struct frame_shape shape; /* of the first frame */
     long frames;
+    struct picture_codec codec;
+    bool profile_said;
 };
 
 static bool write_header(struct tensor *tensor, struct error *error)
@@ -40,7 +43,19 @@ static bool begin(struct tensor *tensor, const struct frame *frame, struct error
            partial_file_write(&tensor->partial, (char[HEADER_BYTES]){0}, HEADER_BYTES, error);
 }
 
-/* The header follows each frame, so that a recording can be loaded whenever it stops. */
+static void say_lost_profile(struct tensor *tensor, const char *file)
+{
+    struct error told_by_source;
+    if (!file || tensor->profile_said || !picture_describe(&tensor->codec, file, &told_by_source) ||
+        !picture_needs_profile(&tensor->codec.picture))
+        return;
+    log_write(tensor->partial.log, LOG_NOTICE,
+              "'%s' holds the stored levels of pictures such as '%s', without their colour profile",
+              tensor->partial.name.text, file);
+    tensor->profile_said = true;
+}
+
+/* The header is rewritten after each frame, so that a recording can be loaded whenever it stops. */
 static bool write_frame(struct sink *sink, struct frame *frame, struct error *error)
 {
     struct tensor *tensor = (struct tensor *)sink;
@@ -53,6 +68,7 @@ static bool write_frame(struct sink *sink, struct frame *frame, struct error *er
                           "one size with a filter such as resize=224x224",
                           frame->file ? frame->file : "a frame", shape.width, shape.height,
                           tensor->partial.name.text, first.width, first.height);
+    say_lost_profile(tensor, frame->file);
     tensor->frames++;
     return partial_file_write(&tensor->partial, frame->data, frame_shape_bytes(shape), error) &&
            write_header(tensor, error) &&
@@ -63,6 +79,7 @@ static bool close_sink(struct sink *sink, enum sink_ending ending, struct error 
 {
     struct tensor *tensor = (struct tensor *)sink;
     bool ended = partial_file_end(&tensor->partial, ending, error);
+    picture_codec_close(&tensor->codec);
     free(tensor);
     return ended;
 }
@@ -83,7 +100,7 @@ struct sink *tensor_open(const struct sink_params *params, struct error *error)
         free(tensor);
         return NULL;
     }
-    /* Black bars round some of its pictures would spoil a batch unnoticed. */
+    /* Pictures are not fitted to the first one's size: black bars would spoil a batch unnoticed. */
     tensor->sink =
         (struct sink){.write = write_frame,
                       .close = close_sink,

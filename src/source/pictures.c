@@ -16,12 +16,11 @@
  * keys act on the one that is up. */
 enum { SHOWINGS = 10 };
 
-/* One picture, which is its thread's until that is joined. */
+/* A picture that is being read. Only its thread may touch it until that is joined. */
 struct reading {
     struct thread thread;
     const char *path;
     struct picture_codec codec;
-    struct picture picture;
     bool good;
     struct error error;
 };
@@ -36,16 +35,16 @@ struct pictures {
     struct reading readings[PICTURE_MAX_CODECS];
     int at_once; /* how many of them take the paths in turn */
     int bad;     /* how many could not be read */
-    bool looped; /* all have been tried, and spoken of */
+    bool looped; /* all have been read once, so their messages are not repeated */
     bool deep_said;
 };
 
 static void remark(struct pictures *pictures, const struct reading *reading)
 {
-    if (reading->picture.deep && !pictures->deep_said)
+    if (reading->codec.picture.deep && !pictures->deep_said)
         source_say_depth(pictures->log, reading->path);
-    pictures->deep_said |= reading->picture.deep;
-    if (reading->picture.header.more && !pictures->looped)
+    pictures->deep_said |= reading->codec.picture.deep;
+    if (reading->codec.picture.several && !pictures->looped)
         log_write(pictures->log, LOG_NOTICE, "'%s' holds several pictures; only its first is read",
                   reading->path);
 }
@@ -53,8 +52,7 @@ static void remark(struct pictures *pictures, const struct reading *reading)
 static void *decode(void *argument)
 {
     struct reading *reading = argument;
-    reading->good =
-        picture_read(&reading->codec, reading->path, &reading->picture, &reading->error);
+    reading->good = picture_read(&reading->codec, reading->path, &reading->error);
     return NULL;
 }
 
@@ -63,7 +61,7 @@ static struct reading *reading_for(struct pictures *pictures, int index)
     return &pictures->readings[index % pictures->at_once];
 }
 
-/* Starts on the next pictures, but for those that are there already. */
+/* Starts decoding those of the next pictures that are not decoded or under way already. */
 static bool read_ahead(struct pictures *pictures, struct error *error)
 {
     int end = min_int(pictures->next + pictures->at_once, pictures->count);
@@ -72,10 +70,7 @@ static bool read_ahead(struct pictures *pictures, struct error *error)
         if (reading->path == pictures->paths[i])
             continue;
         reading->path = pictures->paths[i];
-        /* OpenCV keeps some memory for each thread that ever used it, and a live run has no end. */
-        if (pictures->source.live)
-            decode(reading);
-        else if (!thread_start(&reading->thread, "picture", decode, reading, error))
+        if (!thread_start(&reading->thread, "picture", decode, reading, error))
             return false;
     }
     return true;
@@ -107,7 +102,7 @@ static enum source_result prepare(struct pictures *pictures, struct error *error
 
 static struct frame_shape upright_shape(const struct picture *picture)
 {
-    return orientation_apply(picture->header.orientation, picture->shape);
+    return orientation_apply(picture->orientation, picture->shape);
 }
 
 static enum source_result read_frame(struct source *source, struct pool *pool,
@@ -118,11 +113,11 @@ static enum source_result read_frame(struct source *source, struct pool *pool,
     enum source_result prepared = prepare(pictures, error);
     if (prepared != SOURCE_FRAME)
         return prepared;
-    const struct picture *picture = &reading_for(pictures, pictures->next)->picture;
+    const struct picture *picture = &reading_for(pictures, pictures->next)->codec.picture;
     struct frame *frame = pool_acquire(pool, upright_shape(picture), error);
     if (!frame)
         return SOURCE_FAILED;
-    orientation_copy(picture->header.orientation, picture->data, picture->shape.width * 4, 4,
+    orientation_copy(picture->orientation, picture->pixels.data, picture->shape.width * 4, 4,
                      frame->data, frame_shape_layout(frame->shape).planes[0]);
     frame->file = pictures->paths[pictures->next];
     bool showing = source->live && !pictures->rate_given;
@@ -196,14 +191,15 @@ static bool add_entries(struct pictures *pictures, const char *folder,
         struct path path;
         if (!path_join(&path, folder, entries[i]->d_name, error))
             return false;
-        if (!path_has_extension(path.text, PICTURE_EXTENSIONS) || path_is_folder(path.text))
+        if (!picture_is_in(path.text))
             stray = entries[i]->d_name;
         else if (!add(pictures, path.text, error))
             return false;
     }
     if (pictures->count == 0)
-        return error_fail(error, "'%s' holds no pictures; give a folder with files named %s",
-                          folder, PICTURE_EXTENSIONS);
+        return error_fail(
+            error, "'%s' holds no pictures; give a folder of PNG, JPEG or other picture files",
+            folder);
     if (stray)
         log_write(pictures->log, LOG_NOTICE, "skipping what is no picture in '%s': '%s'%s", folder,
                   stray, count - pictures->count > 1 ? " and more" : "");
@@ -257,11 +253,14 @@ struct source *pictures_open(const struct source_params *params, struct error *e
         close_source(source);
         return NULL;
     }
-    source->shape = upright_shape(&pictures->readings[0].picture);
+    const struct picture *first = &pictures->readings[0].codec.picture;
+    source->shape = upright_shape(first);
     source->origin = (struct origin){.files = (const char *const *)pictures->paths,
                                      .file_count = pictures->count,
                                      .pictures = true,
                                      .folder = pictures->folder,
                                      .frames = pictures->count};
+    if (!pictures->folder)
+        snprintf(source->origin.date, sizeof source->origin.date, "%s", first->date);
     return source;
 }

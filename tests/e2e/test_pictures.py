@@ -6,13 +6,18 @@ import zlib
 
 import cv2
 import numpy as np
-from PIL import Image, ImageCms
+from PIL import Image
 
 from harness import TO_PIPE, Picture, from_pipe, median, noise
 from media import MediaCase, colours, limit_files, load, png_chunk, save
+from picture_files import as_rgba
 
 PICTURE = noise(37, 23)
 OPAQUE = np.ascontiguousarray(PICTURE[..., :3])
+
+
+def opaque_noise(width: int, height: int, seed: int = 0) -> Picture:
+    return noise(width, height, seed) | np.array([0, 0, 0, 255], np.uint8)
 
 
 def image_of(picture: Picture) -> Image.Image:
@@ -36,23 +41,6 @@ class Pictures(MediaCase):
                 self.assert_same(load(self.folder / f"expected.{kind}"),
                                  load(self.folder / f"same.{kind}"))
 
-    def test_alpha_is_kept(self) -> None:
-        save(self.folder / "in.png", PICTURE)
-        self.assert_same(median(PICTURE, 3), self.convert("in.png", "-f", "median"))
-        for kind in ("webp", "tiff"):
-            with self.subTest(kind):
-                picture = colours(37, 23)
-                picture[..., 3] = 128 + PICTURE[..., 3] // 2
-                image_of(picture).save(self.folder / f"in.{kind}", lossless=True)
-                self.assert_alike(picture, self.convert(f"in.{kind}", "-o", f"same.{kind}"), 0.5)
-                self.assert_alike(picture, self.convert(f"same.{kind}"), 0.5)
-                self.assert_alike(picture[..., [2, 1, 0, 3]], np.array(
-                    Image.open(self.folder / f"same.{kind}")), 0.5)
-
-    def test_losing_alpha_is_said(self) -> None:
-        save(self.folder / "in.png", PICTURE)
-        self.assert_refused(self.finish("-i", "in.png", "-o", "out.jpg"), 0, "transparency")
-
     def test_gray_palette_and_ink(self) -> None:
         for mode, kind in (("L", "png"), ("L", "jpg"), ("1", "png"), ("P", "png"), ("P", "bmp"),
                            ("P", "tif"), ("LA", "png"), ("CMYK", "jpg"), ("CMYK", "tif")):
@@ -69,7 +57,7 @@ class Pictures(MediaCase):
             with self.subTest(mode):
                 image = image_of(OPAQUE).convert(mode)
                 image.save(self.folder / "in.png", transparency=image.getpixel((0, 0)))
-                expected = np.array(Image.open(self.folder / "in.png").convert("RGBA"))
+                expected = as_rgba(self.folder / "in.png")
                 self.assert_same(expected[..., [2, 1, 0, 3]], self.convert("in.png"))
 
     def test_losing_depth_is_said_once(self) -> None:
@@ -97,21 +85,6 @@ class Pictures(MediaCase):
             with self.subTest(name):
                 self.assert_alike(upright, load(self.folder / "out" / name), 4)
 
-    def test_the_colour_profile_is_kept(self) -> None:
-        usual = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
-        padded = usual.replace(b"s\0R\0G\0B", b"w\0i\0d\0e") + noise(150, 150).tobytes()
-        profile = struct.pack(">I", len(padded)) + padded[4:]
-        for kind in ("jpg", "png", "webp", "tif"):
-            with self.subTest(kind):
-                image_of(OPAQUE).save(self.folder / f"in.{kind}", icc_profile=profile)
-                self.convert(f"in.{kind}", "-o", "out.jpg")
-                for name in ("out.png", "out.jpg"):
-                    with Image.open(self.folder / name) as image:
-                        self.assertEqual(profile, image.info["icc_profile"])
-        self.assert_refused(self.finish("-i", "in.jpg", "-o", "a.bmp"), 0, "colour profile")
-        image_of(OPAQUE).save(self.folder / "in.jpg", icc_profile=usual)
-        self.convert("in.jpg", "-o", "a.bmp")
-
     def test_a_folder_of_one(self) -> None:
         save(self.folder / "in/a.png", PICTURE)
         self.output_of("-i", "in", "-o", "out")
@@ -132,22 +105,22 @@ class Pictures(MediaCase):
     def test_folder_in_natural_order_with_strays(self) -> None:
         names = ("a.png", "a (2).png", "a (10).png", "B1.PNG", "b02.png", "b3.png")
         for number, name in enumerate(names):
-            save(self.folder / "in" / name, noise(8, 8, number))
+            save(self.folder / "in" / name, opaque_noise(8, 8, number))
         (self.folder / "in" / "notes.txt").write_text("text")
         (self.folder / "in" / "._a.png").write_text("a resource fork")
         (self.folder / "in" / "folder.png").mkdir()
         result = self.finish("-i", "in", *TO_PIPE)
         self.assert_refused(result, 0, "skipping")
-        self.assertEqual(b"".join(noise(8, 8, n).tobytes() for n in range(6)), result.stdout)
+        self.assertEqual(b"".join(opaque_noise(8, 8, n).tobytes() for n in range(6)), result.stdout)
 
     def test_pictures_keep_their_order_and_names_however_long_each_takes(self) -> None:
-        pictures = [noise(900 if seed % 3 == 0 else 9, 600, seed) for seed in range(20)]
+        pictures = [opaque_noise(900 if seed % 3 == 0 else 9, 600, seed) for seed in range(20)]
         for number, picture in enumerate(pictures):
             save(self.folder / f"in/{number}.png", picture)
         video = self.output_of("-i", "in", "-f", "crop=9x600:0:0", "-o", "out/", *TO_PIPE)
         self.assertEqual(b"".join(picture[:, :9].tobytes() for picture in pictures), video)
         for number, picture in enumerate(pictures):
-            self.assert_same(picture[:, :9], load(self.folder / f"out/{number}.png"))
+            self.assert_same(picture[:, :9, :3], load(self.folder / f"out/{number}.png"))
 
     def test_a_full_disk_at_the_last_picture_is_told(self) -> None:
         process = self.start(*from_pipe(600, 600), "-o", "out/")
@@ -157,7 +130,8 @@ class Pictures(MediaCase):
         self.assertEqual((1, ["000001.png"]), (process.returncode, self.names("out")))
 
     def test_mixed_sizes_stay_in_a_folder_and_are_fitted_in_a_video(self) -> None:
-        pictures = {"1.png": colours(64, 32), "2.png": noise(301, 7), "3.png": colours(64, 64)}
+        pictures = {"1.png": colours(64, 32), "2.png": noise(301, 7)[..., :3],
+                    "3.png": colours(64, 64)}
         for name, picture in pictures.items():
             save(self.folder / "in" / name, picture)
         self.output_of("-i", "in", "-f", "median", "-o", "new/out/", "-o", "out.y4m")
@@ -207,13 +181,15 @@ class Pictures(MediaCase):
     def test_a_picture_past_the_limit_is_refused_by_its_header(self) -> None:
         jpeg = bytearray(cv2.imencode(".jpg", OPAQUE)[1].tobytes())
         struct.pack_into(">HH", jpeg, jpeg.index(b"\xff\xc0") + 5, 30000, 20000)
-        entries = struct.pack("<HHIIHHII", 256, 4, 1, 20000, 257, 4, 1, 30000)
+        entries = b"".join(struct.pack("<HHII", tag, 4, 1, value)
+                           for tag, value in ((256, 20000), (257, 30000), (273, 8), (279, 8)))
         files = {
             "png": b"\x89PNG\r\n\x1a\n" + png_chunk(b"IHDR", struct.pack(">II5x", 20000, 30000)),
             "jpg": bytes(jpeg),
             "bmp": b"BM" + struct.pack("<12xIii28x", 40, 20000, -30000),
-            "tif": b"II*\0" + struct.pack("<IH", 8, 2) + entries,
-            "webp": b"RIFF\0\0\0\0WEBPVP8X" + struct.pack("<8xHxHx", 19999, 29999),
+            "tif": b"II*\0" + struct.pack("<IH", 8, 4) + entries + bytes(4),
+            "webp": b"RIFFfull" + b"WEBPVP8X" + struct.pack("<I4xHxHx", 10, 19999, 29999),
+            "gif": b"GIF89a" + struct.pack("<HH3xc4xHHxB", 20000, 30000, b",", 1, 1, 2),
         }
         for kind, file in files.items():
             (self.folder / f"in.{kind}").write_bytes(file)

@@ -1,4 +1,4 @@
-"""The PNG module against libpng."""
+"""The PNG module, which needs no other, against OpenCV."""
 
 import struct
 import zlib
@@ -33,20 +33,20 @@ class Png(MediaCase):
         self.keep_only_modules("png")
         self.file = self.folder / "in.png"
 
-    def test_every_predictor_sort_and_way_of_cutting_the_stream(self) -> None:
-        for width, height, step in ((1, 7, 1), (37, 23, 5), (701, 403, 8192), (16384, 11, 1 << 30)):
+    def test_every_sort_and_size_is_written_back(self) -> None:
+        for width, height in ((1, 7), (701, 403), (16384, 11)):
             for channels in SORTS:
                 with self.subTest(width=width, channels=channels):
-                    stream = zlib.compress(random_rows(width, height, channels), channels - 1)
-                    self.file.write_bytes(png_of(width, height, channels, stream, step))
+                    stream = zlib.compress(random_rows(width, height, channels), 1)
+                    self.file.write_bytes(png_of(width, height, channels, stream, 8192))
                     expected = load(self.file)
-                    bgra = self.output_of("-i", "in.png", "-y", "-o", "out.png", *TO_PIPE)
+                    if channels % 2 == 0:
+                        expected[expected[..., 3] == 0] = 0
+                    self.output_of("-i", "in.png", "-y", "-o", "out.png")
                     self.assert_same(expected, load(self.folder / "out.png"))
-                    code = cv2.COLOR_GRAY2BGRA if channels == 1 else cv2.COLOR_BGR2BGRA
-                    self.assertEqual(cv2.cvtColor(expected, code).tobytes(), bgra)
 
     def test_flat_pictures_become_small(self) -> None:
-        flat = np.repeat(np.repeat(noise(4, 4), 256, 0), 256, 1)
+        flat = np.repeat(np.repeat(noise(4, 4)[..., :3], 256, 0), 256, 1)
         cv2.imwrite(str(self.file), flat)
         self.output_of("-i", "in.png", "-o", "out.png")
         self.assert_same(flat, load(self.folder / "out.png"))

@@ -22,8 +22,9 @@ add_wrappers(libav PkgConfig::LIBAV)
 
 if(CAMFILTER_SANITIZER STREQUAL address)
   target_link_libraries(camfilter PRIVATE wrap_libc wrap_opencl)
-  target_link_libraries(jpeg_module PRIVATE wrap_libc)
-  target_link_libraries(png_module PRIVATE wrap_libc)
+  foreach(format jpeg png tiff webp heif avif gif bitmap)
+    target_link_libraries(${format}_module PRIVATE wrap_libc)
+  endforeach()
   target_link_libraries(libav_module PRIVATE wrap_libc wrap_libav)
   add_python_test(faults "${CMAKE_CURRENT_SOURCE_DIR}" test_faults)
   set_tests_properties(faults PROPERTIES LABELS sanitized COST 1000) # the longest starts first

@@ -108,10 +108,13 @@ class Converting(Scene):
     def test_pictures_with_a_profile(self) -> None:
         (self.folder / "in").mkdir()
         profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
-        for name in ("a.jpg", "b.png"):
+        exif = Image.Exif()
+        exif[0x8769] = {0x9003: "2021:06:05 14:03:02"}
+        names = ("a.jpg", "b.png", "c.tif", "d.webp")
+        for name in names:
             Image.fromarray(colours(16, 8)[..., :3]).save(self.folder / "in" / name,
-                                                          icc_profile=profile)
-        self.fail_each("-i", "in", "-o", "out", outputs=("a.jpg", "b.png"))
+                                                          icc_profile=profile, exif=exif.tobytes())
+        self.fail_each("-i", "in", "-o", "out", outputs=names)
 
     def test_video_with_sound(self) -> None:
         self.make_video("-f lavfi -i sine=d=0.1 -pix_fmt yuv410p -c:v ffv1 -c:a flac a.mkv",

@@ -1,29 +1,30 @@
-/* The header of a picture file, its colour profile, and a PNG's pixels. */
+/* A picture file in any format is read or refused with a message, and its date is well-formed. */
 #include "fuzz.h"
-#include "picture/png_reader.h"
-#include "picture/profile.h"
+#include "picture/exif.h"
+#include "picture/picture.h"
+
+#include <string.h>
 
 enum { MAX_SIDE = 256 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
 {
-    static uint8_t room[PROFILE_MAX_BYTES];
-    struct buffer profile = {.data = room, .capacity = sizeof room};
-    const struct buffer file = {(uint8_t *)data, bytes, bytes};
-    struct picture picture = {0};
-    const struct picture_header *header = &picture.header;
-    if (!picture_header_read(&file, &profile, &picture.header))
-        return 0;
-    REQUIRE(header->width >= 0 && header->height >= 0, "%dx%d\n", header->width, header->height);
-    REQUIRE(!(profile_suits(&profile, true) && profile_suits(&profile, false)), "both\n");
-    if (header->kind != PICTURE_PNG || header->width > MAX_SIDE || header->height > MAX_SIDE)
-        return 0;
-    picture.shape = (struct frame_shape){
-        .format = PIXEL_BGRA, .width = header->width, .height = header->height};
-    struct buffer pixels = {0};
+    fuzz_confine(data, 0);
+    fuzz_write_file("picture", data, bytes);
+    struct picture_codec codec = {0};
+    const struct picture *picture = &codec.picture;
     struct error error = {0};
-    if (!png_reader_decode(&file, &pixels, &picture, &error))
+    bool good = picture_describe(&codec, "picture", &error);
+    /* The size of PNM and QOI is not known yet, and may be vast. */
+    if (good && picture->shape.width > 0 && picture->shape.width <= MAX_SIDE &&
+        picture->shape.height <= MAX_SIDE)
+        good = picture_read(&codec, "picture", &error);
+    if (!good)
         laws_check_refusal(&error);
-    buffer_free(&pixels);
+    struct picture copy = {0};
+    struct exif_date date = exif_date_of(picture);
+    exif_set_date(&copy, &date);
+    REQUIRE(strcmp(copy.date, picture->date) == 0, "%s became %s\n", picture->date, copy.date);
+    picture_codec_close(&codec);
     return 0;
 }

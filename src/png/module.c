@@ -1,3 +1,0 @@
-#include "png/format.h"
-
-const struct png_module camfilter_png = {.decompress = png_decompress, .compress = png_compress};
