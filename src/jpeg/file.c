@@ -20,15 +20,32 @@ static jpeg_saved_marker_ptr find_marker(const struct jpeg_decompress_struct *jp
     return marker;
 }
 
-/* As in an MJPEG video. Photos that carry a depth map or a preview so say it in an MPF marker. */
+/* For a decoder that has read the header. NULL if the picture has no end marker. */
+static const uint8_t *find_end(const struct jpeg_decompress_struct *jpeg)
+{
+    return memmem(jpeg->src->next_input_byte, jpeg->src->bytes_in_buffer, "\xff\xd9", 2);
+}
+
+/* One does in an MJPEG video. A photo that a depth map or a preview follows has an MPF marker. */
 static bool another_picture_follows(const struct jpeg_decompress_struct *jpeg)
 {
     enum { MAX_GAP = 256 };
-    const uint8_t *scan = jpeg->src->next_input_byte;
-    const uint8_t *end = memmem(scan, jpeg->src->bytes_in_buffer, "\xff\xd9", 2);
-    size_t rest = end ? jpeg->src->bytes_in_buffer - (size_t)(end - scan) : 0;
-    return end && !find_marker(jpeg, "MPF") &&
-           memmem(end, rest < MAX_GAP ? rest : MAX_GAP, "\xff\xd8\xff", 3);
+    const uint8_t *end = find_end(jpeg);
+    if (!end || find_marker(jpeg, "MPF"))
+        return false;
+    size_t rest = jpeg->src->bytes_in_buffer - (size_t)(end - jpeg->src->next_input_byte);
+    return memmem(end, rest < MAX_GAP ? rest : MAX_GAP, "\xff\xd8\xff", 3);
+}
+
+/* libjpeg notices where a plain scan ends early. It cannot with arithmetic coding, and takes a
+ * progressive picture that lacks its last scans for a coarse one. */
+static bool lacks_detail(const struct jpeg_decompress_struct *jpeg)
+{
+    bool lacking = jpeg->arith_code;
+    for (int i = 0; jpeg->progressive_mode && i < jpeg->num_components; i++)
+        for (int k = 0; k < DCTSIZE2; k++)
+            lacking |= jpeg->coef_bits[i][k] != 0;
+    return lacking;
 }
 
 static bool read_metadata(struct jpeg_decompress_struct *jpeg, struct picture *picture,
@@ -63,7 +80,7 @@ static bool explain_failure(const struct guard *guard, struct error *error)
     if (code == JERR_BAD_PRECISION || code == JERR_SOF_UNSUPPORTED || code == JERR_NOT_COMPILED ||
         code == JERR_CONVERSION_NOTIMPL || code == JERR_FRACT_SAMPLE_NOTIMPL)
         return picture_fail_unsupported("lossless, 12-bit or other rare sorts of JPEG", error);
-    return picture_fail_damaged(guard->error->text, error);
+    return picture_fail_damaged(code == JWRN_HIT_MARKER ? "cut short" : guard->error->text, error);
 }
 
 static bool read_file(struct jpeg_decompress_struct *jpeg, struct guard *guard,
@@ -83,7 +100,10 @@ static bool read_file(struct jpeg_decompress_struct *jpeg, struct guard *guard,
     if (!with_pixels)
         return true;
     jpeg->out_color_space = jpeg->num_components == 4 ? JCS_CMYK : JCS_EXT_BGRA;
+    bool ended = find_end(jpeg);
     jpeg_start_decompress(jpeg);
+    if (!ended && lacks_detail(jpeg))
+        return picture_fail_damaged("cut short", error);
     jpeg_file_read_rows(jpeg, picture->pixels.data);
     if (jpeg->out_color_space == JCS_CMYK)
         convert_inks(picture);

@@ -12,8 +12,8 @@ static void give_up(j_common_ptr jpeg)
     longjmp(guard->escape, 1);
 }
 
-/* Some cameras leave out the end marker. Data that ends before the last pixel hits the marker that
- * libjpeg supplies, and is damage. */
+/* Some cameras leave out the end marker, so that alone is no damage. libjpeg supplies one, and
+ * warns again if it meets that before the last pixel. */
 static void on_message(j_common_ptr jpeg, int level)
 {
     int code = jpeg->err->msg_code;

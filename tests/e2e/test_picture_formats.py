@@ -85,6 +85,22 @@ class Tiff(PictureCase):
             self.add(name, shown, levels).write_bytes(cv2.imencode(".tif", stored)[1].tobytes())
         self.check_all()
 
+    def test_tags_and_blocks_that_may_be_left_out(self) -> None:
+        for picture in (GRAY, RGB):
+            path = self.add(f"{picture.ndim} unexplained", picture)
+            Image.fromarray(picture).save(path, "tiff")
+            path.write_bytes(path.read_bytes().replace(struct.pack("<HH", 262, 3), b"\7\1\3\0", 1))
+        tile = GRAY[:16, :16]
+        tifffile.imwrite(self.add("sparse", np.hstack([tile, 0 * tile])), iter([tile, None]),
+                         shape=(16, 32), dtype="u1", tile=(16, 16))
+        self.check_all()
+
+    def test_ycbcr_is_turned_once(self) -> None:
+        for code, stored in ((3, RGB[::-1, ::-1]), (6, np.rot90(RGB))):
+            Image.fromarray(stored).convert("YCbCr").save(self.add(str(code), RGB, 1), "tiff",
+                                                          tiffinfo={274: code})
+        self.check_all()
+
     def test_the_first_page_that_is_no_preview(self) -> None:
         with tifffile.TiffWriter(self.add("pages", RGB)) as tiff:
             tiff.write(RGB[::4, ::4], subfiletype=1)
@@ -230,6 +246,10 @@ class EachFormat(PictureCase):
             Image.fromarray(RGB).save(path, compression=compression)
             file = path.read_bytes()
             path.write_bytes(file[:100] + b"\xff\xd9\x81" * 100 + file[400:])
+        tifffile.imwrite(self.folder / "in/strips.tif", RGB, rowsperstrip=5, compression="zlib")
+        set_tag(self.folder / "in/strips.tif", "ImageLength", 2 * HEIGHT)
+        file = cv2.imencode(".jpg", RGB, [cv2.IMWRITE_JPEG_PROGRESSIVE, 1])[1].tobytes()
+        (self.folder / "in/scans.jpg").write_bytes(file[:file.rindex(b"\xff\xc4")])
         result = self.finish("-i", "in", "-o", "out")
         self.assertEqual(1, result.returncode)
         for name in self.names("in"):

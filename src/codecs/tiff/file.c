@@ -20,6 +20,7 @@ static int on_warning(TIFF *tiff, void *context, const char *part, const char *f
     char text[sizeof file->complaint];
     vsnprintf(text, sizeof text, format, values);
     file->undeclared_extras |= strstr(text, "as ExtraSamples") != NULL;
+    file->unlisted_blocks |= part && !strcmp(part, "TIFFFetchStripThing");
     bool lossy = part && (!strcmp(part, "JPEGLib") || !strncmp(part, "Fax", 3) ||
                           !strncmp(part, "PackBits", 8));
     if (tiff && lossy && !strstr(text, "extraneous") && !file->complaint[0])
@@ -94,6 +95,17 @@ bool tiff_file_open(struct tiff_file *file, struct buffer contents, const char *
                                    count_bytes, map, NULL, options);
     TIFFOpenOptionsFree(options);
     return file->tiff;
+}
+
+int tiff_file_photometric(const struct tiff_file *file)
+{
+    int compression = tiff_file_short(file, TIFFTAG_COMPRESSION);
+    bool fax = compression >= COMPRESSION_CCITTRLE && compression <= COMPRESSION_CCITTFAX4;
+    uint16_t value = tiff_file_short(file, TIFFTAG_SAMPLESPERPIXEL) >= 3 ? PHOTOMETRIC_RGB
+                     : fax                                               ? PHOTOMETRIC_MINISWHITE
+                                                                         : PHOTOMETRIC_MINISBLACK;
+    TIFFGetField(file->tiff, TIFFTAG_PHOTOMETRIC, &value);
+    return value;
 }
 
 int tiff_file_short(const struct tiff_file *file, uint32_t tag)

@@ -11,10 +11,13 @@ struct tiff_file {
     size_t position;
     char complaint[200];    /* the first error, or warning of lost pixels; empty if none */
     bool undeclared_extras; /* it has more samples a pixel than it explains */
+    bool unlisted_blocks;   /* its list of strips or tiles is too short */
 };
 
 /* `mode` is "r" or "w". Writing can fill the capacity of `contents`. Closed by TIFFClose(). */
 bool tiff_file_open(struct tiff_file *file, struct buffer contents, const char *mode);
 
+/* The file's PhotometricInterpretation, or what is usual for its samples if it has none. */
+int tiff_file_photometric(const struct tiff_file *file);
 /* The value of a tag of 16 bits, or else its default. */
 int tiff_file_short(const struct tiff_file *file, uint32_t tag);

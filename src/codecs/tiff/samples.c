@@ -213,7 +213,7 @@ static bool find_palette(struct samples *samples)
 static bool describe_samples(struct samples *samples, struct error *error)
 {
     const struct tiff_file *file = samples->file;
-    int photometric = samples->photometric = tiff_file_short(file, TIFFTAG_PHOTOMETRIC);
+    int photometric = samples->photometric = tiff_file_photometric(file);
     if (photometric == PHOTOMETRIC_LOGLUV)
         TIFFSetField(file->tiff, TIFFTAG_SGILOGDATAFMT, SGILOGDATAFMT_FLOAT);
     int bits = samples->bits = tiff_file_short(file, TIFFTAG_BITSPERSAMPLE);
@@ -228,7 +228,8 @@ static bool describe_samples(struct samples *samples, struct error *error)
     if (format > SAMPLEFORMAT_VOID || bits < 1 ||
         (floats ? bits != 16 && bits != 32 && bits != 64 : bits > 32 && bits != 64))
         return picture_fail_unsupported("TIFF samples of this type and depth", error);
-    if (samples->per_pixel < samples->colours ||
+    bool other_inks = samples->colours == 4 && tiff_file_short(file, TIFFTAG_INKSET) != INKSET_CMYK;
+    if (samples->per_pixel < samples->colours || other_inks ||
         (photometric == PHOTOMETRIC_PALETTE && !find_palette(samples)))
         return picture_fail_unsupported("TIFF pictures with these colour channels", error);
     samples->white = floats ? 1 : fmax(ldexp(1, bits - (format == SAMPLEFORMAT_INT)) - 1, 1);

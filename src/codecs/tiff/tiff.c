@@ -24,9 +24,11 @@ static bool read_converted(struct tiff_file *file, struct picture *picture, stru
 
 static bool read_pixels(struct tiff_file *file, struct picture *picture, struct error *error)
 {
-    int photometric = tiff_file_short(file, TIFFTAG_PHOTOMETRIC);
+    int photometric = tiff_file_photometric(file);
     if (!TIFFIsCODECConfigured((uint16_t)tiff_file_short(file, TIFFTAG_COMPRESSION)))
         return picture_fail_unsupported("this compression of TIFF", error);
+    if (file->unlisted_blocks)
+        return picture_fail_damaged("parts of it are missing", error);
     picture->deep = tiff_file_short(file, TIFFTAG_BITSPERSAMPLE) > 8;
     file->complaint[0] = '\0'; /* it was about tags that libtiff does without */
     return photometric <= PHOTOMETRIC_SEPARATED || photometric == PHOTOMETRIC_LOGLUV
