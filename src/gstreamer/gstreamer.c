@@ -14,6 +14,7 @@ struct pipeline {
     GstElement *whole;
     GstAppSink *sink;
     GstSample *sample; /* pulled, and not handed on yet */
+    GPtrArray *files;
 };
 
 /* Ends it in a converter, which passes on what needs no change, and an appsink with the settings of
@@ -108,6 +109,7 @@ static void close_pipeline(struct pipeline *pipeline)
         gst_element_set_state(pipeline->whole, GST_STATE_NULL);
         gst_object_unref(pipeline->whole);
     }
+    g_clear_pointer(&pipeline->files, g_ptr_array_unref);
     free(pipeline);
 }
 
@@ -137,6 +139,33 @@ static bool unpace(struct pipeline *pipeline)
     return true;
 }
 
+static void add_file(const GValue *element, gpointer files)
+{
+    GstURIHandler *handler = g_value_get_object(element);
+    const char *const *protocols = gst_uri_handler_get_protocols(handler);
+    if (!protocols || !g_strv_contains(protocols, "file"))
+        return;
+    char *uri = gst_uri_handler_get_uri(handler);
+    char *file = uri ? g_filename_from_uri(uri, NULL, NULL) : NULL;
+    if (file)
+        g_ptr_array_add(files, file);
+    g_free(uri);
+}
+
+static const char *const *list_files(struct pipeline *pipeline, int *count)
+{
+    if (!pipeline->files) {
+        pipeline->files = g_ptr_array_new_with_free_func(g_free);
+        GstIterator *handlers =
+            gst_bin_iterate_all_by_interface(GST_BIN(pipeline->whole), GST_TYPE_URI_HANDLER);
+        while (gst_iterator_foreach(handlers, add_file, pipeline->files) == GST_ITERATOR_RESYNC)
+            gst_iterator_resync(handlers);
+        gst_iterator_free(handlers);
+    }
+    *count = (int)pipeline->files->len;
+    return (const char *const *)pipeline->files->pdata;
+}
+
 static bool read_frame(struct pipeline *pipeline, struct pool *pool, struct frame **frame,
                        struct error *error)
 {
@@ -155,5 +184,8 @@ static bool read_frame(struct pipeline *pipeline, struct pool *pool, struct fram
     return true;
 }
 
-const struct gstreamer_module camfilter_gstreamer = {
-    .open = open_pipeline, .unpace = unpace, .read = read_frame, .close = close_pipeline};
+const struct gstreamer_module camfilter_gstreamer = {.open = open_pipeline,
+                                                     .unpace = unpace,
+                                                     .files = list_files,
+                                                     .read = read_frame,
+                                                     .close = close_pipeline};

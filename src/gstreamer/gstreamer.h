@@ -15,6 +15,8 @@ struct gstreamer_module {
     /* If it plays something stored, such as a file, it gives frames as fast as they are read from
      * now on. False if it keeps its own pace. */
     bool (*unpace)(struct pipeline *pipeline);
+    /* The files that it reads, which last as long as it does. */
+    const char *const *(*files)(struct pipeline *pipeline, int *count);
     /* Waits for the next frame; NULL at the end. */
     bool (*read)(struct pipeline *pipeline, struct pool *pool, struct frame **frame,
                  struct error *error);

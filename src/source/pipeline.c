@@ -30,14 +30,18 @@ static void close_source(struct source *source)
 
 static bool start(struct pipeline_source *own, const char *text, struct error *error)
 {
+    struct source *source = &own->source;
     double rate = 0;
     own->gstreamer = module_load("gstreamer", "GStreamer pipelines", error);
     if (own->gstreamer)
-        own->pipeline = own->gstreamer->open(text, &own->source.shape, &rate, error);
-    own->source.stored = own->pipeline && own->gstreamer->unpace(own->pipeline);
-    own->source.real_time = !own->source.stored;
-    own->source.rate = rate > 0 ? rate : SOURCE_DEFAULT_RATE;
-    return own->pipeline != NULL;
+        own->pipeline = own->gstreamer->open(text, &source->shape, &rate, error);
+    if (!own->pipeline)
+        return false;
+    source->stored = own->gstreamer->unpace(own->pipeline);
+    source->real_time = !source->stored;
+    source->rate = rate > 0 ? rate : SOURCE_DEFAULT_RATE;
+    source->origin.files = own->gstreamer->files(own->pipeline, &source->origin.file_count);
+    return true;
 }
 
 struct source *pipeline_open(const struct source_params *params, struct error *error)

@@ -26,3 +26,11 @@ class PipelineFrames(Case):
         self.output_of("-i", SOURCE + "1 ! video/x-raw,format=I420,width=16,height=8,"
                        "pixel-aspect-ratio=2/1", "-o", "out.y4m")
         self.assertIn(b" A2:1", (self.folder / "out.y4m").read_bytes()[:80])
+
+    def test_a_file_that_it_reads_is_never_replaced(self) -> None:
+        self.output_of("-i", SOURCE + "1 ! video/x-raw,format=RGB", "-o", "my in.png")
+        before = (self.folder / "my in.png").read_bytes()
+        result = self.finish("-i", 'gst:filesrc location="my in.png" ! pngdec', "-f", "gray",
+                             "-o", "my in.png", "-y")
+        self.assert_refused(result, 1, "is the input")
+        self.assertEqual(before, (self.folder / "my in.png").read_bytes())
