@@ -46,7 +46,7 @@ static double sample_at(const struct samples *samples, const uint8_t *row, size_
     if (bits % 8 == 0)
         memcpy(&word, row + index * bits / 8, bits / 8);
     for (size_t at = index * bits; bits % 8 && at < (index + 1) * bits; at++)
-        word.integer = word.integer << 1 | (row[at / 8] >> (7 - at % 8) & 1U);
+        word.integer = word.integer << 1 | ((row[at / 8] & 128 >> at % 8) != 0);
     if (samples->format == SAMPLEFORMAT_IEEEFP)
         return bits == 64   ? word.precise
                : bits == 32 ? word.single
@@ -91,7 +91,7 @@ static void xyz_to_rgb(struct samples *samples, int width)
 /* What is not a number becomes 0. */
 static uint8_t to_byte(float level)
 {
-    return level >= 1 ? 255 : level > 0 ? (uint8_t)((double)level * 255 + 0.5) : 0;
+    return (uint8_t)(level >= 1 ? 255 : level > 0 ? (double)level * 255 + 0.5 : 0);
 }
 
 static void convert_row(struct samples *samples, int width, uint8_t *bgra)
