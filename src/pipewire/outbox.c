@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "pipewire/formats.h"
 
-enum { USUAL_BUFFERS = 8, MOST_REFUSALS = 2 };
+enum { USUAL_BUFFERS = 8 };
 
 static int stride_of(struct frame_shape shape)
 {
@@ -119,10 +119,11 @@ void outbox_send(struct outbox *outbox, const uint8_t *data, double captured)
     struct pw_time time;
     pw_stream_get_time_n(outbox->stream, &time, sizeof time);
     if (time.queued_buffers == 0) {
-        if (outbox->refusals >= MOST_REFUSALS)
-            cancel_holds(outbox);
         struct pw_buffer *buffer = dequeue_free(outbox);
-        outbox->refusals = buffer ? 0 : outbox->refusals + 1;
+        if (!buffer) {
+            cancel_holds(outbox);
+            buffer = dequeue_free(outbox);
+        }
         if (buffer) {
             fill(outbox, buffer->buffer, data, captured);
             pw_stream_queue_buffer(outbox->stream, buffer);

@@ -16,7 +16,6 @@ struct outbox {
     struct pw_buffer *buffers[OUTBOX_MOST_BUFFERS]; /* with NULL in the gaps */
     uint64_t sequence;
     int64_t stamp; /* of the last frame, in nanoseconds */
-    int refusals;  /* frames in a row for which readers held every buffer */
 };
 
 /* Serves an output stream that is about to connect, until that is destroyed. */

@@ -138,6 +138,8 @@ static void repair(void *data, uint64_t expirations)
     struct pipewire_publisher *publisher = data;
     struct pipewire_session *session = publisher->session;
     struct error error;
+    if (!session->changed)
+        return; /* start() is still at work */
     if (session->state == SESSION_CLOSED) {
         if (!publisher->missed)
             log_write(publisher->log, LOG_NOTICE,
@@ -172,9 +174,10 @@ static bool start(struct pipewire_publisher *publisher, struct error *error)
         withdraw(publisher);
         if (!create_camera(publisher, error) || !session_sync(session, error))
             return false;
-    } while (publisher->stream && has_lost_name(publisher));
+    } while (has_lost_name(publisher));
     session->changed = on_session_changed;
     session->owner = publisher;
+    on_session_changed(publisher);
     return true;
 }
 

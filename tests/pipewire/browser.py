@@ -115,7 +115,7 @@ class BrowserCase(DesktopCase):
             "org.freedesktop.DBus", "/", "org.freedesktop.DBus.ListNames"))
 
     def ask_bus(self, name: str, *call: str) -> str:
-        return self.tool("dbus-send", "--session", "--print-reply", f"--dest={name}", *call)
+        return self.printed_by("dbus-send", "--session", "--print-reply", f"--dest={name}", *call)
 
     def start_desktop(self) -> None:
         """A display, and the portal through which browsers reach PipeWire, with leave given."""
@@ -148,8 +148,8 @@ class BrowserCase(DesktopCase):
 
     def start_firefox(self) -> None:
         self.start_desktop()
-        settings = {**FIREFOX_SETTINGS, "network.proxy.http_port": self.port,
-                    "network.proxy.ssl_port": self.port}
+        settings = dict(FIREFOX_SETTINGS)
+        settings["network.proxy.http_port"] = settings["network.proxy.ssl_port"] = self.port
         profile = self.settings / "firefox"
         profile.mkdir()
         (profile / "user.js").write_text("".join(
@@ -157,7 +157,7 @@ class BrowserCase(DesktopCase):
         self.serve(shutil.which("firefox-esr") or "firefox", "--no-remote", "--profile",
                    str(profile), self.page)
 
-    def await_report(self, what: str, holds: Callable[[dict[str, Any]], bool]) -> dict[str, Any]:
+    def await_report(self, what: str, holds: Callable[[dict[str, Any]], Any]) -> dict[str, Any]:
         def newest() -> dict[str, Any]:
             report = self.reports[-1] if self.reports else {}
             return report if "frames" in report and holds(report) else {}

@@ -59,10 +59,8 @@ class Tap:
 
 def stop(process: Process) -> None:
     """Ends a process that leads a group of its own, and all of that group."""
-    try:
+    if process.returncode is None:
         os.killpg(process.pid, signal.SIGKILL)
-    except ProcessLookupError:
-        pass
     process.wait(PATIENCE)
 
 
@@ -74,6 +72,8 @@ def is_placeholder(yuyv: bytes) -> bool:
 class DesktopCase(Case):
     """Everything that the test starts finds this session, and no other."""
 
+    wireplumber_settings = NO_HARDWARE
+
     def setUp(self) -> None:
         super().setUp()
         self.runtime = Path(self.enterContext(tempfile.TemporaryDirectory()))
@@ -83,7 +83,7 @@ class DesktopCase(Case):
             PIPEWIRE_REMOTE=str(self.runtime / "pipewire-0"),
             DBUS_SESSION_BUS_ADDRESS=f"unix:path={self.runtime}/bus",
             DBUS_SYSTEM_BUS_ADDRESS=f"unix:path={self.runtime}/no-system-bus")
-        for name, text in NO_HARDWARE.items():
+        for name, text in self.wireplumber_settings.items():
             path = self.settings / "config/wireplumber" / name
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text)
@@ -99,7 +99,7 @@ class DesktopCase(Case):
                                             env=self.environment, start_new_session=True,
                                             **{**quiet, **streams})
         self.enterContext(process)
-        self.addCleanup(lambda: process.returncode is None and stop(process))
+        self.addCleanup(stop, process)
         return process
 
     def start_pipewire(self, managed: bool = True) -> None:
@@ -108,19 +108,19 @@ class DesktopCase(Case):
         if managed:
             self.daemons.append(self.serve("wireplumber"))
             wait_until("WirePlumber runs",
-                       lambda: '"default"' in self.tool("pw-cli", "ls", "Metadata"))
+                       lambda: '"default"' in self.printed_by("pw-cli", "ls", "Metadata"))
 
     def stop_pipewire(self) -> None:
         for daemon in self.daemons:
             stop(daemon)
 
-    def tool(self, *command: str) -> str:
+    def printed_by(self, *command: str) -> str:
         return subprocess.run(command, env=self.environment, capture_output=True,
                               timeout=PATIENCE).stdout.decode()
 
     def graph(self) -> list[dict[str, Any]]:
         """Empty while no daemon runs."""
-        dump = self.tool("pw-dump")
+        dump = self.printed_by("pw-dump")
         # Objects that change while it runs follow in further arrays.
         return list(json.JSONDecoder().raw_decode(dump)[0]) if dump else []
 

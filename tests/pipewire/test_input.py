@@ -9,6 +9,7 @@ import numpy as np
 from bars import bar_errors, colour_bars, ffmpeg, jpeg_of
 from desktop import DesktopCase, Process, Tap, stop
 from harness import PATIENCE, PROGRAM, TO_PIPE, Picture, from_pipe, noise, read_stats, wait_until
+from screen import ScreenCase
 from test_capture import without_video_nodes
 
 MOCK = str(Path(PROGRAM).with_name("mock_camera"))
@@ -35,7 +36,7 @@ def random_frame(name: str) -> tuple[bytes, bytes]:
     return b"".join(p.tobytes() for p in planes), b"".join(p.tobytes() for p in padded)
 
 
-class Input(DesktopCase):
+class CameraCase(DesktopCase):
     def offer(self, name: str, frame: bytes, size: tuple[int, int] = (WIDTH, HEIGHT),
               rate: int = 30, stride: int = 0) -> str:
         path = self.folder / f"frame{len(list(self.folder.glob('frame*')))}"
@@ -47,9 +48,9 @@ class Input(DesktopCase):
 
     def plug_in(self, name: str, *offers: str, **more: str | int) -> Process:
         """In the names of further properties, _ stands for a dot and __ for a dash."""
-        properties = {"node.name": name, "media.class": "Video/Source", "media.role": "Camera",
-                      **{key.replace("__", "-").replace("_", "."): value
-                         for key, value in more.items()}}
+        properties = {"node.name": name, "media.class": "Video/Source", "media.role": "Camera"}
+        for key, value in more.items():
+            properties[key.replace("__", "-").replace("_", ".")] = str(value)
         mock = self.serve(MOCK, json.dumps(properties), *offers)
         self.await_camera(name)
         return mock
@@ -62,6 +63,8 @@ class Input(DesktopCase):
         process, said = self.launch(*arguments, *TO_PIPE)
         return process, said, Tap(process.stdout, WIDTH * HEIGHT * 4)
 
+
+class Input(CameraCase):
     def test_formats_with_padded_rows(self) -> None:
         for name, (ours, _, stride) in LAYOUTS.items():
             with self.subTest(name):
@@ -203,7 +206,7 @@ class Input(DesktopCase):
         tap = Tap(reader.stdout, WIDTH * HEIGHT * 2)
         wait_until("the picture comes", lambda: tap.last and tap.last[0] > 200)
         stop(reader)
-        wait_until("it is off", lambda: self.await_camera("sensor")["state"] != "running")
+        wait_until("it is off", lambda: str(self.await_camera("sensor")["state"]) != "running")
 
     def test_it_never_reads_its_own_output(self) -> None:
         _, said = self.launch("-i", "pipewire:camfilter", "-o", "pipewire", "--wait")
@@ -233,3 +236,15 @@ class Input(DesktopCase):
         self.assert_refused(self.finish("-i", "pipewire"), 1, "PipeWire is not running")
         self.start_pipewire(managed=False)
         self.assert_refused(self.finish("-i", "pipewire"), 1, "no session manager", "wireplumber")
+
+
+class Window(CameraCase, ScreenCase):
+    def test_tab_goes_round_the_colour_cameras(self) -> None:
+        self.plug_in("front", self.flat(10))
+        self.plug_in("gray", self.offer("GRAY8", bytes(WIDTH * HEIGHT)))
+        self.plug_in("back", self.flat(20))
+        tap = Tap(self.start("-i", "pipewire", *TO_PIPE).stdout, WIDTH * HEIGHT * 4)
+        self.find_window()
+        for level in (10, 20, 10):
+            wait_until(f"the picture is {level}", lambda: tap.last[:1] == bytes([level]))
+            self.press("Tab")

@@ -96,7 +96,7 @@ class Output(DesktopCase):
         _, said = self.launch(*DEMO, "-o", "pipewire")
         node = self.await_camera()["props"]["object.id"]
         self.await_picture(self.watch()[1])
-        self.tool("pw-cli", "destroy", str(node))
+        self.printed_by("pw-cli", "destroy", str(node))
         said.await_text("is back, as camfilter")
         self.await_picture(self.watch()[1])
 

@@ -85,8 +85,10 @@ static const struct pipewire_camera *choose_by_name(const struct pipewire_survey
         int fit = fit_of(&survey->cameras[i], name);
         if (fit < best)
             continue;
-        if (fit > best)
-            ties = names[0] = 0;
+        if (fit > best) {
+            ties = 0;
+            names[0] = '\0';
+        }
         best = fit;
         chosen = &survey->cameras[i];
         text_append(names, sizeof names, "%s" PREFIX "%s", ties++ ? ", " : "", chosen->name);
