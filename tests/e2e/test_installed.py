@@ -46,7 +46,7 @@ class Installed(Case):
 
     def test_the_main_job_runs_through_each_module(self) -> None:
         self.environment["LD_DEBUG"] = "files"
-        picture = noise(64, 48)[:, :, :3]
+        picture = noise(64, 64)[:, :, :3]
         cv2.imwrite(str(self.folder / "in.png"), picture)
         runs = [
             self.call("camfilter", "-i", "in.png", "-f", "median=3", "-o", "a.png", "-o", "a.jpg",
@@ -58,6 +58,13 @@ class Installed(Case):
         ]
         np.testing.assert_array_equal(median(picture, 3), cv2.imread(str(self.folder / "a.png")))
         self.assertEqual([3 * 64 * 48 * 4, 320 * 240 * 4], [len(run.stdout) for run in runs[2:]])
+        self.call("ffmpeg", "-i", "in.png", "a.gif", "a.bmp", "a.webp")
+        self.call("avifenc", "in.png", "a.avif")
+        self.call("heif-enc", "in.png", "-o", "a.heic")
+        for ending in ("gif", "bmp", "webp", "avif", "heic"):
+            runs.append(self.call("camfilter", "-i", f"a.{ending}", *TO_PIPE))
+            self.assertEqual(64 * 64 * 4, len(runs[-1].stdout))
+        runs.append(self.call("camfilter", "--list-cameras"))
         # The module for cameras is loaded before this one turns out to be absent.
         runs.append(self.call("camfilter", "-i", "255", "--on-demand", "-o", "virtual", status=1))
         loaded = re.findall(rb"calling init: (.*/camfilter-\w+\.so)",
