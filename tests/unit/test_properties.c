@@ -187,7 +187,7 @@ TEST(no_password_is_shown)
         char text[128];
         snprintf(text, sizeof text, round % 2 ? "at 'x://me:%s@host/a';" : "at 'x://host/a?p=%s';",
                  random_word(&random, "ZZZ@:/?=&;#,'").text);
-        secret_hide(text, " ");
+        secret_hide_in_message(text);
         if (strchr(text, 'Z'))
             fail_msg("%s", text);
     }
