@@ -72,9 +72,8 @@ static opener *opener_of(const char *name, bool wait, bool may_use_demo)
     bool exists = stat(name, &status) == 0;
     long number;
     if (exists && !S_ISCHR(status.st_mode) && !text_to_integer(name, &number))
-        return S_ISDIR(status.st_mode) || path_has_extension(name, PICTURE_EXTENSIONS)
-                   ? pictures_open
-                   : video_source_open;
+        return S_ISDIR(status.st_mode) || picture_is_meant(name) ? pictures_open
+                                                                 : video_source_open;
     /* Waiting for a camera of that name would show the password in the window. */
     if (!exists && secret_is_in(name))
         return explain_absence;

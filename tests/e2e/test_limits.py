@@ -76,7 +76,8 @@ class Limits(MediaCase):
         # Most writers put a TIFF's size at its end.
         name = self.write("b.tif", b"II*\0" + struct.pack("<I", 1 << 30), 1 << 30)
         with (self.folder / name).open("ab") as file:
-            file.write(struct.pack("<HHHIIHHII4x", 2, 256, 4, 1, 30000, 257, 4, 1, 30000))
+            file.write(struct.pack("<H" + "HHII" * 4 + "4x", 4, 256, 4, 1, 30000, 257, 4, 1, 30000,
+                                   273, 4, 1, 8, 279, 4, 1, 8))
         self.assert_limit("16384", "-i", name, *TO_PIPE)
 
     def test_each_parameter(self) -> None:
