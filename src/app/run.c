@@ -30,7 +30,7 @@ static bool open_sinks(struct run *run, struct error *error)
     const struct source *source = run->source;
     run->filtered = source->shape;
     /* In a folder, the first picture does not speak for the others. */
-    if (!chain_reshape(&run->chain, &run->filtered, error) && source->origin.file_count < 2)
+    if (!chain_reshape(&run->chain, &run->filtered, error) && !source->origin.folder)
         return false;
     if (!file_set_make(&run->inputs, source->origin.files, source->origin.file_count, error) ||
         (options->stats && !sink_check_not_input(options->stats, &run->inputs, error)))

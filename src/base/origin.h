@@ -25,7 +25,6 @@ struct origin {
     long frames;          /* about how many there are */
     struct fraction tick; /* frames have times of their own, in multiples of this many seconds */
     bool varying;         /* and they are known to be uneven */
-    const char *tracks;   /* where libav finds sound or subtitles that go with the frames */
     const struct video_file *video; /* how libav reads the source again; NULL if it cannot */
     bool y4m;
     bool fleeting; /* what has been read cannot be read again */
@@ -35,7 +34,14 @@ struct origin {
 
     int primaries, transfer; /* the codes of ITU-T H.273 */
     bool colour_at_left;     /* colour samples lie on their first pixel, and not between two */
+    bool matrix_unknown;     /* players would not take the frames for BT.601, as we do */
     enum field_order fields; /* of interlaced video */
     struct hdr_metadata hdr;
     bool tone_mapped; /* the file is HDR, but its frames come as ordinary ones */
 };
+
+/* Whether players take video of this size for BT.709, where it names no matrix. */
+static inline bool origin_is_hd(int width, int height)
+{
+    return width >= 1280 || height > 576;
+}
