@@ -2,6 +2,7 @@
  * by the module of that format. */
 #pragma once
 
+#include "base/log.h"
 #include "picture/format.h"
 
 /* The names of the pictures that can be written. */
@@ -26,8 +27,10 @@ bool picture_read(struct picture_codec *codec, const char *path, struct error *e
 /* Fills all of the codec's `picture` but its pixels. */
 bool picture_describe(struct picture_codec *codec, const char *path, struct error *error);
 
-/* Whether the picture's colour profile says more than that it is sRGB, which is assumed anyway. */
-bool picture_needs_profile(const struct picture *picture);
+/* For an output that holds no colour profile. Gives a notice, and is true, if the frame came from a
+ * picture whose profile is not just sRGB. */
+bool picture_say_lost_profile(struct picture_codec *codec, const struct frame *frame,
+                              const char *output, const struct log *log);
 
 /* What an output format cannot hold of a picture. */
 struct picture_losses {

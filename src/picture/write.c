@@ -59,13 +59,26 @@ static bool profile_is_for(const struct buffer *profile, const char *space)
            memcmp(profile->data + SPACE_AT, space, 4) == 0;
 }
 
-/* A profile's description is in ASCII or in UTF-16. */
-bool picture_needs_profile(const struct picture *picture)
+/* sRGB is assumed without a profile. A profile's description is in ASCII or in UTF-16. */
+static bool needs_profile(const struct picture *picture)
 {
     const struct buffer *profile = &picture->profile;
     return (profile_is_for(profile, "RGB ") || profile_is_for(profile, "GRAY")) &&
            !memmem(profile->data, profile->bytes, "sRGB", 4) &&
            !memmem(profile->data, profile->bytes, "s\0R\0G\0B", 7);
+}
+
+bool picture_say_lost_profile(struct picture_codec *codec, const struct frame *frame,
+                              const char *output, const struct log *log)
+{
+    struct error ignored;
+    bool lost = frame->file && picture_describe(codec, frame->file, &ignored) &&
+                needs_profile(&codec->picture);
+    if (lost)
+        log_write(log, LOG_NOTICE,
+                  "'%s' is written without the colour profile of '%s'; a .png keeps it", output,
+                  frame->file);
+    return lost;
 }
 
 /* The source's file is read again, so that frames need not carry its profile. */
@@ -99,7 +112,7 @@ bool picture_encode(struct picture_codec *codec, const struct frame *frame, cons
     bool keeps_profile =
         format->metadata && profile_is_for(&picture.profile, picture.gray ? "GRAY" : "RGB ");
     *losses = (struct picture_losses){.transparency = transparent && !format->alpha,
-                                      .profile = !keeps_profile && picture_needs_profile(&picture),
+                                      .profile = !keeps_profile && needs_profile(&picture),
                                       .date = picture.date[0] && !format->metadata};
     if (!keeps_profile)
         picture.profile.bytes = 0;

@@ -82,7 +82,7 @@ static bool inflate_profile(struct chunk chunk, struct buffer *profile, struct e
 
 static int code_at(struct chunk codes, size_t at)
 {
-    return at < codes.bytes ? codes.data[at] : 0;
+    return codes.data && at < codes.bytes ? codes.data[at] : 0;
 }
 
 static bool read_colours(const struct buffer *file, struct picture *picture, struct error *error)

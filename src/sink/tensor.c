@@ -43,18 +43,6 @@ static bool begin(struct tensor *tensor, const struct frame *frame, struct error
            partial_file_write(&tensor->partial, (char[HEADER_BYTES]){0}, HEADER_BYTES, error);
 }
 
-static void say_lost_profile(struct tensor *tensor, const char *file)
-{
-    struct error told_by_source;
-    if (!file || tensor->profile_said || !picture_describe(&tensor->codec, file, &told_by_source) ||
-        !picture_needs_profile(&tensor->codec.picture))
-        return;
-    log_write(tensor->partial.log, LOG_NOTICE,
-              "'%s' holds the stored levels of pictures such as '%s', without their colour profile",
-              tensor->partial.name.text, file);
-    tensor->profile_said = true;
-}
-
 /* The header is rewritten after each frame, so that a recording can be loaded whenever it stops. */
 static bool write_frame(struct sink *sink, struct frame *frame, struct error *error)
 {
@@ -68,7 +56,9 @@ static bool write_frame(struct sink *sink, struct frame *frame, struct error *er
                           "one size with a filter such as resize=224x224",
                           frame->file ? frame->file : "a frame", shape.width, shape.height,
                           tensor->partial.name.text, first.width, first.height);
-    say_lost_profile(tensor, frame->file);
+    if (!tensor->profile_said)
+        tensor->profile_said = picture_say_lost_profile(
+            &tensor->codec, frame, tensor->partial.name.text, tensor->partial.log);
     tensor->frames++;
     return partial_file_write(&tensor->partial, frame->data, frame_shape_bytes(shape), error) &&
            write_header(tensor, error) &&

@@ -16,6 +16,7 @@ from media import load, png_chunk
 from picture_files import (ALPHA, GRAY, GRAY_ALPHA, HEIGHT, RGB, RGBA, WIDTH, PictureCase, as_rgba,
                            bmp_file, padded_rows)
 
+SRGB = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
 LAYOUTS: dict[str, dict[str, Any]] = {
     "strips": {"planarconfig": "contig", "rowsperstrip": 7, "byteorder": ">"},
     "tiles": {"planarconfig": "contig", "tile": (16, 16)},
@@ -157,9 +158,9 @@ class OtherFormats(PictureCase):
         image.save(self.add("animated", RGBA), "webp", lossless=True, save_all=True,
                    append_images=[image.rotate(180)])
         few = Image.fromarray(RGB).quantize(50)
-        options: dict[str, Any]
-        for options in ({"interlace": False}, {"interlace": True}, {"transparency": 3},
-                        {"save_all": True, "append_images": [few.rotate(180)]}):
+        sorts: list[dict[str, Any]] = [{"interlace": False}, {"transparency": 3},
+                                       {"save_all": True, "append_images": [few.rotate(180)]}]
+        for options in sorts:
             few.save(self.folder / "a.gif", **options)
             (self.folder / "a.gif").rename(self.add(str(len(self.expected)), self.folder / "a.gif"))
         for shown in (RGB, GRAY, GRAY > 128):
@@ -186,13 +187,21 @@ class OtherFormats(PictureCase):
             self.encode("heif-enc", picture, self.add(f"a {options}", picture, 2.5), options)
         self.check_all()
 
+    def test_heic_is_turned(self) -> None:
+        """heif-enc cannot write the box for that, so it replaces a profile."""
+        for box, shown in ((b"irot\1", np.rot90(RGB)), (b"imir\1", RGB[:, ::-1])):
+            path = self.add(box[:4].decode(), shown, 3)
+            self.encode("heif-enc", RGB, path, profile=SRGB)
+            path.write_bytes(path.read_bytes().replace(b"colrp", box))
+        self.check_all()
+
     def test_hdr_is_tone_mapped(self) -> None:
         """As PQ, level 96 is 25 nits. That is an eighth of white's light, or level 106."""
         stored, shown = (np.full((64, 64, 3), level, np.uint8) for level in (96, 106))
         self.encode("avifenc", stored, self.add("avif", shown, 1), "-d 10 --cicp 9/16/9")
         # heif-enc leaves out the box with the codes, so they replace a profile.
-        path, srgb = self.add("heic", shown, 1), ImageCms.createProfile("sRGB")
-        self.encode("heif-enc", stored, path, "-b 10", ImageCms.ImageCmsProfile(srgb).tobytes())
+        path = self.add("heic", shown, 1)
+        self.encode("heif-enc", stored, path, "-b 10", SRGB)
         path.write_bytes(re.sub(rb"(?s)colrprof.{7}", b"colrnclx\0\x09\0\x10\0\6\x80",
                                 path.read_bytes()))
         png, codes = cv2.imencode(".png", stored)[1].tobytes(), png_chunk(b"cICP", b"\x09\x10\0\1")

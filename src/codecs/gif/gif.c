@@ -91,8 +91,10 @@ static bool read_frames(GifFileType *gif, bool with_pixels, struct picture *pict
         return false;
     if (!(with_pixels ? read_pixels(gif, clear, picture) : skip_pixels(gif)))
         return fail(gif->Error, error);
+    /* Some writers leave out the last byte, which only marks the end. */
+    bool ended = ((const struct buffer *)gif->UserData)->bytes == 0;
     picture->several = picture->plays = find_frame(gif, &clear);
-    return true;
+    return ended || gif->Error != D_GIF_ERR_READ_FAILED || fail(gif->Error, error);
 }
 
 static bool read_file(const struct buffer *file, bool with_pixels, struct picture *picture,

@@ -27,7 +27,7 @@ struct samples {
     float rows[MAX_CHANNELS][FRAME_MAX_SIDE];
 };
 
-static double half_to_double(unsigned half)
+static double half_to_double(int half)
 {
     int exponent = half >> 10 & 31;
     double size = ldexp((half & 1023) + (exponent ? 1024 : 0), max_int(exponent, 1) - 25);
@@ -50,7 +50,7 @@ static double sample_at(const struct samples *samples, const uint8_t *row, size_
     if (samples->format == SAMPLEFORMAT_IEEEFP)
         return bits == 64   ? word.precise
                : bits == 32 ? word.single
-                            : half_to_double((unsigned)word.integer);
+                            : half_to_double((int)word.integer);
     bool negative = samples->format == SAMPLEFORMAT_INT && word.integer >> (bits - 1);
     return negative ? 0 : (double)word.integer;
 }
