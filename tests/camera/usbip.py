@@ -41,6 +41,8 @@ class Device:
         self.link, kernels = socket.socketpair()
         self.transfers: defaultdict[int, deque[int]] = defaultdict(deque)
         self.packets: defaultdict[int, deque[bytes]] = defaultdict(deque)
+        self.newest = 0  # the number of the last transfer that was submitted
+        self.overtaken: dict[int, int] = {}  # transfers to come, and the commands that cancel them
         self.plugged = True
         self.thread = threading.Thread(target=self.serve)
         with kernels:
@@ -72,18 +74,29 @@ class Device:
         header = struct.pack(">2I12xiI", what, number, status, length)
         self.link.sendall(header.ljust(HEADER_BYTES, b"\0") + data)
 
+    def cancel(self, transfer: int, command: int) -> None:
+        """The kernel may send this before the transfer, and hangs up if both are answered."""
+        if transfer > self.newest:
+            self.overtaken[transfer] = command
+            return
+        queues = [queue for queue in self.transfers.values() if transfer in queue]
+        for queue in queues:
+            queue.remove(transfer)
+        self.reply(UNLINKED, command, CANCELLED if queues else 0)
+
     def take_command(self) -> None:
         header = self.link.recv(HEADER_BYTES, socket.MSG_WAITALL)
         what, number, inward, endpoint, cancelled, length = struct.unpack_from(">2I4x4I", header)
         if what == UNLINK:
-            queues = [queue for queue in self.transfers.values() if cancelled in queue]
-            for queue in queues:
-                queue.remove(cancelled)
-            self.reply(UNLINKED, number, CANCELLED if queues else 0)
+            self.cancel(cancelled, number)
+            return
+        self.newest = number
+        sent = b"" if inward or not length else self.link.recv(length, socket.MSG_WAITALL)
+        if number in self.overtaken:
+            self.reply(UNLINKED, self.overtaken.pop(number), CANCELLED)
         elif endpoint:
             self.transfers[endpoint].append(number)
         else:
-            sent = b"" if inward or not length else self.link.recv(length, socket.MSG_WAITALL)
             data = self.answer(Setup(*struct.unpack("<2B3H", header[-8:])), sent)
             if data is None:
                 self.reply(SUBMITTED, number, STALLED)
