@@ -12,7 +12,7 @@ import tifffile
 from PIL import Image, ImageCms
 
 from harness import TO_PIPE, noise
-from media import load, png_chunk
+from media import colours, load, png_chunk
 from picture_files import (ALPHA, GRAY, GRAY_ALPHA, HEIGHT, RGB, RGBA, WIDTH, PictureCase, as_rgba,
                            bmp_file, padded_rows)
 
@@ -189,9 +189,10 @@ class OtherFormats(PictureCase):
 
     def test_heic_is_turned(self) -> None:
         """heif-enc cannot write the box for that, so it replaces a profile."""
-        for box, shown in ((b"irot\1", np.rot90(RGB)), (b"imir\1", RGB[:, ::-1])):
+        stored = colours(128, 64)[..., :3]
+        for box, shown in ((b"irot\1", np.rot90(stored)), (b"imir\1", stored[:, ::-1])):
             path = self.add(box[:4].decode(), shown, 3)
-            self.encode("heif-enc", RGB, path, profile=SRGB)
+            self.encode("heif-enc", stored, path, profile=SRGB)
             path.write_bytes(path.read_bytes().replace(b"colrp", box))
         self.check_all()
 
