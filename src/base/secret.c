@@ -59,13 +59,20 @@ static struct span public_part(struct span rest, bool has_scheme)
                             : (struct span){at ? at + 1 : rest.start, query};
 }
 
-/* What follows the scheme, which is the whole text if it has none. A password may hold "://". */
+/* What follows the scheme, or else the "input=" before a login. With neither, the whole text. A
+ * password may itself hold "://". */
 static struct span after_scheme(struct span span)
 {
     const char *mark = memmem(span.start, (size_t)(span.end - span.start), "://", 3);
     struct span before = {span.start, mark};
-    bool secret_first = mark && (has_login(before) || find_secret_value(before) < mark);
-    return (struct span){mark && !secret_first ? mark + 3 : span.start, span.end};
+    if (mark && !has_login(before) && find_secret_value(before) == mark)
+        return (struct span){mark + 3, span.end};
+    const char *sign = find_any(span, ":=?");
+    struct span value = {sign + 1, span.end};
+    return sign < span.end && *sign == '=' && has_login(value) &&
+                   find_secret_value(span) > value.start
+               ? value
+               : span;
 }
 
 /* Hides what lies between `start` and `end`, moves up the text after it, and gives the new end. */

@@ -1,5 +1,7 @@
 #include "libav/colours.h"
 
+#include "base/system.h"
+#include "base/thread.h"
 #include "libav/pixels.h"
 #include "libav/versions.h"
 
@@ -8,6 +10,8 @@
 #include <libavutil/pixdesc.h>
 
 enum { BLOCK = 512 }; /* pixels that are converted at a time */
+/* A frame is shared out among threads in bands of at least this many rows. */
+enum { BAND_ROWS = 128, MOST_BANDS = 16 };
 
 static bool is_yuv(const AVPixFmtDescriptor *kind)
 {
@@ -21,8 +25,7 @@ static enum AVColorSpace space_from_primaries(enum AVColorPrimaries primaries)
                                            : AVCOL_SPC_CHROMA_DERIVED_NCL;
 }
 
-/* Players take BT.709 for HD. JPEG, VP8, Theora and raw frames are BT.601 at any size. */
-void colours_complete(AVFrame *decoded, enum AVCodecID codec)
+void colours_complete(AVFrame *decoded)
 {
     if (decoded->colorspace == AVCOL_SPC_CHROMA_DERIVED_NCL)
         decoded->colorspace = space_from_primaries(decoded->color_primaries);
@@ -30,11 +33,9 @@ void colours_complete(AVFrame *decoded, enum AVCodecID codec)
                   decoded->colorspace != AVCOL_SPC_RESERVED && decoded->colorspace != AVCOL_SPC_RGB;
     if (tagged || !is_yuv(av_pix_fmt_desc_get(decoded->format)))
         return;
-    bool always_601 = codec == AV_CODEC_ID_MJPEG || codec == AV_CODEC_ID_VP8 ||
-                      codec == AV_CODEC_ID_THEORA || codec == AV_CODEC_ID_RAWVIDEO;
-    if (decoded->color_primaries == AVCOL_PRI_BT2020 || tone_map_is_hdr(decoded->color_trc))
+    if (decoded->color_primaries == AVCOL_PRI_BT2020 || tone_map_is_hdr((int)decoded->color_trc))
         decoded->colorspace = AVCOL_SPC_BT2020_NCL;
-    else if (!always_601 && (decoded->width >= 1280 || decoded->height > 576))
+    else if (origin_is_hd(decoded->width, decoded->height))
         decoded->colorspace = AVCOL_SPC_BT709;
 }
 
@@ -86,7 +87,7 @@ bool colours_are_mapped(const struct colours *colours, const AVFrame *decoded)
     const AVPixFmtDescriptor *kind = av_pix_fmt_desc_get(decoded->format);
     uint64_t unusual = AV_PIX_FMT_FLAG_PAL | AV_PIX_FMT_FLAG_BAYER | AV_PIX_FMT_FLAG_FLOAT;
     return !colours->keeps_hdr && !(kind->flags & unusual) && kind->comp[0].depth <= 16 &&
-           tone_map_is_needed(decoded->color_primaries, decoded->color_trc);
+           tone_map_is_needed((int)decoded->color_primaries, (int)decoded->color_trc);
 }
 
 /* Red, green and blue from 0 to 1 are `factors` times the samples less their `zeros`. */
@@ -159,6 +160,45 @@ static void convert_block(const AVFrame *decoded, struct decoding by, const stru
         bgra[4 * x + 3] = (uint8_t)((samples[0][x] * 255 + opaque / 2) / opaque);
 }
 
+struct band {
+    const AVFrame *decoded;
+    const struct tone_map *map;
+    AVFrame *converted;
+    int top, bottom;
+    struct thread thread;
+};
+
+static void *convert_band(void *argument)
+{
+    const struct band *band = argument;
+    const AVFrame *decoded = band->decoded;
+    struct decoding decoding = decoding_of(decoded, av_pix_fmt_desc_get(decoded->format));
+    for (int y = band->top; y < band->bottom; y++) {
+        uint8_t *row = band->converted->data[0] + (ptrdiff_t)y * band->converted->linesize[0];
+        for (int left = 0; left < decoded->width; left += BLOCK)
+            convert_block(decoded, decoding, band->map, left, y, row + 4L * left);
+    }
+    return NULL;
+}
+
+/* The calling thread takes the last band, and any whose own thread cannot start. */
+static void convert_frame(const AVFrame *decoded, const struct tone_map *map, AVFrame *converted)
+{
+    struct band bands[MOST_BANDS];
+    int height = decoded->height;
+    int count = clamp_int(height / BAND_ROWS, 1, min_int(system_count_processors(), MOST_BANDS));
+    for (int i = 0; i < count; i++) {
+        struct error unheeded;
+        bands[i] = (struct band){decoded, map, converted, .top = height * i / count,
+                                 .bottom = height * (i + 1) / count};
+        if (i == count - 1 ||
+            !thread_start(&bands[i].thread, "colours", convert_band, &bands[i], &unheeded))
+            convert_band(&bands[i]);
+    }
+    for (int i = 0; i < count; i++)
+        thread_join(&bands[i].thread, INFINITY);
+}
+
 const AVFrame *colours_convert(struct colours *colours, const AVFrame *decoded, struct error *error)
 {
     const AVPixFmtDescriptor *kind = av_pix_fmt_desc_get(decoded->format);
@@ -176,11 +216,7 @@ const AVFrame *colours_convert(struct colours *colours, const AVFrame *decoded, 
     }
     AVFrame *converted = colours->converted;
     converted->sample_aspect_ratio = decoded->sample_aspect_ratio;
-    struct decoding decoding = decoding_of(decoded, kind);
-    for (int y = 0; y < decoded->height; y++)
-        for (int left = 0; left < decoded->width; left += BLOCK)
-            convert_block(decoded, decoding, mapped ? &colours->map : NULL, left, y,
-                          converted->data[0] + (ptrdiff_t)y * converted->linesize[0] + 4L * left);
+    convert_frame(decoded, mapped ? &colours->map : NULL, converted);
     return converted;
 }
 

@@ -18,8 +18,8 @@ struct colours {
     AVFrame *converted;
 };
 
-/* Gives a frame without a matrix the one that players assume. */
-void colours_complete(AVFrame *decoded, enum AVCodecID codec);
+/* Gives a frame without a matrix the one that players assume, which for HD is BT.709. */
+void colours_complete(AVFrame *decoded);
 /* Fails for a matrix that cannot be converted rightly. `name` is the video's. */
 bool colours_check(const AVFrame *decoded, const char *name, struct error *error);
 struct hdr_metadata colours_hdr_of(const AVFrame *decoded, const AVStream *stream);

@@ -96,7 +96,8 @@ struct video_facts facts_of(const struct input *input, AVStream *stream, const A
         .real_time = input->real_time,
         .remote = input->remote,
         .still = input->still,
-        .has_extras = format->nb_streams > 1 || labels_exist(format, stream),
+        .has_extras = format->nb_streams > 1 || format->ctx_flags & AVFMTCTX_NOHEADER ||
+                      labels_exist(format, stream),
         .origin = {.frames = lround(seconds * rate),
                    .tick = {stream->time_base.num, stream->time_base.den},
                    .varying = av_cmp_q(stream->avg_frame_rate, stream->r_frame_rate) != 0,

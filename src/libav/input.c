@@ -76,7 +76,7 @@ static bool has_end(const AVFormatContext *format)
 int input_probe(struct input *input)
 {
     AVFormatContext *format = input->format;
-    if (input->remote)
+    if (input->remote && format->max_analyze_duration == 0)
         format->max_analyze_duration = AV_TIME_BASE / 2;
     /* Y4M's header says it all, and the writer of a pipe may be waiting for our answer. */
     bool multipart = input->network.multipart;

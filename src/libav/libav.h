@@ -32,7 +32,7 @@ struct video_facts {
     struct origin origin; /* without the members that depend on where the video lies */
 };
 
-/* A video that can be read a second time. */
+/* How to read a video a second time. Only conversions do, so a stream is never read twice. */
 struct video_file {
     struct video_reader_params params;
     struct video_facts facts;

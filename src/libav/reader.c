@@ -92,7 +92,7 @@ static bool decode(struct video_reader *reader)
         reader->input.damaged = true;
 
     if (!reader->input.y4m)
-        colours_complete(decoded, reader->decoder->codec_id);
+        colours_complete(decoded);
     struct frame_shape tags = reader->params.tags;
     if (tags.matrix != MATRIX_UNTAGGED)
         decoded->colorspace = pixels_space(tags.matrix);
@@ -277,7 +277,7 @@ static bool learn(struct video_reader *reader, struct video_facts *facts, struct
     if (first->format == AV_PIX_FMT_PAL8 || reader->decoder->codec_id == AV_CODEC_ID_GIF)
         facts->shape.transparent &= facts_show_alpha(first);
     if (colours_are_mapped(&reader->colours, first)) {
-        facts->origin.tone_mapped = tone_map_is_hdr(first->color_trc);
+        facts->origin.tone_mapped = tone_map_is_hdr((int)first->color_trc);
     } else {
         facts->origin.primaries = (int)first->color_primaries;
         facts->origin.transfer = (int)first->color_trc;

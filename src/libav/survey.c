@@ -10,6 +10,9 @@ enum { SURVEYED_FRAMES = 4096, SURVEYED_BYTES = 1 << 28 };
 /* In seconds: how far a frame may be moved, and the shortest pause in sound that counts as one. */
 static const double largest_move = 0.025, shortest_gap = 0.1;
 
+/* Frames that lie closer together have faulty stamps, which no rate would suit. */
+static const double same_time = 0.002;
+
 static AVPacket *start(struct input *input, const struct video_file *file)
 {
     bool opened = !file->facts.remote && input_open(input, &file->params) >= 0;
@@ -22,27 +25,28 @@ static int compare(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-/* Gives the times of the first frames in order, and then the time at which the last one ends. */
+/* Gives the times of the first frames in order. If they are all, it adds the time of their end. */
 static int list_times(struct input *input, AVPacket *packet, double times[SURVEYED_FRAMES + 1])
 {
     const AVStream *video = input_find_video(input);
-    int count = 0;
+    int count = 0, code = 0;
     double end = -INFINITY;
-    for (long bytes = 0; video && count < SURVEYED_FRAMES && bytes < SURVEYED_BYTES;) {
-        av_packet_unref(packet);
-        if (input_read(input, packet) < 0) {
-            times[count] = end;
-            qsort(times, (size_t)count, sizeof *times, compare);
-            return count > 0 && end > times[count - 1] ? count + 1 : count;
-        }
+    for (long bytes = 0; video && count < SURVEYED_FRAMES && bytes < SURVEYED_BYTES &&
+                         (code = input_read(input, packet)) >= 0;
+         av_packet_unref(packet)) {
         bytes += packet->size;
         int64_t stamp = packet->pts != AV_NOPTS_VALUE ? packet->pts : packet->dts;
+        double tick = av_q2d(video->time_base), time = (double)stamp * tick;
+        /* What lies before the first key frame cannot be decoded. */
+        bool shown = count > 0 ? time > times[0] : packet->flags & AV_PKT_FLAG_KEY;
         if (packet->stream_index != video->index || packet->size == 0 || stamp == AV_NOPTS_VALUE ||
-            packet->flags & AV_PKT_FLAG_DISCARD)
+            !shown)
             continue;
-        times[count] = (double)stamp * av_q2d(video->time_base);
-        end = fmax(end, times[count++] + (double)packet->duration * av_q2d(video->time_base));
+        times[count++] = time;
+        end = fmax(end, time + (double)packet->duration * tick);
     }
+    if (code < 0 && count > 0)
+        times[count++] = end;
     qsort(times, (size_t)count, sizeof *times, compare);
     return count;
 }
@@ -52,6 +56,8 @@ static bool fits(const double *times, int count, double rate)
 {
     double place = 0;
     for (int i = 1; i < count; i++) {
+        if (times[i] - times[i - 1] < same_time)
+            continue;
         place = fmax(place + 1, round((times[i] - times[0]) * rate));
         if (fabs(place / rate - (times[i] - times[0])) > largest_move)
             return false;

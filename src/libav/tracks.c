@@ -9,6 +9,12 @@
 /* An encoder puts up to this many samples before the start, for its decoder to settle on. */
 enum { PRIMING_SAMPLES = 3072 };
 
+/* How far a file is searched for the start of its sound. libav keeps all of that in memory. */
+enum { FURTHEST_BYTES = 1 << 28, FURTHEST_SECONDS = 3600 };
+
+/* Sound that breaks off this long before the picture has been lost by itself. */
+static const double lost_seconds = 1;
+
 static int add_copy(struct track *track, const AVStream *from, AVFormatContext *output)
 {
     track->to = avformat_new_stream(output, NULL);
@@ -31,15 +37,22 @@ static bool is_font(const AVStream *stream)
             (type && av_stristr(type->value, "font")));
 }
 
-/* Thumbnails show the unfiltered picture. MP4's tracks of chapters and of time code come along as
- * labels. */
+/* Whether a track that is left out is worth a notice. Thumbnails are dropped on purpose, MP4's
+ * chapters and time code come along as labels, and menus and programme guides are not the video's.
+ */
 static bool is_missed(const AVStream *stream)
 {
     const AVCodecParameters *kind = stream->codecpar;
     bool label =
         kind->codec_type == AVMEDIA_TYPE_DATA && (kind->codec_tag == MKTAG('t', 'e', 'x', 't') ||
                                                   kind->codec_tag == MKTAG('t', 'm', 'c', 'd'));
-    return !label && !(stream->disposition & AV_DISPOSITION_ATTACHED_PIC);
+    return !label && kind->codec_id != AV_CODEC_ID_DVD_NAV && kind->codec_id != AV_CODEC_ID_EPG &&
+           !(stream->disposition & AV_DISPOSITION_ATTACHED_PIC);
+}
+
+static bool is_unread_sound(const AVStream *stream)
+{
+    return stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO && stream->codecpar->sample_rate == 0;
 }
 
 static void say_left_out(const struct tracks *tracks, const AVStream *stream)
@@ -64,6 +77,10 @@ static void say_left_out(const struct tracks *tracks, const AVStream *stream)
         log_write(log, LOG_NOTICE, "track %d, the %s %s track, is left out of '%s', since it %s",
                   stream->index, codec.text, kind, output,
                   type == AVMEDIA_TYPE_VIDEO ? "would be unfiltered" : "may tell the place");
+    else if (is_unread_sound(stream) || stream->index >= tracks->count)
+        log_write(log, LOG_NOTICE,
+                  "the %s %s track is left out of '%s', since it starts too late, if at all",
+                  codec.text, kind, output);
     else if (other && other != tracks->container)
         log_write(log, LOG_NOTICE,
                   "'%s' cannot hold the %s %s track, which is left out; write %.*s to keep it",
@@ -140,8 +157,8 @@ static int add_all(struct tracks *tracks, bool *gaps, int count)
         survey_sound_gaps(file, gaps, count);
     const AVStream *video = input_find_video(&tracks->input);
     int code = labels_copy(&tracks->output->metadata, format->metadata);
-    for (; code >= 0 && tracks->count < count; tracks->count++) {
-        AVStream *from = format->streams[tracks->count];
+    while (code >= 0 && tracks->count < count) {
+        AVStream *from = format->streams[tracks->count++];
         code = from == video ? label_picture(tracks, from) : add(tracks, from, gaps[from->index]);
         if (!tracks->tracks[from->index].to)
             input_ignore(&tracks->input, from);
@@ -150,15 +167,35 @@ static int add_all(struct tracks *tracks, bool *gaps, int count)
     return code < 0 || tracks->params->limited ? code : add_chapters(tracks, INFINITY);
 }
 
+/* A broadcast tells what its sound is like only once that starts, which may be minutes in. */
+static int open_input(struct input *input, const struct video_reader_params *params)
+{
+    int code = input_open(input, params);
+    if (code < 0 || (code = input_probe(input)) < 0)
+        return code;
+    bool unread = false;
+    for (unsigned i = 0; i < input->format->nb_streams; i++)
+        unread |= is_unread_sound(input->format->streams[i]);
+    if (!unread || !input_is_broadcast(input))
+        return 0;
+    input_close(input);
+    *input = (struct input){0};
+    if ((code = input_open(input, params)) < 0)
+        return code;
+    input->format->probesize = FURTHEST_BYTES;
+    input->format->max_analyze_duration = (int64_t)FURTHEST_SECONDS * AV_TIME_BASE;
+    return input_probe(input);
+}
+
 int tracks_open(struct tracks *tracks, const struct video_writer_params *params,
                 const struct container *container, AVFormatContext *output)
 {
     tracks->params = params;
     tracks->container = container;
     tracks->output = output;
-    int code = input_open(&tracks->input, &params->origin->video->params);
-    if (code < 0 || (code = input_probe(&tracks->input)) < 0)
-        return code;
+    int code = open_input(&tracks->input, &params->origin->video->params);
+    if (code < 0)
+        return tracks->input.remote && code != NETWORK_UNTRUSTED ? TRACKS_LOST : code;
     unsigned count = tracks->input.format->nb_streams;
     bool *gaps = calloc(count, sizeof *gaps);
     tracks->packet = av_packet_alloc();
@@ -259,10 +296,15 @@ int tracks_finish(struct tracks *tracks, double end)
     int code = tracks_write_until(tracks, limited ? end : INFINITY);
     if (code >= 0 && limited)
         code = add_chapters(tracks, end);
+    for (unsigned i = (unsigned)tracks->count; i < tracks->input.format->nb_streams; i++)
+        if (is_missed(tracks->input.format->streams[i]))
+            say_left_out(tracks, tracks->input.format->streams[i]);
     /* The reader of the frames has a connection of its own, and does not see this one fail. */
     const struct input *input = &tracks->input;
-    if (code >= 0 && input->network.failure == NETWORK_UNTRUSTED)
-        code = NETWORK_UNTRUSTED;
+    bool fell_short =
+        input->remote && input->damaged && tracks->due > 0 && tracks->due < end - lost_seconds;
+    if (code >= 0 && (fell_short || input->network.failure == NETWORK_UNTRUSTED))
+        code = input->network.failure == NETWORK_UNTRUSTED ? NETWORK_UNTRUSTED : TRACKS_LOST;
     for (int i = 0; code >= 0 && i < tracks->count; i++)
         if (tracks->tracks[i].sound.decoder)
             code = sound_write(&tracks->tracks[i].sound, NULL);

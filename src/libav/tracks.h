@@ -8,6 +8,9 @@
 #include "libav/libav.h"
 #include "libav/sound.h"
 
+/* A code for when the second connection to a server fails. */
+enum { TRACKS_LOST = FFERRTAG('L', 'O', 'S', 'T') };
+
 struct track {
     AVStream *to; /* NULL if it is left out */
     struct timeline timeline;

@@ -44,6 +44,8 @@ static void tag_colours(AVCodecContext *context, const struct origin *origin,
     bool primaries = origin->primaries && origin->primaries != AVCOL_PRI_UNSPECIFIED;
     bool transfer = origin->transfer && origin->transfer != AVCOL_TRC_UNSPECIFIED;
     context->colorspace = pixels_space(matrix == MATRIX_UNTAGGED ? MATRIX_709 : matrix);
+    if (origin->matrix_unknown && origin_is_hd(shape.width, shape.height))
+        context->colorspace = AVCOL_SPC_UNSPECIFIED;
     context->color_range = AVCOL_RANGE_MPEG;
     context->color_primaries =
         primaries ? (enum AVColorPrimaries)origin->primaries : AVCOL_PRI_BT709;

@@ -29,8 +29,13 @@ static bool check(const struct video_writer *writer, int code, struct error *err
     AVIOContext *file = writer->output ? writer->output->pb : NULL;
     if (file && file->error < 0)
         return io_fail_write(writer->params.name, AVUNERROR(file->error), error);
-    if (code == NETWORK_UNTRUSTED || code == NETWORK_UNCHECKABLE)
+    if (code == NETWORK_UNTRUSTED)
         return network_explain(writer->params.origin->video->params.name, code, error);
+    if (code == TRACKS_LOST)
+        return error_fail(error,
+                          "cannot fetch the sound of %s, which takes a second connection; "
+                          "download the file first",
+                          writer->params.origin->video->params.name);
     if (code == AVERROR_ENCODER_NOT_FOUND)
         return error_fail(error,
                           "this FFmpeg has no encoder that works for '%s'; install one with "
@@ -75,6 +80,9 @@ static int start(struct video_writer *writer, struct frame_shape shape)
         (code = write_date(writer)) < 0)
         return code;
     const struct video_file *file = params->origin->video;
+    if (file && file->facts.has_sound && params->recording)
+        log_write(params->log, LOG_NOTICE, "'%s' is a recording, so the sound of %s is left out",
+                  params->name, file->params.name);
     if (file && file->facts.has_extras && !params->recording &&
         (code = tracks_open(&writer->tracks, params, writer->container, writer->output)) < 0)
         return code;

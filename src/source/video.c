@@ -22,7 +22,7 @@ struct video_source {
 
 static void close_reader(struct video_source *video)
 {
-    if (video->reader)
+    if (video->libav && video->reader)
         video->libav->reader_close(video->reader);
     video->reader = NULL;
 }
@@ -138,6 +138,7 @@ static bool describe(struct video_source *video, const struct log *log, struct e
     if (facts->real_time) {
         source->read = read_stream;
         source->rest = rest;
+        source->origin.video = &video->file;
         source->real_time = source->endless = true;
     }
     if (facts->deep)

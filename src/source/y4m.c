@@ -182,6 +182,10 @@ static void describe(struct y4m_source *y4m, const struct source_params *params,
     origin->frames = status.st_size / (long)(frame_shape_bytes(source->shape) + strlen(frame_line));
     origin->tick = (struct fraction){rate.denominator, rate.numerator};
     origin->y4m = true;
+    /* ffmpeg puts HD video into Y4M with whatever matrix it had. Our own 4:4:4 is BT.601. */
+    origin->matrix_unknown = params->shape.matrix == MATRIX_UNTAGGED &&
+                             source->shape.format != PIXEL_I444 &&
+                             origin_is_hd(source->shape.width, source->shape.height);
     origin->fleeting = !source->stored;
 }
 

@@ -97,8 +97,8 @@ class Certificates(WebCase, StreamCase):
         (self.folder / "key").write_bytes(bytes(16))
         for key_port, segment_port in ((bad, good), (good, bad), (good, good)):
             (self.folder / "keys").write_text(f"https://127.0.0.1:{key_port}/key\nkey\n")
-            self.make_video(f"-hls_key_info_file keys -hls_base_url https://{LOGIN}:{segment_port}/ "
-                            "a.m3u8", WIDTH, HEIGHT)
+            self.make_video("-hls_key_info_file keys -hls_base_url "
+                            f"https://{LOGIN}:{segment_port}/ a.m3u8", WIDTH, HEIGHT)
             url = f"https://127.0.0.1:{good}/a.m3u8"
             if bad in (key_port, segment_port):
                 self.assert_shunned(bad, url, *TRUST)

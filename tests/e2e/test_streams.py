@@ -107,7 +107,8 @@ class Streams(StreamCase):
         for secret in (f"a:{PASSWORD}@127.0.0.1/live", f"a:it's {PASSWORD}@127.0.0.1",
                        f"rtsp:/a:{PASSWORD}@127.0.0.1/", f"127.0.0.1/live?p={PASSWORD}",
                        f"127.0.0.1:554/user=a&password={PASSWORD}"):
-            for arguments in (("-i", secret, "--wait"), (secret,), ("-i", "demo", "-o", secret)):
+            for arguments in (("-i", secret, "--wait"), (secret,), ("-i", "demo", "-o", secret),
+                              (f"input={secret}",)):
                 result = self.finish(*arguments)
                 self.assertNotEqual(0, result.returncode)
                 self.assertNotIn(PASSWORD.encode(), result.stderr)

@@ -178,8 +178,8 @@ class Writing(MediaCase):
 
     def test_varying_times_are_kept(self) -> None:
         for source in ("a.mkv", "a.mp4"):
-            self.make_video(f"{VARYING} -pix_fmt yuv420p {source}", count=12)
-            self.assertAlmostEqual(1.551, self.times(source)[-1])
+            self.make_video(f"{VARYING} -pix_fmt yuv420p {source}", count=13)
+            self.assertAlmostEqual(1.551, self.times(source)[11])
             self.write_all(source)
             for name in self.NAMES:
                 with self.subTest(source, name=name):

@@ -1,5 +1,6 @@
 """Video whose colours, transparency or fields need more than a matrix."""
 
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -44,10 +45,10 @@ class ColourCase(MediaCase):
         """The first pixel's red, green and blue."""
         return np.frombuffer(self.output_of("-i", name, *TO_PIPE, *arguments), np.uint8)[2::-1]
 
-    def make_hdr(self, nits: Any, transfer: str, words: str) -> None:
+    def make_hdr(self, nits: Any, transfer: str, words: str, size: str = "64x48") -> None:
         signal = (pq if transfer == "smpte2084" else hlg)(INTO_2020 @ nits)
         self.make_flat(yuv(signal, 0.2627, 0.0593), f"colorspace=bt2020nc:color_trc={transfer}:"
-                       "color_primaries=bt2020:range=tv", words)
+                       "color_primaries=bt2020:range=tv", words, size)
 
 
 class Colours(ColourCase):
@@ -56,8 +57,9 @@ class Colours(ColourCase):
         for transfer in ("smpte2084", "arib-std-b67"):
             with self.subTest(transfer):
                 self.make_hdr(203 * (colour / 255) ** 2.4, transfer,
-                              "-pix_fmt yuv420p10le -c:v ffv1 a.mkv")
-                np.testing.assert_allclose(self.shown("a.mkv"), colour, atol=3)
+                              "-pix_fmt yuv420p10le -c:v ffv1 a.mkv", "515x259")
+                pixels = np.frombuffer(self.output_of("-i", "a.mkv", *TO_PIPE), np.uint8)
+                self.assertLess(np.abs(pixels.reshape(-1, 4)[:, 2::-1] - colour).max(), 4)
 
     def test_highlights_stay_apart(self) -> None:
         levels = []
@@ -86,12 +88,13 @@ class Colours(ColourCase):
                 told = {key: value for holder in (stream, frame)
                         for data in holder.get("side_data_list", []) for key, value in data.items()}
                 self.assertEqual((1000, 400), (told["max_content"], told["max_average"]))
-                self.assertAlmostEqual(0.68, np.divide(*map(int, told["red_x"].split("/"))), 3)
+                self.assertAlmostEqual(0.68, float(Fraction(told["red_x"])), 3)
                 np.testing.assert_allclose(self.shown(name), self.shown("a.mp4"), atol=8)
 
     def test_beside_a_picture_the_video_is_tone_mapped_too(self) -> None:
         self.make_hdr(np.array([80, 20, 10]), "arib-std-b67", "-c:v ffv1 a.mkv")
-        self.assertIn(b"tone-mapped", self.finish("-i", "a.mkv", "-o", "b.mp4", "-o", "b.png").stderr)
+        result = self.finish("-i", "a.mkv", "-o", "b.mp4", "-o", "b.png")
+        self.assertIn(b"tone-mapped", result.stderr)
         self.assertEqual("bt709", self.probe("b.mp4")["streams"][0]["color_transfer"])
         np.testing.assert_allclose(self.shown("b.mp4"), load(self.folder / "b.png")[0, 0, 2::-1],
                                    atol=3)
@@ -99,8 +102,8 @@ class Colours(ColourCase):
     def test_ycgco(self) -> None:
         for levels, black, gain in (("tv", 16, 219 / 255), ("pc", 0, 1)):
             self.make_flat(np.array([120, 72, -16]) * gain + (black, 128, 128),
-                           f"colorspace=ycgco:range={levels}", "-c:v ffv1 a.mkv")
-            np.testing.assert_allclose(self.shown("a.mkv"), (32, 192, 64), atol=1)
+                           f"range={levels}", "-qp 0 -x264-params colormatrix=YCgCo a.h264")
+            np.testing.assert_allclose(self.shown("a.h264"), (32, 192, 64), atol=1)
 
     def test_a_matrix_that_cannot_be_read_is_refused(self) -> None:
         self.make_flat((100, 100, 100), "colorspace=ictcp", "-c:v ffv1 a.mkv")
@@ -115,6 +118,16 @@ class Colours(ColourCase):
             self.output_of("-i", "a.mp4", "-y", "-o", "b.mp4")
             self.assertEqual(space, self.probe("b.mp4")["streams"][0]["color_space"])
             np.testing.assert_allclose(self.shown("b.mp4"), colour, atol=2)
+
+    def test_hd_y4m_gets_no_tag_that_could_be_wrong(self) -> None:
+        colour = np.array([0, 192, 0])
+        self.make_flat(yuv(colour / 255, 0.2126, 0.0722), "range=tv", "-pix_fmt yuv420p a.y4m",
+                       "1280x720")
+        self.output_of("-i", "a.y4m", "-o", "b.mp4")
+        self.output_of("-i", "b.mp4", "-o", "c.y4m")
+        self.output_of("-i", "c.y4m", "-o", "d.mp4")
+        for name in ("b.mp4", "d.mp4"):
+            np.testing.assert_allclose(self.shown(name), colour, atol=4)
 
 
 class Transparency(ColourCase):
@@ -155,6 +168,7 @@ class Interlacing(MediaCase):
 
     def test_the_order_follows_the_chain(self) -> None:
         self.make_video("-vf setfield=tff -pix_fmt yuv420p a.y4m")
-        for chain, order in (("flip=v", "bff"), ("crop=64x32:0:2", "tff"), ("resize=48x32", "none")):
+        for chain, order in (("flip=v", "bff"), ("crop=64x32:0:2", "tff"),
+                             ("resize=48x32", "none")):
             self.output_of("-i", "a.y4m", "-f", chain, "-y", "-o", "b.mp4")
             self.assertEqual(order, self.order("b.mp4"), chain)

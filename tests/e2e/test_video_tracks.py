@@ -52,7 +52,8 @@ class Times(MediaCase):
         np.testing.assert_allclose(list(map(self.seconds, names)), 3.2, atol=0.02)
 
     def test_sound_that_was_cut_away_stays_away(self) -> None:
-        self.ffmpeg(f"{SMALL} -f lavfi -i aevalsrc=(lt(t\\,1.4)+gt(t\\,2.5))*sin(3000*t)/2 -t 3 a.mp4")
+        self.ffmpeg(f"{SMALL} -f lavfi -i aevalsrc=(lt(t\\,1.4)+gt(t\\,2.5))*sin(3000*t)/2 "
+                    "-t 3 a.mp4")
         self.ffmpeg("-ss 1.5 -i a.mp4 -c copy cut.mp4")
         names = ("b.mkv", "b.mp4", "b.webm", "b.avi")
         self.output_of("-i", "cut.mp4", *(word for name in names for word in ("-o", name)))
@@ -63,6 +64,7 @@ class Times(MediaCase):
 
     def test_a_gap_in_one_stream_keeps_the_other_in_step(self) -> None:
         for words, onsets in (("-af aselect=not(between(t\\,5\\,17))", [3.5, 19.5]),
+                              ("-af aselect=gt(t\\,14)", [15.5, 19.5]),
                               ("-vf select=not(between(t\\,5\\,17)) -fps_mode passthrough",
                                [3.5, 7.5, 11.5, 15.5, 19.5])):
             self.ffmpeg(f"{SMALL} {BEEPS} {words} -t 20 -c:v libx264 -c:a aac a.ts")
@@ -70,12 +72,14 @@ class Times(MediaCase):
             for name in ("b.mp4", "b.mkv"):
                 np.testing.assert_allclose(self.onsets(name), onsets, atol=0.03, err_msg=name)
                 self.assertAlmostEqual(19.9, np.ptp(self.times(name)), delta=0.01)
-            self.assertGreater(len(self.ffmpeg("-i b.mp4 -ar 1000 -f u8 -")), 19900)
+            start = float(self.probe("b.mp4")["streams"][1]["start_time"])
+            self.assertGreater(start + len(self.ffmpeg("-i b.mp4 -ar 1000 -f u8 -")) / 1000, 19.9)
 
     def test_joined_recordings_stay_in_step(self) -> None:
         parts = b""
         for offset in (100, 0, 0, 500):
-            self.ffmpeg(f"{SMALL} {BEEPS} -t 4 -c:v libx264 -c:a aac -output_ts_offset {offset} a.ts")
+            self.ffmpeg(f"{SMALL} {BEEPS} -t 4 -c:v libx264 -c:a aac "
+                        f"-output_ts_offset {offset} a.ts")
             parts += (self.folder / "a.ts").read_bytes()
         (self.folder / "a.ts").write_bytes(parts)
         self.output_of("-i", "a.ts", "-o", "b.mp4", "-o", "b.mkv")
@@ -193,5 +197,6 @@ class Files(MediaCase):
             self.assertEqual(codec, self.probe(name)["streams"][0]["codec_name"])
             self.assert_alike(frames, self.play(name, 96, 64), 4)
         setting["HIDDEN"] += " libvpx-vp9"
-        self.assert_refused(self.finish("-i", "a.y4m", "-o", "c.mp4", setting=setting), 1, "encoder")
+        result = self.finish("-i", "a.y4m", "-o", "c.mp4", setting=setting)
+        self.assert_refused(result, 1, "encoder")
         self.assertNotIn("c.mp4", self.names())

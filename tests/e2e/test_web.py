@@ -38,17 +38,30 @@ class Web(WebCase):
             self.assertEqual(bytes([99, 99, 99, 255]) * 256, frame)
 
     def test_a_file_without_ranges_ends(self) -> None:
-        port = self.serve_web()
+        server = f"http://127.0.0.1:{self.serve_web()}"
         for name in ("a.ts", "a.h264"):
             frames = self.make_video(f"-pix_fmt yuv420p -c:v libx264 -crf 4 {name}", count=30)
-            self.assert_alike(frames, self.output_of("-i", f"http://127.0.0.1:{port}/{name}", *TO_PIPE))
+            self.assert_alike(frames, self.output_of("-i", f"{server}/{name}", *TO_PIPE))
         frames = self.make_video("-c:v ffv1 a.mkv")
         self.answer("b.mkv", b"HTTP/1.0 200 OK\r\n\r\n" + (self.folder / "a.mkv").read_bytes())
         self.assert_same(frames.ravel(), np.frombuffer(
-            self.output_of("-i", f"http://127.0.0.1:{port}/b.mkv", *TO_PIPE), np.uint8))
+            self.output_of("-i", f"{server}/b.mkv", *TO_PIPE), np.uint8))
         data = (self.folder / "a.ts").read_bytes()
-        self.answer("cut.ts", b"HTTP/1.0 200 OK\r\nContent-Length: %d\r\n\r\n" % (2 * len(data)) + data)
-        self.assert_refused(self.finish("-i", f"http://127.0.0.1:{port}/cut.ts", *TO_PIPE), 1, "cut short")
+        self.answer("cut.ts",
+                    b"HTTP/1.0 200 OK\r\nContent-Length: %d\r\n\r\n" % (2 * len(data)) + data)
+        self.assert_refused(self.finish("-i", f"{server}/cut.ts", *TO_PIPE), 1, "cut short")
+
+    def test_sound_that_cannot_be_fetched_is_reported(self) -> None:
+        self.make_video("-f lavfi -i sine=d=4 -c:v ffv1 a.mkv", 16, 16, 100)
+        data = (self.folder / "a.mkv").read_bytes()
+        lengths = [len(data) // 2, len(data)]
+
+        def send_less_the_second_time(handler: BaseHTTPRequestHandler) -> None:
+            handler.wfile.write(b"HTTP/1.0 200 OK\r\nContent-Length: %d\r\n\r\n" % len(data)
+                                + data[:lengths.pop()])
+        self.answers["a.mkv"] = send_less_the_second_time
+        result = self.finish("-i", f"http://127.0.0.1:{self.serve_web()}/a.mkv", "-o", "b.mkv")
+        self.assert_refused(result, 1, "sound")
 
     def test_a_missing_segment_is_reported(self) -> None:
         self.make_video("-g 5 -hls_time 0.2 -hls_list_size 0 a.m3u8", count=15)
@@ -84,18 +97,20 @@ class SlowReader(WebCase):
         cameras = []
 
         def hold(handler: BaseHTTPRequestHandler) -> None:
-            handler.wfile.write(b"HTTP/1.0 200 OK\r\nContent-Type: multipart/x-mixed-replace\r\n\r\n")
+            handler.wfile.write(b"HTTP/1.0 200 OK\r\n"
+                                b"Content-Type: multipart/x-mixed-replace\r\n\r\n")
             cameras.append(handler.wfile)
             connected.set()
             handler.rfile.read()
 
         self.answers["live"] = hold
-        self.start("-i", f"http://127.0.0.1:{self.serve_web()}/live", "--no-window", "-y", "--stats",
-                   "stats.csv", *output, **streams)
+        self.start("-i", f"http://127.0.0.1:{self.serve_web()}/live", "--no-window", "-y",
+                   "--stats", "stats.csv", *output, **streams)
         self.assertTrue(connected.wait(PATIENCE))
         for number in range(8):
             cameras[0].write(jpeg(30 * number))
-            wait_until("it is filtered", lambda: len(read_stats(self.folder / "stats.csv")) > number)
+            wait_until("it is filtered",
+                       lambda: len(read_stats(self.folder / "stats.csv")) > number)
             wait_until("a frame waits", lambda: int.from_bytes(
                 fcntl.ioctl(descriptor, termios.FIONREAD, bytes(4)), sys.byteorder))
         with open(descriptor, "rb", closefd=False) as reader:
@@ -111,8 +126,9 @@ class SlowReader(WebCase):
         self.check(ours, "-o", "-", stdout=theirs)
 
     def test_a_socket(self) -> None:
-        ours, theirs = map(self.enterContext, socket.socketpair())
-        self.check(ours.fileno(), "-o", "-", stdout=theirs.fileno())
+        ours, theirs = socket.socketpair()
+        with ours, theirs:
+            self.check(ours.fileno(), "-o", "-", stdout=theirs.fileno())
 
     def test_a_named_pipe(self) -> None:
         os.mkfifo(self.folder / "pipe")
