@@ -95,7 +95,7 @@ class InWindow(LiveCase, ScreenCase):
 
     def test_a_picture_stays_up_and_keys_filter_it(self) -> None:
         picture = noise(322, 201)
-        save(self.folder / "a.png", picture)
+        save(self.folder / "a.png", picture[..., :3])
         self.open("-i", "a.png", "--no-overlay")
         wait_until("it shows", lambda: self.shows(picture))
         self.press("5")
