@@ -42,13 +42,13 @@ class Folders(Case):
     def test_a_picture_too_small_to_crop_does_not_stop_the_others(self) -> None:
         (self.folder / "in").mkdir()
         for name, side in (("a", 8), ("b", 40), ("c", 9), ("d", 20)):
-            cv2.imwrite(str(self.folder / "in" / f"{name}.png"), noise(side, side))
+            cv2.imwrite(str(self.folder / "in" / f"{name}.png"), noise(side, side)[..., :3])
         result = self.finish("-i", "in", "-f", "crop=20x20", "-o", "out/")
         self.assertEqual(1, result.returncode)
         self.assertRegex(result.stderr, rb"(?s)skipping.*a\.png.*skipping.*c\.png")
         self.assertEqual(["b.png", "d.png"], sorted(p.name for p in self.folder.glob("out/*")))
         made = cv2.imread(str(self.folder / "out/b.png"), cv2.IMREAD_UNCHANGED)
-        self.assertTrue(np.array_equal(noise(40, 40)[10:30, 10:30], made))
+        self.assertTrue(np.array_equal(noise(40, 40)[10:30, 10:30, :3], made))
         self.assertEqual(1, self.finish("-i", "in", "-f", "crop=20x20", "-o", "b.npy").returncode)
         self.assertEqual((2, 20, 20, 3), np.load(self.folder / "b.npy").shape)
 
