@@ -96,6 +96,20 @@ AVStream *input_find_video(const struct input *input)
     return real ? stream : NULL;
 }
 
+bool input_is_font(const AVStream *stream)
+{
+    const AVDictionaryEntry *type = av_dict_get(stream->metadata, "mimetype", NULL, 0);
+    enum AVCodecID codec = stream->codecpar->codec_id;
+    return stream->codecpar->codec_type == AVMEDIA_TYPE_ATTACHMENT &&
+           (codec == AV_CODEC_ID_TTF || codec == AV_CODEC_ID_OTF ||
+            (type && av_stristr(type->value, "font")));
+}
+
+bool input_is_unread_sound(const AVStream *stream)
+{
+    return stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO && stream->codecpar->sample_rate == 0;
+}
+
 /* All who read a broadcast must see the same packets, or they would place its joints apart. */
 void input_ignore(const struct input *input, AVStream *stream)
 {

@@ -29,6 +29,9 @@ bool input_is_broadcast(const struct input *input);
 int input_probe(struct input *input);
 /* The stream with the picture, or NULL. */
 AVStream *input_find_video(const struct input *input);
+bool input_is_font(const AVStream *stream);
+/* Whether it is sound of which probing has met no packet. */
+bool input_is_unread_sound(const AVStream *stream);
 /* Says that the packets of this stream will not be used, so that they need not be read. */
 void input_ignore(const struct input *input, AVStream *stream);
 int input_read(struct input *input, AVPacket *packet);

@@ -1,13 +1,14 @@
 #include "libav/tracks.h"
 
 #include "libav/labels.h"
+#include "libav/omissions.h"
 #include "libav/survey.h"
 
 #include <libavutil/avstring.h>
 #include <math.h>
 
-/* An encoder puts up to this many samples before the start, for its decoder to settle on. */
-enum { PRIMING_SAMPLES = 3072 };
+/* The usual encoders put this many samples before the start, for their decoders to settle on. */
+static const int primings[] = {256, 312, 1024, 1105, 2048, 2112};
 
 /* How far a file is searched for the start of its sound. libav keeps all of that in memory. */
 enum { FURTHEST_BYTES = 1 << 28, FURTHEST_SECONDS = 3600 };
@@ -28,71 +29,6 @@ static int add_copy(struct track *track, const AVStream *from, AVFormatContext *
     return 0;
 }
 
-static bool is_font(const AVStream *stream)
-{
-    const AVDictionaryEntry *type = av_dict_get(stream->metadata, "mimetype", NULL, 0);
-    enum AVCodecID codec = stream->codecpar->codec_id;
-    return stream->codecpar->codec_type == AVMEDIA_TYPE_ATTACHMENT &&
-           (codec == AV_CODEC_ID_TTF || codec == AV_CODEC_ID_OTF ||
-            (type && av_stristr(type->value, "font")));
-}
-
-/* Whether a track that is left out is worth a notice. Thumbnails are dropped on purpose, MP4's
- * chapters and time code come along as labels, and menus and programme guides are not the video's.
- */
-static bool is_missed(const AVStream *stream)
-{
-    const AVCodecParameters *kind = stream->codecpar;
-    bool label =
-        kind->codec_type == AVMEDIA_TYPE_DATA && (kind->codec_tag == MKTAG('t', 'e', 'x', 't') ||
-                                                  kind->codec_tag == MKTAG('t', 'm', 'c', 'd'));
-    return !label && kind->codec_id != AV_CODEC_ID_DVD_NAV && kind->codec_id != AV_CODEC_ID_EPG &&
-           !(stream->disposition & AV_DISPOSITION_ATTACHED_PIC);
-}
-
-static bool is_unread_sound(const AVStream *stream)
-{
-    return stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO && stream->codecpar->sample_rate == 0;
-}
-
-static void say_left_out(const struct tracks *tracks, const AVStream *stream)
-{
-    const struct log *log = tracks->params->log;
-    const char *output = tracks->params->name;
-    enum AVMediaType type = stream->codecpar->codec_type;
-    const char *kind = type == AVMEDIA_TYPE_AUDIO      ? "sound"
-                       : type == AVMEDIA_TYPE_SUBTITLE ? "subtitle"
-                       : type == AVMEDIA_TYPE_VIDEO    ? "video"
-                                                       : "data";
-    const AVDictionaryEntry *file = av_dict_get(stream->metadata, "filename", NULL, 0);
-    const struct container *other = container_that_takes(stream->codecpar->codec_id);
-    struct codec_name codec = input_codec_name(stream);
-    if (is_font(stream))
-        log_write(log, LOG_NOTICE, "'%s' cannot hold the font '%s', which is left out; write .mkv",
-                  output, file ? file->value : "");
-    else if (type == AVMEDIA_TYPE_ATTACHMENT)
-        log_write(log, LOG_NOTICE, "the attachment '%s' is left out of '%s'; only fonts are kept",
-                  file ? file->value : "", output);
-    else if (type == AVMEDIA_TYPE_VIDEO || type == AVMEDIA_TYPE_DATA)
-        log_write(log, LOG_NOTICE, "track %d, the %s %s track, is left out of '%s', since it %s",
-                  stream->index, codec.text, kind, output,
-                  type == AVMEDIA_TYPE_VIDEO ? "would be unfiltered" : "may tell the place");
-    else if (is_unread_sound(stream) || stream->index >= tracks->count)
-        log_write(log, LOG_NOTICE,
-                  "the %s %s track is left out of '%s', since it starts too late, if at all",
-                  codec.text, kind, output);
-    else if (other && other != tracks->container)
-        log_write(log, LOG_NOTICE,
-                  "'%s' cannot hold the %s %s track, which is left out; write %.*s to keep it",
-                  output, codec.text, kind, (int)strcspn(other->extensions, " "),
-                  other->extensions);
-    else
-        log_write(log, LOG_NOTICE,
-                  "the %s %s track is left out of '%s', since this FFmpeg can neither copy nor "
-                  "convert it",
-                  codec.text, kind, output);
-}
-
 static int add(struct tracks *tracks, AVStream *from, bool has_gaps)
 {
     const struct container *container = tracks->container;
@@ -102,15 +38,15 @@ static int add(struct tracks *tracks, AVStream *from, bool has_gaps)
     bool decodable = sound && avcodec_find_decoder(kind->codec_id);
     bool copied = sound || kind->codec_type == AVMEDIA_TYPE_SUBTITLE
                       ? container_takes(container, kind->codec_id) && !(has_gaps && decodable)
-                      : container->holds_fonts && is_font(from);
+                      : container->holds_fonts && input_is_font(from);
     int code = 0;
     if (copied) {
         code = add_copy(track, from, tracks->output);
     } else if (decodable) {
         code = sound_open(&track->sound, &tracks->input, from, tracks->output, container);
         track->to = track->sound.encoder.stream;
-    } else if (is_missed(from)) {
-        say_left_out(tracks, from);
+    } else {
+        omissions_say(tracks->params, from, false);
     }
     if (code < 0 || !track->to)
         return code;
@@ -175,7 +111,7 @@ static int open_input(struct input *input, const struct video_reader_params *par
         return code;
     bool unread = false;
     for (unsigned i = 0; i < input->format->nb_streams; i++)
-        unread |= is_unread_sound(input->format->streams[i]);
+        unread |= input_is_unread_sound(input->format->streams[i]);
     if (!unread || !input_is_broadcast(input))
         return 0;
     input_close(input);
@@ -206,17 +142,25 @@ int tracks_open(struct tracks *tracks, const struct video_writer_params *params,
     return code;
 }
 
+static bool starts_with_priming(const AVStream *from, const AVPacket *first)
+{
+    int64_t samples =
+        av_rescale_q(-first->pts, from->time_base, (AVRational){1, from->codecpar->sample_rate});
+    for (int i = 0; i < COUNT_OF(primings); i++)
+        if (samples == primings[i])
+            return true;
+    return false;
+}
+
 /* Whether the packet lies in sound that an editor has cut away, which MP4 keeps and only hides. */
-static bool is_cut_away(struct track *track, const AVStream *from, const AVPacket *packet)
+static bool is_cut_away(struct track *track, const AVFormatContext *format, const AVPacket *packet)
 {
     bool early = packet->pts != AV_NOPTS_VALUE && packet->pts < 0;
-    bool hidden = packet->flags & AV_PKT_FLAG_DISCARD;
     if (!track->met)
-        track->trimmed =
-            early && (double)packet->pts * av_q2d(from->time_base) * from->codecpar->sample_rate <
-                         -PRIMING_SAMPLES;
+        track->trimmed = early && av_match_name("mp4", format->iformat->name) &&
+                         !starts_with_priming(format->streams[packet->stream_index], packet);
     track->met = true;
-    return early ? track->trimmed : hidden;
+    return early ? track->trimmed : packet->flags & AV_PKT_FLAG_DISCARD;
 }
 
 /* Gives the packet its time as the frames count theirs. False if it is not to be written. */
@@ -226,7 +170,7 @@ static bool place(struct tracks *tracks, struct track *track, AVPacket *packet)
     const AVStream *from = format->streams[packet->stream_index];
     double tick = av_q2d(from->time_base), duration = (double)packet->duration * tick;
     bool sound = from->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
-    if (sound && is_cut_away(track, from, packet))
+    if (sound && is_cut_away(track, format, packet))
         return false;
     struct timeline before = track->timeline;
     tracks->due = timeline_place(&track->timeline, format, from, packet->pts, duration);
@@ -297,8 +241,7 @@ int tracks_finish(struct tracks *tracks, double end)
     if (code >= 0 && limited)
         code = add_chapters(tracks, end);
     for (unsigned i = (unsigned)tracks->count; i < tracks->input.format->nb_streams; i++)
-        if (is_missed(tracks->input.format->streams[i]))
-            say_left_out(tracks, tracks->input.format->streams[i]);
+        omissions_say(tracks->params, tracks->input.format->streams[i], true);
     /* The reader of the frames has a connection of its own, and does not see this one fail. */
     const struct input *input = &tracks->input;
     bool fell_short =

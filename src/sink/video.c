@@ -1,6 +1,7 @@
 /* A compressed video file: a conversion's with its sound, or a recording. */
 #include "base/system.h"
 #include "libav/libav.h"
+#include "picture/picture.h"
 #include "sink/backlog.h"
 #include "sink/partial_file.h"
 
@@ -18,6 +19,9 @@ static bool begin(struct video_sink *video, const struct frame *first, struct er
 {
     if (!partial_file_begin(&video->partial, error))
         return false;
+    struct picture_codec codec = {0};
+    picture_say_lost_profile(&codec, first, video->partial.name.text, video->params.log);
+    picture_codec_close(&codec);
     /* The encoder's own threads inherit this, so none of them holds up the preview or a call. */
     if (video->sink.live)
         system_yield_to_others();

@@ -1,6 +1,7 @@
 /* Y4M in a file or a named pipe. */
 #include "base/io.h"
 #include "libav/libav.h"
+#include "picture/picture.h"
 #include "sink/backlog.h"
 #include "sink/partial_file.h"
 #include "sink/y4m.h"
@@ -14,11 +15,19 @@ struct y4m_file {
     struct y4m y4m;
 };
 
+static bool begin(struct partial_file *partial, const struct frame *first, struct error *error)
+{
+    struct picture_codec codec = {0};
+    picture_say_lost_profile(&codec, first, partial->name.text, partial->log);
+    picture_codec_close(&codec);
+    return partial_file_begin(partial, error);
+}
+
 static bool write_frame(struct sink *sink, struct frame *frame, struct error *error)
 {
     struct y4m_file *file = (struct y4m_file *)sink;
     struct partial_file *partial = &file->partial;
-    if (partial->descriptor < 0 && !partial_file_begin(partial, error))
+    if (partial->descriptor < 0 && !begin(partial, frame, error))
         return false;
     if (!y4m_write(&file->y4m, partial->descriptor, frame, sink->live))
         return io_fail_write(partial->name.text, errno, error);

@@ -141,9 +141,9 @@ class Transparency(ColourCase):
             with self.subTest(words):
                 self.make_clear(64, words)
                 raw = self.output_of("-i", words.split()[-1], "-y", "-o", "b.webm", "-o", "b.mp4",
-                                     *TO_PIPE)
+                                     "-o", "b.png", *TO_PIPE)
                 kept = self.ffmpeg("-c:v libvpx-vp9 -i b.webm -f rawvideo -pix_fmt bgra -")
-                for pixels in (raw, kept):
+                for pixels in (raw, kept, load(self.folder / "b.png").tobytes()):
                     np.testing.assert_allclose(list(pixels[:4]), (40, 80, 200, 64), atol=4)
                 np.testing.assert_allclose(self.shown("b.mp4"), (50, 20, 10), atol=4)
 

@@ -62,6 +62,15 @@ class Times(MediaCase):
         self.ffmpeg("-ignore_editlist 1 -i b.mp4 -c copy uncut.mkv")
         self.assertEqual(1, len(self.onsets("uncut.mkv")))
 
+    def test_a_short_cut_is_not_taken_for_the_encoder_s_delay(self) -> None:
+        self.ffmpeg(f"{SMALL} -f lavfi -i aevalsrc=lt(t\\,0.4)*sin(3000*t)/2 -t 1 -g 1 a.mp4")
+        self.ffmpeg("-ss 0.44 -i a.mp4 -c copy cut.mp4")
+        self.output_of("-i", "cut.mp4", "-o", "b.mkv")
+        self.assertEqual(0, len(self.onsets("b.mkv")))
+        self.output_of("-i", "a.mp4", "-o", "c.mkv")
+        self.assertEqual(*(self.ffmpeg(f"-i {name} -map 0:a -c copy -f adts -")
+                           for name in ("a.mp4", "c.mkv")))
+
     def test_a_gap_in_one_stream_keeps_the_other_in_step(self) -> None:
         for words, onsets in (("-af aselect=not(between(t\\,5\\,17))", [3.5, 19.5]),
                               ("-af aselect=gt(t\\,14)", [15.5, 19.5]),
