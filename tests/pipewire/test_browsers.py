@@ -1,5 +1,7 @@
 """Real browsers list the PipeWire camera, and show what camfilter sends in its true colours."""
 
+import shutil
+import unittest
 from collections.abc import Callable
 
 import cv2
@@ -31,11 +33,13 @@ class Call(BrowserCase):
         self.await_report("no picture is left", lambda now: np.max(now["colours"]) < 50)
 
 
+@unittest.skipUnless(shutil.which("chromium"), "needs Chromium")
 class Chromium(Call):
     def test_call(self) -> None:
         self.join_with(self.start_chromium)
 
 
+@unittest.skipUnless(shutil.which("firefox-esr") or shutil.which("firefox"), "needs Firefox")
 class Firefox(Call):
     def test_call(self) -> None:
         self.join_with(self.start_firefox)
