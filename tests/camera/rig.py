@@ -41,9 +41,14 @@ def control(node: str, name: str) -> int:
     return int(v4l2(node, "-C", name).split()[1])
 
 
+def unload(driver: str) -> None:
+    if Path("/sys/module", driver).exists():
+        subprocess.run([DRIVERS / "busybox", "rmmod", driver], check=True)
+
+
 def load(file: str, options: str) -> None:
     """In place of the driver of that name."""
-    subprocess.run([DRIVERS / "busybox", "rmmod", file.split("-")[0]], check=True)
+    unload(file.split("-")[0])
     subprocess.run([DRIVERS / "busybox", "insmod", DRIVERS / f"{file}.ko", *options.split()],
                    check=True)
 

@@ -6,6 +6,7 @@ import shlex
 import socket
 import subprocess
 import time
+from pathlib import Path
 from typing import BinaryIO
 
 import cv2
@@ -15,7 +16,8 @@ from bars import bar_errors, colour_bars, ffmpeg
 from formats import pack
 from harness import Picture, wait_until
 from rig import (
-    ASSETS, SHARED, SMALL, SPARE, VIRTUAL, WEBCAM, CameraCase, feeding, nodes_held_by, plug, v4l2,
+    ASSETS, SHARED, SMALL, SPARE, VIRTUAL, WEBCAM, CameraCase, feeding, nodes_held_by, plug,
+    unload, v4l2,
 )
 from screen import ScreenCase
 
@@ -169,7 +171,16 @@ class OldDriver(Virtual):
         self.assert_refused(self.finish(*DEMO, "-o", VIRTUAL), 1, "modprobe -r v4l2loopback")
 
 
-class HiddenReader(CameraCase):
+class NewDriver(CameraCase):
+    def test_a_driver_that_is_missing_or_only_not_loaded(self) -> None:
+        unload("v4l2loopback")
+        modules = Path("/lib/modules", os.uname().release, "modules.dep")
+        modules.parent.mkdir(parents=True, exist_ok=True)
+        for listed, words in (("", "apt install v4l2loopback-dkms"),
+                              ("updates/dkms/v4l2loopback.ko.xz:\n", "not loaded; run `sudo mod")):
+            modules.write_text(listed)
+            self.assert_refused(self.finish(*DEMO, "-o", "virtual"), 1, words)
+
     def test_on_demand_serves_a_call_whose_process_cannot_be_seen(self) -> None:
         with feeding(VIRTUAL, b"YUYV", (64, 48), [bytes(64 * 48 * 2)]):
             with open(VIRTUAL, "rb", buffering=0) as reader:
