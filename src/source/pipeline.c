@@ -33,8 +33,9 @@ static bool start(struct pipeline_source *own, const char *text, struct error *e
     struct source *source = &own->source;
     double rate = 0;
     own->gstreamer = module_load("gstreamer", "GStreamer pipelines", error);
-    if (own->gstreamer)
-        own->pipeline = own->gstreamer->open(text, &source->shape, &rate, error);
+    if (!own->gstreamer)
+        return false;
+    own->pipeline = own->gstreamer->open(text, &source->shape, &rate, error);
     if (!own->pipeline)
         return false;
     source->stored = own->gstreamer->unpace(own->pipeline);
