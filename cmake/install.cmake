@@ -11,9 +11,9 @@ foreach(program camfilter camfilter-bench)
   install(FILES "${generated}/${program}" DESTINATION bin)
 endforeach()
 
-file(GLOB sources CONFIGURE_DEPENDS src/describe/*.c)
+file(GLOB sources CONFIGURE_DEPENDS src/control/describe/*.c)
 add_executable(describe ${sources})
-target_link_libraries(describe PRIVATE app)
+target_link_libraries(describe PRIVATE control)
 
 # A template in assets/, with the program's own tables filled in.
 function(add_described template installed)

@@ -1,6 +1,6 @@
 /* Averages a disc of RADIUS, with weights that fall with distance in space and in colour. As in
  * OpenCV, the distance in colour is the sum of the three differences. `colour` and `space` turn
- * squared distances into exponents of 2. */
+ * squared distances into exponents of 2. A GENERAL program takes any `radius` up to RADIUS. */
 
 /* A GPU needs its neighbours' places at compile time, and shares their conversions only if nothing
  * branches, so it takes whole rows and gives no weight to what lies beyond the disc. A CPU would
@@ -16,7 +16,7 @@
 #else
 #define for_columns(across, first, last)                                                           \
     for_unrolled (int across = -RADIUS; across <= RADIUS; across++)                                \
-        if (RADIUS > 4 || (across >= (first) && across <= (last)))
+        if (GENERAL ? abs(across) <= (last) : RADIUS > 4 || (across >= (first) && across <= (last)))
 #endif
 #if RADIUS <= 4
 #define for_rows for_unrolled
@@ -30,17 +30,18 @@ constant int reaches[] = {REACHES};
 /* Taps are taken in opposite pairs, which are equally far away. `falloffs` are the exponents for
  * each distance along one axis. */
 INLINE run smoothed(AROUND, int2 size, int x, int y, bool whole, float colour,
-                    const float *falloffs)
+                    const float *falloffs, int radius)
 {
     READ_NEIGHBOURS(middle, size, x, y, whole);
     run centre = neighbours_at(middle, 0);
     floats total = 1,
            sums[3] = {channel_of(centre, 0), channel_of(centre, 1), channel_of(centre, 2)};
-    for_rows (int down = 0; down <= RADIUS; down++) {
+    for_rows (int down = 0; down <= radius; down++) {
         READ_NEIGHBOURS(below, size, x, y + down, whole);
         READ_NEIGHBOURS(above, size, x, y - down, whole);
         float start = EXPONENT_ZERO + down * down * falloffs[RADIUS + 1];
-        int last = reaches[down], first = down ? -last : 1;
+        int last = GENERAL ? (int)sqrt(radius * radius - down * down + 0.5f) : reaches[down];
+        int first = down ? -last : 1;
         for_columns (across, first, last) {
             float offset =
                 IS_LEFT_OUT(across, first, last) ? -1e9f : start + falloffs[RADIUS + across];
@@ -64,17 +65,18 @@ INLINE run smoothed(AROUND, int2 size, int x, int y, bool whole, float colour,
 }
 
 kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, int width, int height,
-                                              float colour, float space)
+                                              float colour, float space, int given_radius)
 {
+    const int radius = GENERAL ? given_radius : RADIUS;
     int2 size = (int2)(width, height);
     float falloffs[2 * RADIUS + 1];
     for_unrolled (int i = -RADIUS; i <= RADIUS; i++)
         falloffs[RADIUS + i] = i * i * space * EXPONENT_UNIT;
     colour *= EXPONENT_UNIT;
-    SURROUNDINGS(source, size);
+    SURROUNDINGS(source, size, radius);
     for_runs (x, y, size)
         write_run(target, size, x, y,
                   neighbours_are_whole(size, x)
-                      ? smoothed(around, size, x, y, true, colour, falloffs)
-                      : smoothed(around, size, x, y, false, colour, falloffs));
+                      ? smoothed(around, size, x, y, true, colour, falloffs, radius)
+                      : smoothed(around, size, x, y, false, colour, falloffs, radius));
 }

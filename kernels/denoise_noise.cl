@@ -134,8 +134,10 @@ INLINE void settle_bands(global noise *estimate, local const float *peaks, int a
     }
 }
 
-/* Turns the reports into the estimate for the next frame. `given` is a deviation, or negative. */
-kernel GROUP_SIZE(GROUP_ITEMS, 1) void estimate_noise(global noise *estimate, int age, float given)
+/* Turns the reports into the estimate for the next frame. `given` is a deviation, or negative.
+ * Unless a frame has been `measured` since the last call, only `given` is taken up. */
+kernel GROUP_SIZE(GROUP_ITEMS, 1) void estimate_noise(global noise *estimate, int age, int measured,
+                                                      float given)
 {
     local float peaks[SHADES + BANDS];
     local bool sure[SHADES + BANDS];
@@ -149,9 +151,11 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void estimate_noise(global noise *estimate, in
     group_barrier();
     if (ITEM > 0)
         return;
-    estimate->stirred_before = estimate->stirred;
-    estimate->stirred = 0;
+    if (measured) {
+        estimate->stirred_before = estimate->stirred;
+        estimate->stirred = 0;
+    }
     drop_edges(peaks, sure);
-    settle_shades(estimate, peaks, age <= 1 ? 1 : 0.5f);
+    settle_shades(estimate, peaks, age <= 1 || !measured ? 1 : 0.5f);
     settle_bands(estimate, peaks + SHADES, age);
 }

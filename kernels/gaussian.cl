@@ -1,30 +1,44 @@
 /* Gaussian blur in OpenCV's fixed point. A work-group sums a block's columns into local memory,
  * without rounding, and then sums along the rows of that.
  *
- * The host defines RADIUS, the tiling, and WEIGHT_PAIRS(F), which applies F to each weight and
- * the next, with PADDING zeros on both sides. */
+ * The host defines MAX_RADIUS, the tiling, and WEIGHT_PAIRS(F), which applies F to each weight and
+ * the next, with PADDING zeros on both sides. A GENERAL program gets a table instead: the radius,
+ * and then the weights with those zeros. */
 
-#define PATCH_RUNS (BLOCK_RUNS + DIVIDE_UP(2 * MARGIN, RUN))
+#define PATCH_RUNS(radius) (BLOCK_RUNS + DIVIDE_UP(2 * ROUND_UP(radius, 4), RUN))
+#define IS_SHORT (MAX_RADIUS <= 15)
 
 /* Short sums are written out, so that their weights become constants and the zeros vanish. */
-#if RADIUS <= 15
+#if IS_SHORT
 #define for_taps for_unrolled
 #else
 #define for_taps for_rolled
 #endif
 
+#if GENERAL
+#define RADIUS radius
+#define TABLE_PARAMETER constant int *table,
+#define WINDOW_PARAMETERS(weights) , int radius, local const uint *weights
+#define WINDOW(weights) , radius, weights
+#else
+#define RADIUS MAX_RADIUS
+#define TABLE_PARAMETER
+#define WINDOW_PARAMETERS(weights)
+#define WINDOW(weights)
 constant uint row_weights[] = {WEIGHT_PAIRS(ROW_WEIGHTS)};
 constant uint neighbour_weights[] = {WEIGHT_PAIRS(NEIGHBOUR_WEIGHTS)};
+#endif
 
 /* Where the tables have the weights of the taps at `offset` from the centre and after it. */
 #define PAIR_AT(offset) (PADDING + RADIUS + (offset))
 
 INLINE bool counts(uint weights)
 {
-    return RADIUS > 15 || weights != 0;
+    return !IS_SHORT || weights != 0;
 }
 
-INLINE void sum_down(SOURCE source, int2 size, int x, int y, bool whole, run sums[TILE_HEIGHT][2])
+INLINE void sum_down(SOURCE source, int2 size, int x, int y, bool whole,
+                     run sums[TILE_HEIGHT][2] WINDOW_PARAMETERS(row_weights))
 {
     for_taps (int row = -RADIUS; row < TILE_HEIGHT + RADIUS; row += 2) {
         two_rows rows = rows_of(read_run(source, size, x, y + row, whole),
@@ -36,7 +50,8 @@ INLINE void sum_down(SOURCE source, int2 size, int x, int y, bool whole, run sum
 }
 
 /* `first` and `second` point at the sums for the two halves of the quad MARGIN to the left. */
-INLINE run sum_across(local const uint *first, local const uint *second)
+INLINE run sum_across(local const uint *first,
+                      local const uint *second WINDOW_PARAMETERS(neighbour_weights))
 {
     run totals[4] = {(run)(TOTAL_START), (run)(TOTAL_START), (run)(TOTAL_START),
                      (run)(TOTAL_START)};
@@ -59,23 +74,33 @@ INLINE run sum_across(local const uint *first, local const uint *second)
 #define MORE_PARAMETERS
 #endif
 
-kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, int width,
-                                              int height MORE_PARAMETERS)
+kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target,
+                                              TABLE_PARAMETER int width, int height MORE_PARAMETERS)
 {
-    local run patch[BLOCK_HEIGHT][2][PATCH_RUNS];
+    local run patch[BLOCK_HEIGHT][2][PATCH_RUNS(MAX_RADIUS)];
     int2 size = (int2)(width, height);
     int left = BLOCK_LEFT, top = BLOCK_TOP;
+#if GENERAL
+    local uint row_weights[2 * (MAX_RADIUS + PADDING) + 1];
+    local uint neighbour_weights[2 * (MAX_RADIUS + PADDING) + 1];
+    int radius = table[0];
+    for (int i = ITEM; i <= 2 * (radius + PADDING); i += GROUP_ITEMS) {
+        row_weights[i] = ROW_WEIGHTS(table[i + 1], table[i + 2]);
+        neighbour_weights[i] = NEIGHBOUR_WEIGHTS(table[i + 1], table[i + 2]);
+    }
+    group_barrier();
+#endif
 
-    for_cells (column, PATCH_RUNS, tile, BLOCK_TILES) {
+    for_cells (column, PATCH_RUNS(RADIUS), tile, BLOCK_TILES) {
         int row = tile * TILE_HEIGHT;
         int x = left - MARGIN + column * RUN;
         if (x >= width + MARGIN)
             continue;
         run sums[TILE_HEIGHT][2] = {0};
         if (run_is_whole(size, x))
-            sum_down(source, size, x, top + row, true, sums);
+            sum_down(source, size, x, top + row, true, sums WINDOW(row_weights));
         else
-            sum_down(source, size, x, top + row, false, sums);
+            sum_down(source, size, x, top + row, false, sums WINDOW(row_weights));
         for_unrolled (int j = 0; j < TILE_HEIGHT; j++) {
             patch[row + j][0][column] = sums[j][0];
             patch[row + j][1][column] = sums[j][1];
@@ -87,8 +112,12 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, int 
         int x = left + column * RUN;
         if (x >= width)
             continue;
-        run blurred = sum_across((local const uint *)&patch[row][0][column],
-                                 (local const uint *)&patch[row][1][column]);
+        /* A lone weight of 256 does not fit the sums. */
+        run blurred =
+            RADIUS == 0
+                ? fetch_run(source, size, x, top + row)
+                : sum_across((local const uint *)&patch[row][0][column],
+                             (local const uint *)&patch[row][1][column] WINDOW(neighbour_weights));
         write_run(target, size, x, top + row, FINISH(blurred, x, top + row));
     }
 }

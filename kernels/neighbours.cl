@@ -1,7 +1,8 @@
 /* The pixels up to RADIUS to each side of a run, for filters that weigh each of them anew.
  *
- * A kernel declares SURROUNDINGS, and hands `around` on. Then READ_NEIGHBOURS names one row, and
- * neighbours_at() and neighbours_channel() give a run at an offset in it. */
+ * A kernel declares SURROUNDINGS, with the rows that it needs above and below, and hands `around`
+ * on. Then READ_NEIGHBOURS names one row, and neighbours_at() and neighbours_channel() give a run
+ * at an offset in it. */
 
 #if VECTOR_LANES
 
@@ -12,21 +13,21 @@
 typedef uint patch_row[4][PATCH_WIDTH]; /* blue, green and red as floats, and whole pixels */
 #define AROUND const patch_row *around
 
-INLINE void fill_patch(patch_row *patch, SOURCE source, int2 size)
+INLINE void fill_patch(patch_row *patch, SOURCE source, int2 size, int radius)
 {
-    int rows = min(BLOCK_HEIGHT, size.y - BLOCK_TOP) + 2 * RADIUS;
+    int rows = min(BLOCK_HEIGHT, size.y - BLOCK_TOP) + 2 * radius;
     for_cells (column, PATCH_WIDTH / RUN, row, rows) {
         run value = fetch_run(source, size, BLOCK_LEFT - PATCH_MARGIN + column * RUN,
-                              BLOCK_TOP - RADIUS + row);
+                              BLOCK_TOP - radius + row);
         for_unrolled (int plane = 0; plane < 4; plane++)
             ((stored_run *)patch[row][plane])[column] =
                 plane < 3 ? as_run(channel_of(value, plane)) : value;
     }
 }
 
-#define SURROUNDINGS(source, size)                                                                 \
+#define SURROUNDINGS(source, size, radius)                                                         \
     patch_row around[BLOCK_HEIGHT + 2 * RADIUS] __attribute__((aligned(64)));                      \
-    fill_patch(around, source, size)
+    fill_patch(around + RADIUS - (radius), source, size, radius)
 
 #define neighbours_are_whole(size, x) true
 #define READ_NEIGHBOURS(name, size, x, y, whole)                                                   \
@@ -39,7 +40,7 @@ INLINE void fill_patch(patch_row *patch, SOURCE source, int2 size)
 #else
 
 #define AROUND SOURCE around
-#define SURROUNDINGS(source, size) (void)0
+#define SURROUNDINGS(source, size, radius) (void)0
 #define around source
 
 /* Whether all of them can be read in whole runs. */

@@ -4,6 +4,15 @@
 #define CAMFILTER_KERNEL kernel __attribute__((reqd_work_group_size(CAMFILTER_GROUP, 1))) void
 #define CAMFILTER_INLINE static inline __attribute__((always_inline))
 
+/* A general program hands the table of values to every function. */
+#if CAMFILTER_GENERAL
+#define CAMFILTER_TAKES constant int *camfilter_values,
+#define CAMFILTER_PASSES camfilter_values,
+#else
+#define CAMFILTER_TAKES
+#define CAMFILTER_PASSES
+#endif
+
 constant sampler_t camfilter_nearest =
     CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 

@@ -9,7 +9,7 @@ typedef struct {
 } PICTURE;
 #endif
 
-static float3 filter(PICTURE source, int x, int y);
+static float3 filter(CAMFILTER_TAKES PICTURE source, int x, int y);
 
 #if CAMFILTER_IMAGE_FRAMES
 
@@ -23,13 +23,14 @@ CAMFILTER_INLINE float3 get_pixel(PICTURE source, int x, int y)
     return read_imagef(source, camfilter_nearest, (int2)(x, y)).xyz;
 }
 
-CAMFILTER_KERNEL camfilter_pixels(PICTURE source, write_only image2d_t target, int width,
-                                  int height)
+CAMFILTER_KERNEL camfilter_pixels(PICTURE source, write_only image2d_t target,
+                                  CAMFILTER_TAKES int width, int height)
 {
     int x = get_global_id(0), y = get_global_id(1);
     if (x >= width || y >= height)
         return;
-    float3 levels = convert_float3(camfilter_levels(filter(source, x, y).xyzz).xyz);
+    float3 levels =
+        convert_float3(camfilter_levels(filter(CAMFILTER_PASSES source, x, y).xyzz).xyz);
     float alpha = read_imagef(source, camfilter_nearest, (int2)(x, y)).w;
     write_imagef(target, (int2)(x, y), (float4)(levels * (1.0f / 255), alpha));
 }
@@ -55,14 +56,15 @@ CAMFILTER_INLINE float3 get_pixel(PICTURE source, int x, int y)
     return (levels * (1.0f / 255)).xyz;
 }
 
-CAMFILTER_INLINE uint camfilter_pixel(PICTURE source, int x, int y)
+CAMFILTER_INLINE uint camfilter_pixel(CAMFILTER_TAKES PICTURE source, int x, int y)
 {
-    uint colour = as_uint(as_uchar16(camfilter_levels(filter(source, x, y).xyzz)).s8401);
+    uint colour =
+        as_uint(as_uchar16(camfilter_levels(filter(CAMFILTER_PASSES source, x, y).xyzz)).s8401);
     return (source.camfilter_pixels[y * source.camfilter_width + x] & 0xff000000) | colour;
 }
 
 CAMFILTER_KERNEL camfilter_pixels(global const uint *restrict source, global uint *restrict target,
-                                  int width, int height)
+                                  CAMFILTER_TAKES int width, int height)
 {
     PICTURE picture = {source, width, height};
     int y = get_global_id(1);
@@ -72,7 +74,7 @@ CAMFILTER_KERNEL camfilter_pixels(global const uint *restrict source, global uin
     int x = get_global_id(0);
     if (x < width && y < height)
 #endif
-        target[y * width + x] = camfilter_pixel(picture, x, y);
+        target[y * width + x] = camfilter_pixel(CAMFILTER_PASSES picture, x, y);
 }
 
 #endif

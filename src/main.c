@@ -1,35 +1,39 @@
-#include "app/commands/help.h"
-#include "app/commands/lists.h"
-#include "app/commands/starter.h"
-#include "app/frames/driver_trust.h"
-#include "app/frames/warm.h"
-#include "app/loop.h"
-#include "app/settings/presets.h"
+#include "base/io.h"
+#include "control/cli/help.h"
+#include "control/cli/lists.h"
+#include "control/cli/starter.h"
+#include "control/run.h"
+#include "control/settings/presets.h"
+#include "control/socket/client.h"
+#include "engine/driver_trust.h"
+#include "engine/trial.h"
 
 #include <errno.h>
 #include <string.h>
 
 static bool answer(const struct options *options, struct error *error)
 {
-    switch (options->command) {
-    case COMMAND_LIST_CAMERAS:
+    struct compute_params compute = {.device = options->device, .memory = options->memory};
+    switch (options->task) {
+    case TASK_LIST_CAMERAS:
         return list_cameras(options, error);
-    case COMMAND_LIST_CONTROLS:
+    case TASK_LIST_CONTROLS:
         return list_controls(options, error);
-    case COMMAND_LIST_DEVICES:
+    case TASK_LIST_DEVICES:
         return list_devices(options, error);
-    case COMMAND_LIST_FILTERS:
+    case TASK_LIST_FILTERS:
         return list_filters(options, error);
-    case COMMAND_LIST_PRESETS:
+    case TASK_LIST_PRESETS:
         return list_presets(options, error);
-    case COMMAND_NEW_KERNEL:
+    case TASK_NEW_KERNEL:
         return starter_write(options, error);
-    case COMMAND_WARM:
-        return warm_here(options, error);
-    case COMMAND_TEST_DRIVER:
-        return driver_trust_test_here(
-            &(struct compute_params){.device = options->device, .memory = options->memory}, error);
-    case COMMAND_VERSION:
+    case TASK_SEND:
+        return client_send(options, error);
+    case TASK_TRY_PROGRAM:
+        return trial_serve(&compute, &options->chain, options->tried_program, error);
+    case TASK_TEST_DRIVER:
+        return driver_trust_test_here(&compute, error);
+    case TASK_VERSION:
         puts("camfilter " CAMFILTER_VERSION);
         return true;
     default:
@@ -47,9 +51,15 @@ static bool flush(struct error *error)
 static enum exit_status obey(struct options *options, int count, char **arguments)
 {
     struct error error;
-    if (options_parse(options, count, arguments, &error) && presets_open(options, &error)) {
-        if (options->command == COMMAND_RUN)
-            return loop_run(options);
+    bool parsed = options_parse(options, count, arguments, &error);
+    /* This is how the desktop starts camfilter, perhaps while the service has the camera. */
+    if (count == 1 && client_show_camera_window(&options->log))
+        return EXIT_DONE;
+    if (parsed && options->task != TASK_SEND)
+        device_configure_drivers();
+    if (parsed && presets_open(options, &error)) {
+        if (options->task == TASK_RUN)
+            return run_main(options);
         if (answer(options, &error) && flush(&error))
             return EXIT_DONE;
     }
@@ -59,7 +69,7 @@ static enum exit_status obey(struct options *options, int count, char **argument
 
 int main(int count, char **arguments)
 {
-    device_configure_drivers();
+    io_reserve_standard_descriptors();
     struct options options;
     enum exit_status status = obey(&options, count, arguments);
     presets_close(&options);

@@ -21,7 +21,6 @@ add_c_test(unit camera_choice source)
 add_c_test(unit chain filter)
 add_c_test(unit device_choice compute)
 
-add_c_test(unit environment base)
 add_c_test(unit slot base)
 
 add_c_test(unit network filter)

@@ -1,6 +1,7 @@
 #include "base/io.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <string.h>
 #include <unistd.h>
@@ -16,6 +17,13 @@ static bool may_retry(int descriptor, short events)
         return false;
     wait_for(descriptor, events);
     return true;
+}
+
+void io_reserve_standard_descriptors(void)
+{
+    for (int standard = STDIN_FILENO; standard <= STDERR_FILENO; standard++)
+        if (fcntl(standard, F_GETFD) < 0)
+            open("/dev/null", standard == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
 void io_wait_readable(int descriptor)

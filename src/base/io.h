@@ -5,6 +5,10 @@
 
 #include <sys/types.h>
 
+/* Fills any of the three standard descriptors that is closed, so that no file that is opened later
+ * takes its place. Reading or writing it still fails. Call it first of all. */
+void io_reserve_standard_descriptors(void);
+
 void io_wait_readable(int descriptor);
 
 /* Waits for at least one byte. 0 at the end of input; -1 with errno set on failure. */

@@ -1,5 +1,13 @@
 #include "base/outcome.h"
 
+bool outcome_open(struct outcome *outcome, const struct log *log, struct error *error)
+{
+    *outcome = (struct outcome){
+        .log = log,
+        .notices = {.log = log, .waiter = &outcome->waiter, .lock = PTHREAD_MUTEX_INITIALIZER}};
+    return waiter_open(&outcome->waiter, error);
+}
+
 void outcome_note_failure(struct outcome *outcome, const struct error *error)
 {
     int none = EXIT_DONE;

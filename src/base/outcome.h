@@ -1,18 +1,21 @@
 /* How a run ends. Any thread may say so; the main thread waits for it. */
 #pragma once
 
-#include "base/log.h"
-#include "base/waiter.h"
+#include "base/notices.h"
 
 #include <stdatomic.h>
 
 struct outcome {
     const struct log *log;
     struct waiter waiter;
+    struct notices notices;
     atomic_int status;  /* an exit_status */
     atomic_bool ending; /* stop now */
     atomic_int holders;
 };
+
+/* Open it before any thread starts. After a failure too, its waiter has to be closed. */
+bool outcome_open(struct outcome *outcome, const struct log *log, struct error *error);
 
 /* Prints the error if it is the run's first. Frames on their way are still delivered. */
 void outcome_note_failure(struct outcome *outcome, const struct error *error);

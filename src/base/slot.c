@@ -1,54 +1,59 @@
 #include "base/slot.h"
 
 #include "base/clock.h"
+#include "base/thread.h"
 
 #include <math.h>
 
+static void release_frame(void *item)
+{
+    struct frame *frame = item;
+    frame_release(&frame);
+}
+
 void slot_init(struct slot *slot, enum slot_policy policy)
 {
-    *slot = (struct slot){.policy = policy};
-    pthread_mutex_init(&slot->lock, NULL);
-    pthread_condattr_t attributes;
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&slot->changed, &attributes);
-    pthread_condattr_destroy(&attributes);
+    *slot = (struct slot){.policy = policy,
+                          .lock = PTHREAD_MUTEX_INITIALIZER,
+                          .changed = PTHREAD_COND_INITIALIZER,
+                          .release = release_frame};
 }
 
 void slot_destroy(struct slot *slot)
 {
-    frame_release(&slot->frame);
+    if (slot->item)
+        slot->release(slot->item);
+    slot->item = NULL;
     pthread_cond_destroy(&slot->changed);
     pthread_mutex_destroy(&slot->lock);
 }
 
-enum slot_result slot_put(struct slot *slot, struct frame *frame)
+enum slot_result slot_put_item(struct slot *slot, void *item)
 {
     pthread_mutex_lock(&slot->lock);
-    while (slot->policy == SLOT_EVERY && slot->frame && !slot->closed)
+    while (slot->policy == SLOT_EVERY && slot->item && !slot->closed)
         pthread_cond_wait(&slot->changed, &slot->lock);
-    enum slot_result result = SLOT_CLOSED;
-    if (!slot->closed) {
-        result = slot->frame ? SLOT_DISPLACED : SLOT_OK;
-        frame_release(&slot->frame);
-        slot->frame = frame_retain(frame);
-    }
+    enum slot_result result = slot->closed ? SLOT_CLOSED : slot->item ? SLOT_DISPLACED : SLOT_OK;
+    if (result != SLOT_OK)
+        slot->release(slot->closed ? item : slot->item);
+    if (result != SLOT_CLOSED)
+        slot->item = item;
     pthread_mutex_unlock(&slot->lock);
     pthread_cond_broadcast(&slot->changed);
     return result;
 }
 
-static bool wait_for_change(struct slot *slot, double deadline)
+enum slot_result slot_put(struct slot *slot, struct frame *frame)
 {
-    if (deadline <= clock_now())
-        return false;
-    if (isinf(deadline))
-        return pthread_cond_wait(&slot->changed, &slot->lock) == 0;
-    struct timespec until = clock_timespec(deadline);
-    return pthread_cond_timedwait(&slot->changed, &slot->lock, &until) == 0;
+    return slot_put_item(slot, frame_retain(frame));
 }
 
-enum slot_result slot_take(struct slot *slot, double deadline, struct frame **frame)
+static bool wait_for_change(struct slot *slot, double deadline)
+{
+    return thread_wait(&slot->changed, &slot->lock, deadline);
+}
+
+enum slot_result slot_take_item(struct slot *slot, double deadline, void **item)
 {
     pthread_mutex_lock(&slot->lock);
     if (slot->taker_busy) {
@@ -56,24 +61,40 @@ enum slot_result slot_take(struct slot *slot, double deadline, struct frame **fr
         slot->busy_seconds = clock_now() - slot->taken;
         pthread_cond_broadcast(&slot->changed);
     }
-    while (!slot->frame && !slot->closed && !slot->nudged && wait_for_change(slot, deadline))
+    while (!slot->item && !slot->closed && !slot->nudged && wait_for_change(slot, deadline))
         continue;
     slot->nudged = false;
-    *frame = slot->frame;
-    slot->frame = NULL;
-    slot->taker_busy = *frame != NULL;
+    *item = slot->item;
+    slot->item = NULL;
+    slot->taker_busy = *item != NULL;
     slot->taken = clock_now();
-    enum slot_result result = *frame ? SLOT_OK : slot->closed ? SLOT_CLOSED : SLOT_EMPTY;
+    enum slot_result result = *item ? SLOT_OK : slot->closed ? SLOT_CLOSED : SLOT_EMPTY;
     pthread_mutex_unlock(&slot->lock);
     pthread_cond_broadcast(&slot->changed);
     return result;
 }
 
+enum slot_result slot_take(struct slot *slot, double deadline, struct frame **frame)
+{
+    void *item;
+    enum slot_result result = slot_take_item(slot, deadline, &item);
+    *frame = item;
+    return result;
+}
+
+bool slot_is_full(struct slot *slot)
+{
+    pthread_mutex_lock(&slot->lock);
+    bool full = slot->item != NULL;
+    pthread_mutex_unlock(&slot->lock);
+    return full;
+}
+
 void slot_await_demand(struct slot *slot, double lead)
 {
     pthread_mutex_lock(&slot->lock);
-    while (!slot->closed && (slot->frame || slot->taker_busy) &&
-           wait_for_change(slot, slot->frame ? INFINITY : slot->taken + slot->busy_seconds - lead))
+    while (!slot->closed && (slot->item || slot->taker_busy) &&
+           wait_for_change(slot, slot->item ? INFINITY : slot->taken + slot->busy_seconds - lead))
         continue;
     pthread_mutex_unlock(&slot->lock);
 }

@@ -1,4 +1,5 @@
-/* Hands frames from one thread to another. It holds one, so delay cannot build up. */
+/* Hands frames, or other items, from one thread to another. It holds one, so delay cannot build up.
+ */
 #pragma once
 
 #include "base/frame.h"
@@ -14,9 +15,10 @@ struct slot {
     enum slot_policy policy;
     pthread_mutex_t lock;
     pthread_cond_t changed;
+    void (*release)(void *item);
 
     /* Guarded by `lock`. */
-    struct frame *frame;
+    void *item;
     bool closed, nudged;
     bool taker_busy;            /* it has a frame, and has not come back for the next */
     double taken, busy_seconds; /* when it last got one, and how long it took over the one before */
@@ -38,6 +40,12 @@ enum slot_result slot_put(struct slot *slot, struct frame *frame);
 /* Waits until `deadline` on the monotonic clock: 0 for not at all, INFINITY for ever.
  * The caller releases the frame. */
 enum slot_result slot_take(struct slot *slot, double deadline, struct frame **frame);
+
+/* The same for other items, after the owner has set `release`. The slot takes this one over, and
+ * releases it if it is refused or displaced. */
+enum slot_result slot_put_item(struct slot *slot, void *item);
+enum slot_result slot_take_item(struct slot *slot, double deadline, void **item);
+bool slot_is_full(struct slot *slot);
 
 /* Waits until the slot is empty and the taker is waiting, or will be in `lead` seconds if it takes
  * as long as last time. Or until the slot is closed. */

@@ -17,6 +17,9 @@ void system_peek(int descriptor, void *data, size_t bytes);
 /* Like rename(), but fails with EEXIST rather than replace anything. Some file systems cannot. */
 bool system_rename_to_new(const char *from, const char *to);
 
+/* Whether the program at the other end of a Unix socket belongs to the same user. */
+bool system_peer_is_self(int socket);
+
 /* How many processors this process may run on. */
 int system_count_processors(void);
 
@@ -30,5 +33,6 @@ void system_yield_to_others(void);
 void system_run_when_idle(void);
 
 /* Runs this program again, silent and at low priority, and waits for it. The child ends when
- * the calling thread does. `arguments` ends with NULL. */
-bool system_run_self(char *const arguments[]);
+ * the calling thread does. `arguments` ends with NULL, and `input` is its standard input. Returns
+ * the status from waitpid(), or -1. */
+int system_run_self(char *const arguments[], const char *input);

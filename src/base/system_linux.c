@@ -7,9 +7,11 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -27,6 +29,13 @@ void *system_allocate_pages(size_t bytes)
 bool system_rename_to_new(const char *from, const char *to)
 {
     return renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0;
+}
+
+bool system_peer_is_self(int socket)
+{
+    struct ucred peer;
+    return getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) == 0 &&
+           peer.uid == geteuid();
 }
 
 int system_count_processors(void)
@@ -68,23 +77,25 @@ void system_run_when_idle(void)
     sched_setscheduler(0, SCHED_IDLE, &(struct sched_param){0});
 }
 
-static _Noreturn void become_self(char *const arguments[])
+static _Noreturn void become_self(char *const arguments[], const char *input)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     setpriority(PRIO_PROCESS, 0, 5);
-    int nothing = open("/dev/null", O_RDWR);
+    int text = memfd_create("input", 0), nothing = open("/dev/null", O_WRONLY);
+    io_write_all(text, input, strlen(input));
     for (int standard = STDIN_FILENO; standard <= STDERR_FILENO; standard++)
-        dup2(nothing, standard);
+        dup2(standard == STDIN_FILENO ? text : nothing, standard);
     closefrom(STDERR_FILENO + 1); /* OpenCV opens cameras without O_CLOEXEC */
     execv("/proc/self/exe", arguments);
     _exit(EXIT_FAILURE);
 }
 
-bool system_run_self(char *const arguments[])
+int system_run_self(char *const arguments[], const char *input)
 {
     pid_t child = fork();
     if (child == 0)
-        become_self(arguments);
+        become_self(arguments, input);
     int status;
-    return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+    return child > 0 && waitpid(child, &status, 0) == child ? status : -1;
 }

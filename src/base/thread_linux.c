@@ -31,6 +31,16 @@ bool thread_join(struct thread *thread, double deadline)
     return !thread->running;
 }
 
+bool thread_wait(pthread_cond_t *condition, pthread_mutex_t *lock, double deadline)
+{
+    if (deadline <= clock_now())
+        return false;
+    if (isinf(deadline))
+        return pthread_cond_wait(condition, lock) == 0;
+    struct timespec until = clock_timespec(deadline);
+    return pthread_cond_clockwait(condition, lock, CLOCK_MONOTONIC, &until) == 0;
+}
+
 static void on_interrupt(int number)
 {
     (void)number;

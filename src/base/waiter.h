@@ -1,15 +1,20 @@
-/* What the main thread sleeps on: calls from other threads, quit signals and one descriptor. */
+/* What the main thread sleeps on: calls from other threads, quit signals and descriptors. */
 #pragma once
 
 #include "base/error.h"
 #include "base/hangup.h"
 
+#include <poll.h>
 #include <stdatomic.h>
+
+enum { WAITER_DESCRIPTORS = 40 };
 
 struct waiter {
     int calls, signals;
     atomic_bool signalled;
     struct hangup hangup;
+    struct pollfd watched[WAITER_DESCRIPTORS]; /* during the next wait */
+    nfds_t watched_count;
 };
 
 /* Takes over SIGINT, SIGTERM, SIGHUP, SIGPIPE and SIGXFSZ. Open it before any thread starts, since
@@ -24,9 +29,12 @@ bool waiter_await_room(struct waiter *waiter, int descriptor);
 /* Ends the current or next wait. Any thread. */
 void waiter_wake(struct waiter *waiter);
 
-/* Sleeps until woken, until `descriptor` (-1 for none) can be read, or until `deadline` on the
- * monotonic clock. True if a signal asked to quit, or the terminal has hung up. */
-bool waiter_wait(struct waiter *waiter, int descriptor, double deadline);
+/* Has the next wait also end when `descriptor` can be read. For the thread that waits. */
+void waiter_watch(struct waiter *waiter, int descriptor);
+
+/* Sleeps until woken, or until `deadline` on the monotonic clock. True if a signal asked to quit,
+ * or the terminal has hung up. */
+bool waiter_wait(struct waiter *waiter, double deadline);
 
 /* Whether someone has sent SIGHUP since the last call. For the thread that waits. */
 bool waiter_take_reread(struct waiter *waiter);

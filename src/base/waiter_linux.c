@@ -42,24 +42,31 @@ void waiter_wake(struct waiter *waiter)
     eventfd_write(waiter->calls, 1);
 }
 
-bool waiter_wait(struct waiter *waiter, int descriptor, double deadline)
+void waiter_watch(struct waiter *waiter, int descriptor)
 {
-    struct pollfd watched[] = {
+    if (waiter->watched_count < WAITER_DESCRIPTORS)
+        waiter->watched[waiter->watched_count++] = (struct pollfd){descriptor, POLLIN, 0};
+}
+
+bool waiter_wait(struct waiter *waiter, double deadline)
+{
+    struct pollfd watched[3 + WAITER_DESCRIPTORS] = {
         {.fd = waiter->calls, .events = POLLIN},
         {.fd = waiter->signals, .events = POLLIN},
-        {.fd = descriptor, .events = POLLIN},
         {.fd = waiter->hangup.descriptor, .events = POLLIN},
     };
+    memcpy(&watched[3], waiter->watched, sizeof waiter->watched);
     deadline = fmin(deadline, hangup_deadline(&waiter->hangup));
     struct timespec timeout = clock_timespec(fmin(fmax(deadline - clock_now(), 0), 3600));
-    ppoll(watched, 4, &timeout, NULL);
+    ppoll(watched, 3 + waiter->watched_count, &timeout, NULL);
+    waiter->watched_count = 0;
 
     eventfd_t calls;
     if (watched[0].revents)
         eventfd_read(waiter->calls, &calls);
     struct signalfd_siginfo received;
     bool quit = watched[1].revents && read(waiter->signals, &received, sizeof received) > 0;
-    quit |= hangup_check(&waiter->hangup, watched[3].revents);
+    quit |= hangup_check(&waiter->hangup, watched[2].revents);
     if (quit)
         atomic_store(&waiter->signalled, true);
     return quit;

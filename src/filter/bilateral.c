@@ -4,10 +4,11 @@
 #include <math.h>
 
 enum { SIZE, COLOUR, SPACE };
+enum { MAX_SIZE = 41 };
 
 static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
 {
-    int radius = (int)filter->spec.values[SIZE] / 2;
+    int radius = (filter->general ? MAX_SIZE : (int)filter->spec.values[SIZE].number) / 2;
     fprintf(source, "#define RADIUS %d\n#define REACHES", radius);
     for (int row = 0; row <= radius; row++)
         fprintf(source, " %d,", (int)sqrt(radius * radius - row * row));
@@ -22,13 +23,13 @@ static double falloff(double sigma)
     return -0.5 * M_LOG2E / (sigma * sigma);
 }
 
-static bool enqueue(struct filter *filter, struct queue *queue, const struct surface *from,
-                    const struct surface *to, struct error *error)
+static bool enqueue(struct filter *filter, const struct frame_context *frame, struct error *error)
 {
-    struct launch launch = filter_launch(filter, from, to);
-    launch_add_float(&launch, falloff(filter->spec.values[COLOUR]));
-    launch_add_float(&launch, falloff(filter->spec.values[SPACE]));
-    return queue_launch(queue, &launch, error);
+    struct launch launch = filter_launch(filter, frame);
+    launch_add_float(&launch, falloff(filter->spec.values[COLOUR].number));
+    launch_add_float(&launch, falloff(filter->spec.values[SPACE].number));
+    launch_add(&launch, (int)filter->spec.values[SIZE].number / 2);
+    return queue_launch(frame->queue, &launch, error);
 }
 
 const struct filter_type filter_bilateral = {
@@ -38,13 +39,14 @@ const struct filter_type filter_bilateral = {
     .aliases = {"smartblur"},
     .parameters =
         {
-            [SIZE] = {"size", "window width", PARAMETER_WINDOW, 3, 41, 9, .step = STEP_LEADS},
+            [SIZE] = {"size", "window width", PARAMETER_WINDOW, 3, MAX_SIZE, 9, .step = STEP_LEADS},
             [COLOUR] = {"color", "sigma of the differences in colour, in levels", PARAMETER_NUMBER,
                         0.1, 1000, .preset = 30},
             [SPACE] = {"space", "sigma of the distance, in pixels", PARAMETER_NUMBER, 0.1, 1000, 3,
                        .step = STEP_FOLLOWS},
         },
     .alpha = ALPHA_IGNORED,
+    .has_general_program = true,
     .write_source = write_source,
     .enqueue = enqueue,
 };

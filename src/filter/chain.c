@@ -1,7 +1,7 @@
 #include "filter/chain.h"
 
 #include "base/text.h"
-#include "filter/user/user_kernel.h"
+#include "filter/chain_words.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,15 +12,20 @@ static void append_spec(struct chain_text *result, const struct filter_spec *spe
     text_append(result->text, CHAIN_TEXT, "%s", as_title ? type->title : type->name);
     for (int i = 0; i < filter_parameter_count(type); i++) {
         const struct filter_parameter *parameter = &type->parameters[i];
-        struct parameter_text value = parameter_format(parameter, spec->values[i]);
-        bool named = i > 0 || type->from_user;
-        if (named && spec->values[i] == parameter->preset)
+        struct value value = spec->values[i];
+        if (i > 0 && !value.file && value.number == parameter->preset)
             continue;
-        if (named)
+        if (i > 0)
             text_append(result->text, CHAIN_TEXT, "%c%s", as_title ? ' ' : ':', parameter->name);
-        text_append(result->text, CHAIN_TEXT, "%c%s", as_title ? ' ' : '=', value.text);
+        text_append(result->text, CHAIN_TEXT, as_title ? " " : "=");
+        if (value.file && as_title)
+            text_append(result->text, CHAIN_TEXT, "%.56s", path_name(value.file->path.text));
+        else if (value.file)
+            chain_words_append(result->text, CHAIN_TEXT, value.file->path.text);
+        else
+            text_append(result->text, CHAIN_TEXT, "%s", parameter_format(parameter, value).text);
         if (as_title && parameter->kind == PARAMETER_WINDOW)
-            text_append(result->text, CHAIN_TEXT, "x%s", value.text);
+            text_append(result->text, CHAIN_TEXT, "x%g", value.number);
     }
 }
 
@@ -44,7 +49,18 @@ struct chain_text chain_format(const struct chain *chain)
 
 struct chain_text chain_title(const struct chain *chain)
 {
-    return describe(chain, true);
+    struct chain_text title = describe(chain, true);
+    text_mend(title.text);
+    return title;
+}
+
+bool chain_check_length(const struct chain *chain, struct error *error)
+{
+    return strlen(chain_format(chain).text) < CHAIN_TEXT - 1 ||
+           error_usage(error,
+                       "with all names written out, the chain is over %d characters; shorten its "
+                       "kernels' paths or parameters",
+                       CHAIN_TEXT - 2);
 }
 
 bool chain_equal(const struct chain *a, const struct chain *b)
@@ -52,22 +68,54 @@ bool chain_equal(const struct chain *a, const struct chain *b)
     return strcmp(chain_format(a).text, chain_format(b).text) == 0;
 }
 
-void chain_free(struct chain *chain)
+int chain_files(const struct chain *chain, struct resource *files[CHAIN_FILES])
 {
-    while (chain->count > 0)
-        user_kernel_free(user_kernel_of(&chain->specs[--chain->count]));
+    int count = 0;
+    for (int i = 0; i < chain->count; i++)
+        for (int k = 0; k < FILTER_MAX_PARAMETERS; k++)
+            if (chain->specs[i].values[k].file)
+                files[count++] = chain->specs[i].values[k].file;
+    return count;
 }
 
-bool chain_update(struct chain *chain)
+void chain_free(struct chain *chain)
 {
-    bool updated = false;
-    for (struct filter_spec *spec = chain->specs; spec < chain->specs + chain->count; spec++) {
-        while (user_kernel_of(spec) && user_kernel_of(spec)->newer) {
-            *spec = user_kernel_respecify(spec, user_kernel_of(spec)->newer);
-            updated = true;
+    struct resource *files[CHAIN_FILES];
+    for (int i = chain_files(chain, files); i-- > 0;)
+        resource_release(&files[i]);
+    chain->count = 0;
+}
+
+void chain_copy(struct chain *to, const struct chain *from)
+{
+    struct chain before = *to;
+    struct resource *files[CHAIN_FILES];
+    for (int i = chain_files(from, files); i-- > 0;)
+        resource_retain(files[i]);
+    *to = *from;
+    chain_free(&before);
+}
+
+void chain_replace_file(struct filter_spec *spec, int parameter, struct resource *file)
+{
+    struct filter_spec former = *spec;
+    if (file->type)
+        *spec = (struct filter_spec){.type = file->type};
+    for (int i = 0; file->type && i < filter_parameter_count(spec->type); i++) {
+        const struct filter_parameter *now = &spec->type->parameters[i];
+        for (int k = 0; k < filter_parameter_count(former.type); k++) {
+            const struct filter_parameter *before = &former.type->parameters[k];
+            double number = former.values[k].number;
+            if (strcmp(before->name, now->name) != 0 || number == before->preset)
+                continue;
+            number = now->kind == PARAMETER_WHOLE ? round(number) : number;
+            spec->values[i] = (struct value){
+                .number = fmin(fmax(number, now->minimum), now->maximum), .given = true};
         }
     }
-    return updated;
+    spec->values[parameter] = (struct value){.file = resource_retain(file), .given = true};
+    filter_spec_complete(spec);
+    resource_release(&former.values[parameter].file);
 }
 
 bool chain_has_user_kernel(const struct chain *chain)
@@ -90,7 +138,7 @@ struct chain chain_geometry(const struct chain *chain)
 {
     struct chain geometry = {0};
     for (const struct filter_spec *spec = chain->specs; spec < chain->specs + chain->count; spec++)
-        if (spec->type->reshape || spec->type == &filter_flip)
+        if (spec->type->moves_pixels)
             geometry.specs[geometry.count++] = *spec;
     return geometry;
 }
@@ -117,22 +165,4 @@ bool chain_reshape(const struct chain *chain, struct frame_shape *shape, struct 
         if (!filter_reshape(&chain->specs[i], shape, error))
             return false;
     return true;
-}
-
-bool chain_step(struct chain *chain, int direction)
-{
-    if (chain->count == 0)
-        return false;
-    struct filter_spec *spec = &chain->specs[chain->count - 1];
-    const struct filter_parameter *parameters = spec->type->parameters;
-    if (parameters[0].step != STEP_LEADS)
-        return false;
-    double before = spec->values[0], after = parameter_next(parameters, before, direction);
-    spec->values[0] = after;
-    for (int i = 1; i < filter_parameter_count(spec->type); i++) {
-        double followed = round(spec->values[i] * (after - 1) / (before - 1) * 1e3) / 1e3;
-        if (parameters[i].step == STEP_FOLLOWS)
-            spec->values[i] = fmin(fmax(followed, parameters[i].minimum), parameters[i].maximum);
-    }
-    return after != before;
 }

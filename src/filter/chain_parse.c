@@ -6,9 +6,7 @@
 #include "base/user_folder.h"
 #include "filter/chain_words.h"
 #include "filter/ffmpeg_names.h"
-#include "filter/user/user_kernel.h"
 
-#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -28,15 +26,26 @@ static bool find_type(const char *name, const struct filter_type **found, struct
     return suggestion_refuse(&suggestion, "unknown filter", error);
 }
 
+/* What messages call the filter, which tells one user's kernel from another. */
+static struct chain_text label_of(const struct filter_spec *spec)
+{
+    struct chain_text label = {""};
+    const struct resource *file = spec->values[0].file;
+    text_append(label.text, CHAIN_TEXT, "%s%s%s", spec->type->name, file ? "=" : "",
+                file ? file->path.text : "");
+    return label;
+}
+
 static bool is_radius(const struct filter_parameter *parameter, const char *name)
 {
     return parameter->kind == PARAMETER_WINDOW && name && strcasecmp(name, "radius") == 0;
 }
 
 /* `name` is NULL for a value that stands alone, at `place`. */
-static bool find_parameter(const struct filter_type *type, const char *name, int place, int *found,
+static bool find_parameter(const struct filter_spec *spec, const char *name, int place, int *found,
                            struct error *error)
 {
+    const struct filter_type *type = spec->type;
     struct suggestion suggestion = {.typed = name ? name : ""};
     const char *radius = "radius";
     for (*found = 0; *found < filter_parameter_count(type); ++*found) {
@@ -44,44 +53,66 @@ static bool find_parameter(const struct filter_type *type, const char *name, int
         if (name ? strcasecmp(name, parameter->name) == 0 || is_radius(parameter, name)
                  : *found == place)
             return true;
-        suggestion_consider(&suggestion, parameter->name, parameter->name);
+        if (parameter->kind != PARAMETER_FILE)
+            suggestion_consider(&suggestion, parameter->name, parameter->name);
         if (parameter->kind == PARAMETER_WINDOW)
             suggestion_consider(&suggestion, radius, radius);
     }
     if (!name)
-        return error_usage(error, "too many values for %s; it takes %s", type->name,
+        return error_usage(error, "too many values for %s; it takes %s", label_of(spec).text,
                            *suggestion.known ? suggestion.known : "none");
-    char what[CHAIN_TEXT];
-    snprintf(what, sizeof what, "%s has no parameter", type->name);
-    return suggestion_refuse(&suggestion, what, error);
+    struct chain_text what = label_of(spec);
+    text_append(what.text, CHAIN_TEXT, " has no parameter");
+    return suggestion_refuse(&suggestion, what.text, error);
 }
 
-static bool parse_argument(struct filter_spec *spec, char *text, int place, struct error *error)
+static bool parse_file(struct filter_spec *spec, int index, char *text, const char *folder,
+                       struct error *error)
+{
+    /* Spaces round a path are part of it only where such a file exists. */
+    char *name = chain_words_unquote(text);
+    struct path path;
+    if (!user_folder_resolve(&path, folder, name, error) ||
+        (!path_is_file(path.text) && !user_folder_resolve(&path, folder, text_trim(name), error)))
+        return false;
+    struct resource *file =
+        resource_load(spec->type->parameters[index].file_kind, path.text, error);
+    if (!file)
+        return false;
+    chain_replace_file(spec, index, file);
+    resource_release(&file);
+    return true;
+}
+
+static bool starts_with_file(const struct filter_type *type)
+{
+    return type->parameters[0].kind == PARAMETER_FILE;
+}
+
+/* `place` counts the values that stand alone, apart from a leading file. */
+static bool parse_argument(struct filter_spec *spec, char *text, int place, bool replaces,
+                           const char *folder, struct error *error)
 {
     const char *name = strchr(text, '=') ? text_trim(strsep(&text, "=")) : NULL;
     int index;
-    if (!find_parameter(spec->type, name, place, &index, error))
+    if (!find_parameter(spec, name, place + starts_with_file(spec->type), &index, error))
         return false;
     const struct filter_parameter *parameter = &spec->type->parameters[index];
-    if (!isnan(spec->values[index]))
-        return error_usage(error, "%s %s is given twice; keep one", spec->type->name,
+    if (spec->values[index].given && !replaces)
+        return error_usage(error, "%s %s is given twice; keep one", label_of(spec).text,
                            parameter->name);
-    return parameter_parse(parameter, spec->type->name, is_radius(parameter, name), text_trim(text),
-                           &spec->values[index], error);
+    if (parameter->kind == PARAMETER_FILE)
+        return parse_file(spec, index, text, folder, error);
+    return parameter_parse(parameter, label_of(spec).text, is_radius(parameter, name),
+                           text_trim(text), &spec->values[index], error);
 }
 
-static bool complete(struct filter_spec *spec, struct error *error)
+bool chain_parse_value(struct filter_spec *spec, char *text, const char *folder,
+                       struct error *error)
 {
-    const struct filter_type *type = spec->type;
-    if (type->derive)
-        type->derive(spec);
-    for (int i = 0; i < FILTER_MAX_PARAMETERS; i++) {
-        if (isnan(spec->values[i]) && type->parameters[i].kind == PARAMETER_SIZE)
-            return error_usage(error, "%s needs a size, as in %s=640x480", type->name, type->name);
-        if (isnan(spec->values[i]))
-            spec->values[i] = type->parameters[i].preset;
-    }
-    return true;
+    bool parsed = parse_argument(spec, text, 0, true, folder, error);
+    filter_spec_complete(spec);
+    return parsed;
 }
 
 /* The rest of "file=...", or NULL. */
@@ -94,9 +125,10 @@ static char *named_file(char *argument)
     return *argument == '=' ? argument + 1 : NULL;
 }
 
-/* Makes the file the spec's type, and takes it out of the arguments. */
-static bool load_kernel(struct filter_spec *spec, char **arguments, int *count, const char *folder,
-                        struct error *error)
+/* A leading file is read first, since it may declare the other parameters. It is taken out of the
+ * arguments. */
+static bool parse_leading_file(struct filter_spec *spec, char **arguments, int *count,
+                               const char *folder, struct error *error)
 {
     int place = *count - 1;
     while (place > 0 && !named_file(arguments[place]))
@@ -106,25 +138,17 @@ static bool load_kernel(struct filter_spec *spec, char **arguments, int *count, 
                                                  : arguments[place];
     if (!typed || !*typed)
         return error_usage(error,
-                           "kernel needs a file, as in kernel=edges.cl; --new-kernel writes one");
+                           "%s needs a file, as in %s=FILE; see --list-filters and --new-kernel",
+                           spec->type->name, spec->type->name);
     memmove(&arguments[place], &arguments[place + 1],
             (size_t)(--*count - place) * sizeof *arguments);
-
-    /* Spaces round a path are part of it only where such a file exists. */
-    char *name = chain_words_unquote(typed);
-    struct path path;
-    if (!user_folder_resolve(&path, folder, name, error) ||
-        (!path_is_file(path.text) && !user_folder_resolve(&path, folder, text_trim(name), error)))
-        return false;
-    struct user_kernel *kernel = user_kernel_load(path.text, error);
-    if (kernel)
-        spec->type = &kernel->type;
-    return kernel != NULL;
+    return parse_file(spec, 0, typed, folder, error);
 }
 
 static bool parse_spec(struct filter_spec *spec, const char *name, char *text, const char *folder,
                        struct error *error)
 {
+    *spec = (struct filter_spec){0};
     if (!find_type(name, &spec->type, error))
         return false;
     /* With room for a file, and for one too many to complain of. */
@@ -132,14 +156,15 @@ static bool parse_spec(struct filter_spec *spec, const char *name, char *text, c
     int count = 0;
     while (text && count < COUNT_OF(arguments))
         arguments[count++] = chain_words_split(&text, ':');
-    if (spec->type == &filter_kernel && !load_kernel(spec, arguments, &count, folder, error))
+    if (starts_with_file(spec->type) && !parse_leading_file(spec, arguments, &count, folder, error))
         return false;
-    for (int i = 0; i < FILTER_MAX_PARAMETERS; i++)
-        spec->values[i] = NAN;
     for (int place = 0; place < count; place++)
-        if (!parse_argument(spec, arguments[place], place, error))
+        if (!parse_argument(spec, arguments[place], place, false, folder, error))
             return false;
-    return complete(spec, error);
+    filter_spec_complete(spec);
+    const struct filter_type *type = spec->type;
+    return type->parameters[0].kind != PARAMETER_SIZE || spec->values[0].given ||
+           error_usage(error, "%s needs a size, as in %s=640x480", type->name, type->name);
 }
 
 static bool parse_link(struct chain *chain, char *arguments, const char *folder,
@@ -159,18 +184,13 @@ static bool parse_link(struct chain *chain, char *arguments, const char *folder,
 bool chain_parse_in(struct chain *chain, const char *text, const char *folder, struct error *error)
 {
     char copy[CHAIN_TEXT];
+    chain->count = 0;
     if (snprintf(copy, sizeof copy, "%s", text) >= CHAIN_TEXT)
         return error_usage(error, "the chain is over %d characters; shorten it", CHAIN_TEXT - 1);
-    chain->count = 0;
     for (char *rest = copy; rest;)
         if (!parse_link(chain, chain_words_split(&rest, ','), folder, error))
             return false;
-    /* Its full form is what is printed and compared. */
-    return strlen(chain_format(chain).text) < CHAIN_TEXT - 1 ||
-           error_usage(error,
-                       "with all names written out, the chain is over %d characters; shorten its "
-                       "kernels' paths or parameters",
-                       CHAIN_TEXT - 2);
+    return chain_check_length(chain, error);
 }
 
 bool chain_parse(struct chain *chain, const char *text, struct error *error)

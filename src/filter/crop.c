@@ -10,9 +10,9 @@ static int offset(double value, int spare)
 
 static bool reshape(const struct filter_spec *spec, struct frame_shape *shape, struct error *error)
 {
-    struct dimensions size = parameter_dimensions(spec->values[SIZE]);
-    int right = size.width + offset(spec->values[X], 0),
-        bottom = size.height + offset(spec->values[Y], 0);
+    struct dimensions size = spec->values[SIZE].size;
+    int right = size.width + offset(spec->values[X].number, 0),
+        bottom = size.height + offset(spec->values[Y].number, 0);
     if (shape->width > 0 && (right > shape->width || bottom > shape->height))
         return error_fail(
             error,
@@ -25,7 +25,7 @@ static bool reshape(const struct filter_spec *spec, struct frame_shape *shape, s
 
 static int first_row(const struct filter_spec *spec, int height)
 {
-    return offset(spec->values[Y], height - parameter_dimensions(spec->values[SIZE]).height);
+    return offset(spec->values[Y].number, height - spec->values[SIZE].size.height);
 }
 
 static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
@@ -33,12 +33,12 @@ static bool write_source(struct filter *filter, const struct compute *compute, F
     return move_write_source(filter, compute, 1, 1, source);
 }
 
-static bool enqueue(struct filter *filter, struct queue *queue, const struct surface *from,
-                    const struct surface *to, struct error *error)
+static bool enqueue(struct filter *filter, const struct frame_context *frame, struct error *error)
 {
-    const double *values = filter->spec.values;
-    return move_enqueue(filter, queue, from, to, offset(values[X], from->width - to->width),
-                        offset(values[Y], from->height - to->height), error);
+    const struct value *values = filter->spec.values;
+    return move_enqueue(filter, frame,
+                        offset(values[X].number, frame->from->width - frame->to->width),
+                        offset(values[Y].number, frame->from->height - frame->to->height), error);
 }
 
 const struct filter_type filter_crop = {
@@ -57,6 +57,8 @@ const struct filter_type filter_crop = {
     .reshape = reshape,
     .first_row = first_row,
     .alpha = ALPHA_MOVED,
+    .sets_scene = true,
+    .moves_pixels = true,
     .write_source = write_source,
     .enqueue = enqueue,
 };

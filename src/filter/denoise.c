@@ -4,7 +4,7 @@
 
 enum { STRENGTH };
 enum { FILTER, REDUCE, COMPARE, ESTIMATE_NOISE };
-enum { PYRAMID, NOISE };
+enum { PYRAMID, NOISE, BUFFERS };
 
 /* As the kernels lay out their memory. */
 enum { LEVELS = 4, PLANES = 20, NOISE_WORDS = 16 * (1 + 96) + 2 };
@@ -35,8 +35,8 @@ static bool allocate(struct filter *filter, const struct queue *queue, const str
     float noise[NOISE_WORDS] = {0};
     for (int i = 0; i < 16; i++)
         noise[i] = 1; /* any estimate that can be divided by */
-    return filter_remember(filter, PYRAMID, queue, floats * sizeof(float), NULL, error) &&
-           filter_remember(filter, NOISE, queue, sizeof noise, noise, error);
+    return filter_make_buffer(filter, PYRAMID, queue, floats * sizeof(float), NULL, error) &&
+           filter_make_buffer(filter, NOISE, queue, sizeof noise, noise, error);
 }
 
 /* Past the first frames, the age only varies which patches report their noise. */
@@ -51,7 +51,7 @@ static bool run_level(const struct filter *filter, struct queue *queue, int kern
     struct dimensions cells = cells_of(queue, from, level);
     struct launch launch = {
         .kernel = filter->kernels[kernel],
-        .memory = {from->memory, filter->memories[PYRAMID]},
+        .memory = {from->memory, filter->buffers[PYRAMID]},
         .values = {from->width, from->height, level, age_of(filter)},
         .value_count = kernel == REDUCE ? 3 : 4,
         .groups = {divide_up(cells.width, filter->tiling.block_width),
@@ -59,34 +59,38 @@ static bool run_level(const struct filter *filter, struct queue *queue, int kern
     };
     if (kernel == FILTER) {
         launch.memory[1] = to->memory;
-        launch.memory[2] = filter->memories[PYRAMID];
-        launch.memory[3] = filter->memories[NOISE];
+        launch.memory[2] = filter->buffers[PYRAMID];
+        launch.memory[3] = filter->buffers[NOISE];
     }
     return queue_launch(queue, &launch, error);
 }
 
-static bool estimate_noise(const struct filter *filter, struct queue *queue, struct error *error)
+static bool estimate_noise(const struct filter *filter, struct queue *queue, bool measured,
+                           struct error *error)
 {
     struct launch launch = {.kernel = filter->kernels[ESTIMATE_NOISE],
-                            .memory = {filter->memories[NOISE]},
+                            .memory = {filter->buffers[NOISE]},
                             .groups = {1, 1}};
     launch_add(&launch, age_of(filter));
-    launch_add_float(&launch, filter->spec.values[STRENGTH]);
+    launch_add(&launch, measured);
+    launch_add_float(&launch, filter->spec.values[STRENGTH].number);
     return queue_launch(queue, &launch, error);
 }
 
-static bool enqueue(struct filter *filter, struct queue *queue, const struct surface *from,
-                    const struct surface *to, struct error *error)
+static bool enqueue(struct filter *filter, const struct frame_context *frame, struct error *error)
 {
-    bool done = filter->memories[NOISE] || allocate(filter, queue, from, error);
+    bool done = filter->buffers[NOISE] || allocate(filter, frame->queue, frame->from, error);
+    /* A new strength counts for this frame already. */
+    if (filter->changed && filter->age > 0 && filter->spec.values[STRENGTH].number > 0)
+        done = done && estimate_noise(filter, frame->queue, false, error);
     for (int level = 0; done && level < LEVELS; level++)
-        done = run_level(filter, queue, REDUCE, level, from, to, error) &&
-               run_level(filter, queue, COMPARE, level, from, to, error);
+        done = run_level(filter, frame->queue, REDUCE, level, frame->from, frame->to, error) &&
+               run_level(filter, frame->queue, COMPARE, level, frame->from, frame->to, error);
     /* Filtering is what measures the noise, so a first frame goes through twice. */
     for (int pass = filter->age > 0; pass < 2; pass++) {
         for (int level = LEVELS - 1; done && level >= 0; level--)
-            done = run_level(filter, queue, FILTER, level, from, to, error);
-        done = done && estimate_noise(filter, queue, error);
+            done = run_level(filter, frame->queue, FILTER, level, frame->from, frame->to, error);
+        done = done && estimate_noise(filter, frame->queue, true, error);
     }
     return done;
 }
@@ -104,10 +108,9 @@ const struct filter_type filter_denoise = {
                                  PARAMETER_AUTOMATIC,
                                  STEP_LEADS,
                                  {"auto"}}},
-    .kernel_names = {[FILTER] = "filter",
-                     [REDUCE] = "reduce",
-                     [COMPARE] = "compare",
-                     [ESTIMATE_NOISE] = "estimate_noise"},
+    .kernel_names = KERNEL_NAMES([FILTER] = "filter", [REDUCE] = "reduce", [COMPARE] = "compare",
+                                 [ESTIMATE_NOISE] = "estimate_noise"),
+    .buffer_count = BUFFERS,
     .alpha = ALPHA_KEPT,
     .write_source = write_source,
     .enqueue = enqueue,

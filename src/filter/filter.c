@@ -1,23 +1,8 @@
 #include "filter/filter.h"
 
-#include "base/numbers.h"
 #include "compute/program.h"
 
 #include <stdlib.h>
-
-const struct filter_type *const filter_types[] = {&filter_gaussian,
-                                                  &filter_median,
-                                                  &filter_denoise,
-                                                  &filter_bilateral,
-                                                  &filter_sharpen,
-                                                  &filter_gray,
-                                                  &filter_gamma,
-                                                  &filter_normalize,
-                                                  &filter_resize,
-                                                  &filter_crop,
-                                                  &filter_flip,
-                                                  &filter_kernel,
-                                                  NULL};
 
 int filter_parameter_count(const struct filter_type *type)
 {
@@ -27,12 +12,43 @@ int filter_parameter_count(const struct filter_type *type)
     return count;
 }
 
-bool filter_prepare(struct filter *filter, const struct filter_spec *spec,
+bool filter_spec_equal(const struct filter_spec *a, const struct filter_spec *b)
+{
+    bool equal = a->type == b->type;
+    for (int i = 0; equal && i < FILTER_MAX_PARAMETERS; i++)
+        equal = value_equal(a->values[i], b->values[i]);
+    return equal;
+}
+
+void filter_spec_complete(struct filter_spec *spec)
+{
+    for (int i = 0; i < FILTER_MAX_PARAMETERS; i++)
+        if (!spec->values[i].given)
+            spec->values[i].number = spec->type->parameters[i].preset;
+    if (spec->type->derive)
+        spec->type->derive(spec);
+}
+
+static int kernel_count(const struct filter_type *type)
+{
+    int count = 1;
+    while (type->kernel_names && type->kernel_names[count])
+        count++;
+    return count;
+}
+
+bool filter_prepare(struct filter *filter, const struct filter_spec *spec, bool general,
                     const struct compute *compute, struct error *error)
 {
-    *filter = (struct filter){.spec = *spec};
+    *filter = (struct filter){
+        .spec = *spec,
+        .general = general,
+        .kernels = calloc((size_t)kernel_count(spec->type) + 1, sizeof(cl_kernel)),
+        .buffers = calloc((size_t)spec->type->buffer_count + 1, sizeof(cl_mem)),
+    };
     size_t length;
-    FILE *source = open_memstream(&filter->source, &length);
+    FILE *source =
+        filter->kernels && filter->buffers ? open_memstream(&filter->source, &length) : NULL;
     if (!source)
         return error_memory(error);
     bool complete = spec->type->write_source(filter, compute, source) && !ferror(source);
@@ -59,18 +75,18 @@ cl_program filter_load(const struct filter *filter, const struct compute *comput
 bool filter_attach(struct filter *filter, cl_program program, struct error *error)
 {
     const char *const *names = filter->spec.type->kernel_names;
-    for (int i = 0; i == 0 || (i < FILTER_MAX_KERNELS && names[i]); i++) {
-        filter->kernels[i] = program_create_kernel(program, names[i] ? names[i] : "filter", error);
+    for (int i = 0; i < kernel_count(filter->spec.type); i++) {
+        filter->kernels[i] = program_create_kernel(program, names ? names[i] : "filter", error);
         if (!filter->kernels[i])
             return false;
     }
     return true;
 }
 
-bool filter_open(struct filter *filter, const struct filter_spec *spec,
+bool filter_open(struct filter *filter, const struct filter_spec *spec, bool general,
                  const struct compute *compute, struct error *error)
 {
-    if (!filter_prepare(filter, spec, compute, error))
+    if (!filter_prepare(filter, spec, general, compute, error))
         return false;
     cl_program program = filter_build(filter, compute, error);
     if (!program)
@@ -82,20 +98,34 @@ bool filter_open(struct filter *filter, const struct filter_spec *spec,
 
 static void forget(struct filter *filter)
 {
-    for (int i = 0; i < FILTER_MAX_MEMORIES; i++)
-        opencl_release_memory(&filter->memories[i]);
+    for (int i = 0; filter->buffers && i < filter->spec.type->buffer_count; i++)
+        opencl_release_memory(&filter->buffers[i]);
     filter->age = 0;
+    filter->changed = true;
 }
 
 void filter_close(struct filter *filter)
 {
     forget(filter);
-    for (int i = 0; i < FILTER_MAX_KERNELS && filter->kernels[i]; i++)
+    for (int i = 0; filter->kernels && filter->kernels[i]; i++)
         clReleaseKernel(filter->kernels[i]);
     if (filter->sampler)
         clReleaseSampler(filter->sampler);
     free(filter->source);
+    free(filter->kernels);
+    free(filter->buffers);
     *filter = (struct filter){0};
+}
+
+void filter_inherit(struct filter *filter, struct filter *former)
+{
+    cl_mem *own = filter->buffers;
+    filter->buffers = former->buffers;
+    former->buffers = own;
+    filter->input_size = former->input_size;
+    filter->age = former->age;
+    filter->changed = former->changed || filter->general != former->general ||
+                      !filter_spec_equal(&filter->spec, &former->spec);
 }
 
 bool filter_reshape(const struct filter_spec *spec, struct frame_shape *shape, struct error *error)
@@ -103,14 +133,15 @@ bool filter_reshape(const struct filter_spec *spec, struct frame_shape *shape, s
     return !spec->type->reshape || spec->type->reshape(spec, shape, error);
 }
 
-bool filter_enqueue(struct filter *filter, struct queue *queue, const struct surface *from,
-                    const struct surface *to, struct error *error)
+bool filter_enqueue(struct filter *filter, const struct frame_context *frame, struct error *error)
 {
-    if (from->width != filter->remembered.width || from->height != filter->remembered.height)
+    struct dimensions size = {frame->from->width, frame->from->height};
+    if (size.width != filter->input_size.width || size.height != filter->input_size.height)
         forget(filter);
-    filter->remembered = (struct dimensions){from->width, from->height};
-    bool enqueued = filter->spec.type->enqueue(filter, queue, from, to, error);
+    filter->input_size = size;
+    bool enqueued = filter->spec.type->enqueue(filter, frame, error);
     filter->age++;
+    filter->changed = false;
     if (!enqueued)
         forget(filter);
     return enqueued;
@@ -120,32 +151,32 @@ bool filter_write_texts(struct filter *filter, struct tiling tiling, FILE *sourc
                         const char *const *texts)
 {
     filter->tiling = tiling;
-    fputs(tiling_define(&tiling).text, source);
+    fprintf(source, "#define GENERAL %d\n%s", filter->general, tiling_define(&tiling).text);
     for (; *texts; texts++)
         fputs(*texts, source);
     return true;
 }
 
-struct launch filter_launch(const struct filter *filter, const struct surface *from,
-                            const struct surface *to)
+struct launch filter_launch(const struct filter *filter, const struct frame_context *frame)
 {
-    return tiling_launch(&filter->tiling, filter->kernels[0], from, to);
+    return tiling_launch(&filter->tiling, filter->kernels[0], frame->from, frame->to);
 }
 
-bool filter_enqueue_blocks(struct filter *filter, struct queue *queue, const struct surface *from,
-                           const struct surface *to, struct error *error)
+bool filter_enqueue_blocks(struct filter *filter, const struct frame_context *frame,
+                           struct error *error)
 {
-    struct launch launch = filter_launch(filter, from, to);
-    return queue_launch(queue, &launch, error);
+    struct launch launch = filter_launch(filter, frame);
+    return queue_launch(frame->queue, &launch, error);
 }
 
-bool filter_remember(struct filter *filter, int index, const struct queue *queue, size_t bytes,
-                     const void *contents, struct error *error)
+bool filter_make_buffer(struct filter *filter, int index, const struct queue *queue, size_t bytes,
+                        const void *contents, struct error *error)
 {
+    opencl_release_memory(&filter->buffers[index]);
     cl_int status;
-    filter->memories[index] = contents
-                                  ? clCreateBuffer(queue->compute->context, CL_MEM_COPY_HOST_PTR,
-                                                   bytes, (void *)contents, &status)
-                                  : compute_create_buffer(queue->compute, bytes, &status);
+    filter->buffers[index] = contents
+                                 ? clCreateBuffer(queue->compute->context, CL_MEM_COPY_HOST_PTR,
+                                                  bytes, (void *)contents, &status)
+                                 : compute_create_buffer(queue->compute, bytes, &status);
     return opencl_check(status, "allocate a filter's memory", error);
 }

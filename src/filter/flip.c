@@ -5,22 +5,21 @@ enum { HORIZONTAL, VERTICAL, BOTH };
 
 static int first_row(const struct filter_spec *spec, int height)
 {
-    return (int)spec->values[WAY] == HORIZONTAL ? 0 : height - 1;
+    return (int)spec->values[WAY].number == HORIZONTAL ? 0 : height - 1;
 }
 
 static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
 {
-    int way = (int)filter->spec.values[WAY];
+    int way = (int)filter->spec.values[WAY].number;
     return move_write_source(filter, compute, way == VERTICAL ? 1 : -1, way == HORIZONTAL ? 1 : -1,
                              source);
 }
 
-static bool enqueue(struct filter *filter, struct queue *queue, const struct surface *from,
-                    const struct surface *to, struct error *error)
+static bool enqueue(struct filter *filter, const struct frame_context *frame, struct error *error)
 {
-    int way = (int)filter->spec.values[WAY];
-    return move_enqueue(filter, queue, from, to, way == VERTICAL ? 0 : from->width - 1,
-                        way == HORIZONTAL ? 0 : from->height - 1, error);
+    int way = (int)filter->spec.values[WAY].number;
+    return move_enqueue(filter, frame, way == VERTICAL ? 0 : frame->from->width - 1,
+                        way == HORIZONTAL ? 0 : frame->from->height - 1, error);
 }
 
 const struct filter_type filter_flip = {
@@ -32,6 +31,8 @@ const struct filter_type filter_flip = {
                             .words = {[HORIZONTAL] = "h", [VERTICAL] = "v", [BOTH] = "both"}}},
     .alpha = ALPHA_MOVED,
     .first_row = first_row,
+    .sets_scene = true,
+    .moves_pixels = true,
     .write_source = write_source,
     .enqueue = enqueue,
 };

@@ -14,18 +14,18 @@ static bool make_table(struct filter *filter, const struct queue *queue, struct 
 {
     uint8_t table[256];
     for (int level = 0; level < 256; level++)
-        table[level] = (uint8_t)lround(255 * pow(level / 255.0, 1 / filter->spec.values[VALUE]));
-    return filter_remember(filter, 0, queue, sizeof table, table, error);
+        table[level] =
+            (uint8_t)lround(255 * pow(level / 255.0, 1 / filter->spec.values[VALUE].number));
+    return filter_make_buffer(filter, 0, queue, sizeof table, table, error);
 }
 
-static bool enqueue(struct filter *filter, struct queue *queue, const struct surface *from,
-                    const struct surface *to, struct error *error)
+static bool enqueue(struct filter *filter, const struct frame_context *frame, struct error *error)
 {
-    if (!filter->memories[0] && !make_table(filter, queue, error))
+    if (filter->changed && !make_table(filter, frame->queue, error))
         return false;
-    struct launch launch = filter_launch(filter, from, to);
-    launch.memory[2] = filter->memories[0];
-    return queue_launch(queue, &launch, error);
+    struct launch launch = filter_launch(filter, frame);
+    launch.memory[2] = filter->buffers[0];
+    return queue_launch(frame->queue, &launch, error);
 }
 
 const struct filter_type filter_gamma = {
@@ -35,6 +35,7 @@ const struct filter_type filter_gamma = {
     .aliases = {"eq", "brightness"},
     .parameters = {[VALUE] = {"value", "2 takes the square root; below 1 darkens", PARAMETER_NUMBER,
                               0.1, 10, 2, .step = STEP_LEADS}},
+    .buffer_count = 1,
     .alpha = ALPHA_KEPT,
     .write_source = write_source,
     .enqueue = enqueue,

@@ -8,6 +8,8 @@
 
 enum { SIZE, SIGMA };
 enum { WEIGHT_TOTAL = 256, MAX_RADIUS = FILTER_MAX_SIZE / 2 };
+/* Taps are taken for a whole tile or quad at once, also where some of it is out of reach. */
+enum { PADDING = 8 };
 
 /* Symmetric, so only the centre and one side are kept. */
 struct weights {
@@ -22,9 +24,9 @@ int gaussian_size_for(double sigma)
 
 static void derive(struct filter_spec *spec)
 {
-    double *values = spec->values;
-    if (isnan(values[SIZE]) && values[SIGMA] > 0)
-        values[SIZE] = gaussian_size_for(values[SIGMA]);
+    struct value *values = spec->values;
+    if (!values[SIZE].given && values[SIGMA].number > 0)
+        values[SIZE].number = gaussian_size_for(values[SIGMA].number);
 }
 
 static struct weights sampled_weights(int size, double sigma)
@@ -63,29 +65,51 @@ static int weight_at(const struct weights *weights, int offset)
     return distance <= weights->radius ? weights->at[distance] : 0;
 }
 
-bool gaussian_write_source(struct filter *filter, const struct compute *compute, int size,
-                           double sigma, FILE *source)
+bool gaussian_write_source(struct filter *filter, const struct compute *compute,
+                           struct gaussian_window window, FILE *source)
 {
-    struct weights weights = weights_for(size, sigma);
-    if (weights.radius == 0)
-        return filter_copy.write_source(filter, compute, source);
-
-    struct tiling tiling = tiling_for_gaussian(compute, 2 * weights.radius + 1);
-    /* Taps are taken for a whole tile or quad at once, also where some of it is out of reach. */
-    int padding = max_int(tiling.tile_height, 8);
-    fprintf(source, "#define RADIUS %d\n#define PADDING %d\n#define WEIGHT_PAIRS(F)",
-            weights.radius, padding);
-    for (int offset = -weights.radius - padding; offset <= weights.radius + padding; offset++)
+    struct weights weights = weights_for(window.size, window.sigma);
+    int radius = filter->general ? MAX_RADIUS : weights.radius;
+    fprintf(source, "#define MAX_RADIUS %d\n#define PADDING %d\n#define WEIGHT_PAIRS(F)", radius,
+            PADDING);
+    for (int offset = -radius - PADDING; !filter->general && offset <= radius + PADDING; offset++)
         fprintf(source, " F(%d, %d),", weight_at(&weights, offset),
                 weight_at(&weights, offset + 1));
     fputc('\n', source);
-    return filter_write(filter, tiling, source, embedded_lanes_weigh_cl, embedded_gaussian_cl);
+    return filter_write(filter, tiling_for_gaussian(compute, 2 * radius + 1, filter->general),
+                        source, embedded_lanes_weigh_cl, embedded_gaussian_cl);
+}
+
+bool gaussian_enqueue(struct filter *filter, struct queue *queue, struct gaussian_window window,
+                      struct launch *launch, struct error *error)
+{
+    if (filter->general && filter->changed) {
+        struct weights weights = weights_for(window.size, window.sigma);
+        int table[2 * (MAX_RADIUS + PADDING) + 3] = {weights.radius};
+        for (int i = 1; i < COUNT_OF(table); i++)
+            table[i] = weight_at(&weights, i - 1 - PADDING - weights.radius);
+        if (!filter_make_buffer(filter, 0, queue, sizeof table, table, error))
+            return false;
+    }
+    launch->memory[2] = filter->general ? filter->buffers[0] : NULL;
+    return queue_launch(queue, launch, error);
+}
+
+static struct gaussian_window window_of(const struct filter *filter)
+{
+    const struct value *values = filter->spec.values;
+    return (struct gaussian_window){(int)values[SIZE].number, values[SIGMA].number};
 }
 
 static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
 {
-    const double *values = filter->spec.values;
-    return gaussian_write_source(filter, compute, (int)values[SIZE], values[SIGMA], source);
+    return gaussian_write_source(filter, compute, window_of(filter), source);
+}
+
+static bool enqueue(struct filter *filter, const struct frame_context *frame, struct error *error)
+{
+    struct launch launch = filter_launch(filter, frame);
+    return gaussian_enqueue(filter, frame->queue, window_of(filter), &launch, error);
 }
 
 const struct filter_type filter_gaussian = {
@@ -100,7 +124,9 @@ const struct filter_type filter_gaussian = {
             [SIGMA] = {"sigma", "standard deviation in pixels; 0 follows the size",
                        PARAMETER_NUMBER, 0, 1e6, 0, .step = STEP_FOLLOWS},
         },
+    .buffer_count = 1,
+    .has_general_program = true,
     .derive = derive,
     .write_source = write_source,
-    .enqueue = filter_enqueue_blocks,
+    .enqueue = enqueue,
 };

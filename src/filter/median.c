@@ -57,7 +57,7 @@ static int columns_of(const struct tiling *tiling)
 
 static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
 {
-    int size = (int)filter->spec.values[SIZE];
+    int size = (int)filter->spec.values[SIZE].number;
     struct tiling tiling = tiling_for_median(compute, size);
     if (tiling.method == METHOD_MEDIAN_NETWORK)
         return write_network_source(filter, tiling, size, source);
@@ -70,31 +70,31 @@ static bool write_source(struct filter *filter, const struct compute *compute, F
                         embedded_median_columns_cl);
 }
 
-static bool enqueue(struct filter *filter, struct queue *queue, const struct surface *from,
-                    const struct surface *to, struct error *error)
+static bool enqueue(struct filter *filter, const struct frame_context *frame, struct error *error)
 {
     const struct tiling *tiling = &filter->tiling;
     if (tiling->method == METHOD_MEDIAN_NETWORK)
-        return filter_enqueue_blocks(filter, queue, from, to, error);
+        return filter_enqueue_blocks(filter, frame, error);
 
-    int size = (int)filter->spec.values[SIZE], strips = divide_up(from->width, tiling->block_width);
-    int band = tiling_band(tiling, queue->compute, strips, from->height, size);
+    int size = (int)filter->spec.values[SIZE].number,
+        strips = divide_up(frame->from->width, tiling->block_width);
+    int band = tiling_band(tiling, frame->queue->compute, strips, frame->from->height, size);
     struct launch launch = {
         .kernel = filter->kernels[0],
-        .memory = {from->memory, to->memory},
-        .values = {from->width, from->height, size, band},
+        .memory = {frame->from->memory, frame->to->memory},
+        .values = {frame->from->width, frame->from->height, size, band},
         .value_count = 4,
-        .groups = {strips, divide_up(from->height, band)},
+        .groups = {strips, divide_up(frame->from->height, band)},
     };
     if (tiling->method == METHOD_MEDIAN_COLUMNS) {
         /* Strips of equal width, in whole runs. */
-        launch_add(&launch, round_up(divide_up(from->width, strips), 16));
+        launch_add(&launch, round_up(divide_up(frame->from->width, strips), 16));
         size_t columns = (size_t)(launch.groups[0] * launch.groups[1]) * (size_t)columns_of(tiling);
-        launch.memory[2] = queue_scratch(queue, columns * COLUMN_BYTES, error);
+        launch.memory[2] = queue_scratch(frame->queue, columns * COLUMN_BYTES, error);
         if (!launch.memory[2])
             return false;
     }
-    return queue_launch(queue, &launch, error);
+    return queue_launch(frame->queue, &launch, error);
 }
 
 const struct filter_type filter_median = {

@@ -9,13 +9,13 @@ bool move_write_source(struct filter *filter, const struct compute *compute, int
     return filter_write(filter, tiling_for_copy(compute), source, embedded_move_cl);
 }
 
-bool move_enqueue(const struct filter *filter, struct queue *queue, const struct surface *from,
-                  const struct surface *to, int left, int top, struct error *error)
+bool move_enqueue(const struct filter *filter, const struct frame_context *frame, int left, int top,
+                  struct error *error)
 {
-    struct launch launch = filter_launch(filter, from, to);
-    launch_add(&launch, from->width);
-    launch_add(&launch, from->height);
+    struct launch launch = filter_launch(filter, frame);
+    launch_add(&launch, frame->from->width);
+    launch_add(&launch, frame->from->height);
     launch_add(&launch, left);
     launch_add(&launch, top);
-    return queue_launch(queue, &launch, error);
+    return queue_launch(frame->queue, &launch, error);
 }

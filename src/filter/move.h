@@ -8,5 +8,5 @@ bool move_write_source(struct filter *filter, const struct compute *compute, int
                        int step_down, FILE *source);
 
 /* The first pixel comes from (left, top). */
-bool move_enqueue(const struct filter *filter, struct queue *queue, const struct surface *from,
-                  const struct surface *to, int left, int top, struct error *error);
+bool move_enqueue(const struct filter *filter, const struct frame_context *frame, int left, int top,
+                  struct error *error);

@@ -8,37 +8,24 @@
 #include <stdlib.h>
 #include <strings.h>
 
-enum { SIZE_BASE = 1 << 16 }; /* a size is its width times this, plus its height */
-
 #define APPEND(result, ...) text_append((result).text, sizeof(result).text, __VA_ARGS__)
-
-struct dimensions parameter_dimensions(double value)
-{
-    return (struct dimensions){(int)value / SIZE_BASE, (int)value % SIZE_BASE};
-}
-
-static double size_value(double width, double height)
-{
-    return width * SIZE_BASE + height;
-}
 
 static bool is_within(const struct filter_parameter *parameter, double value)
 {
     return value >= parameter->minimum && value <= parameter->maximum;
 }
 
-static bool read_value(const struct filter_parameter *parameter, const char *text, double *value)
+static bool size_is_within(const struct filter_parameter *parameter, struct dimensions size)
+{
+    return is_within(parameter, size.width) && is_within(parameter, size.height);
+}
+
+static bool read_number(const struct filter_parameter *parameter, const char *text, double *value)
 {
     for (int i = 0; i < COUNT_OF(parameter->words) && parameter->words[i]; i++) {
         *value = parameter->kind == PARAMETER_CHOICE ? i : PARAMETER_AUTOMATIC;
         if (strcasecmp(text, parameter->words[i]) == 0)
             return true;
-    }
-    if (parameter->kind == PARAMETER_SIZE) {
-        int width = 0, height = 0;
-        bool valid = text_to_size(text, &width, &height);
-        *value = size_value(width, height);
-        return valid && is_within(parameter, width) && is_within(parameter, height);
     }
     return parameter->kind != PARAMETER_CHOICE && text_to_number(text, value) &&
            is_within(parameter, *value) &&
@@ -61,8 +48,14 @@ bool parameter_has_preset(const struct filter_parameter *parameter)
     return parameter->kind != PARAMETER_SIZE && parameter->kind != PARAMETER_FILE;
 }
 
+bool value_equal(struct value a, struct value b)
+{
+    return a.number == b.number && a.size.width == b.size.width && a.size.height == b.size.height &&
+           a.file == b.file;
+}
+
 bool parameter_parse(const struct filter_parameter *parameter, const char *filter, bool radius,
-                     const char *text, double *value, struct error *error)
+                     const char *text, struct value *value, struct error *error)
 {
     struct filter_parameter given = *parameter;
     if (radius)
@@ -70,32 +63,42 @@ bool parameter_parse(const struct filter_parameter *parameter, const char *filte
                                           .kind = PARAMETER_WHOLE,
                                           .minimum = floor(parameter->minimum / 2),
                                           .maximum = floor(parameter->maximum / 2)};
-    if (read_value(&given, text, value)) {
-        *value = radius ? 2 * *value + 1 : *value;
+    *value = (struct value){.given = true};
+    double *number = &value->number;
+    if (given.kind == PARAMETER_SIZE
+            ? text_to_size(text, &value->size.width, &value->size.height) &&
+                  size_is_within(&given, value->size)
+            : read_number(&given, text, number)) {
+        *number = radius ? 2 * *number + 1 : *number;
         return true;
     }
-    if (given.kind == PARAMETER_WINDOW && text_to_number(text, value) && *value > 0 &&
-        *value < given.maximum && fmod(*value, 2) == 0)
-        return explain_even(parameter, filter, *value, error);
+    if (given.kind == PARAMETER_WINDOW && text_to_number(text, number) && *number > 0 &&
+        *number < given.maximum && fmod(*number, 2) == 0)
+        return explain_even(parameter, filter, *number, error);
     return error_usage(error, "%s %s '%s' is not valid; use %s", filter, given.name, text,
                        parameter_range(&given).text);
 }
 
-struct parameter_text parameter_format(const struct filter_parameter *parameter, double value)
+struct parameter_text parameter_format(const struct filter_parameter *parameter, struct value value)
 {
     struct parameter_text result = {""};
+    double number = value.number;
     if (parameter->kind == PARAMETER_SIZE)
-        APPEND(result, "%dx%d", parameter_dimensions(value).width,
-               parameter_dimensions(value).height);
+        APPEND(result, "%dx%d", value.size.width, value.size.height);
     else if (parameter->kind == PARAMETER_CHOICE)
-        APPEND(result, "%s", parameter->words[(int)value]);
-    else if (parameter->words[0] && value == PARAMETER_AUTOMATIC)
+        APPEND(result, "%s", parameter->words[(int)number]);
+    else if (parameter->words[0] && number == PARAMETER_AUTOMATIC)
         APPEND(result, "%s", parameter->words[0]);
     else
-        for (int digits = 15; digits <= 17 && (!*result.text || strtod(result.text, NULL) != value);
-             digits++)
-            snprintf(result.text, sizeof result.text, "%.*g", digits, value);
+        for (int digits = 15;
+             digits <= 17 && (!*result.text || strtod(result.text, NULL) != number); digits++)
+            snprintf(result.text, sizeof result.text, "%.*g", digits, number);
     return result;
+}
+
+struct parameter_text parameter_format_preset(const struct filter_parameter *parameter)
+{
+    return parameter_format(parameter, (struct value){.number = parameter->preset});
 }
 
 struct parameter_text parameter_range(const struct filter_parameter *parameter)
@@ -119,16 +122,9 @@ struct parameter_text parameter_range(const struct filter_parameter *parameter)
     return result;
 }
 
-double parameter_next(const struct filter_parameter *parameter, double value, int direction)
+static double next_number(const struct filter_parameter *parameter, double value, int direction,
+                          double factor)
 {
-    double factor = direction > 0 ? 1.25 : 0.8;
-    if (parameter->kind == PARAMETER_SIZE) {
-        double width = round(parameter_dimensions(value).width * factor);
-        double height = round(parameter_dimensions(value).height * factor);
-        return is_within(parameter, width) && is_within(parameter, height)
-                   ? size_value(width, height)
-                   : value;
-    }
     /* Steps leave `auto` from the middle of the range. */
     if (parameter->words[0] && value == PARAMETER_AUTOMATIC)
         value = sqrt(parameter->minimum * parameter->maximum);
@@ -141,4 +137,18 @@ double parameter_next(const struct filter_parameter *parameter, double value, in
     if (next == value)
         next = round(value * steps_in_one + direction) / steps_in_one;
     return fmin(fmax(next, parameter->minimum), parameter->maximum);
+}
+
+struct value parameter_next(const struct filter_parameter *parameter, struct value value,
+                            int direction)
+{
+    double factor = direction > 0 ? 1.25 : 0.8;
+    struct dimensions size = {(int)lround(value.size.width * factor),
+                              (int)lround(value.size.height * factor)};
+    if (parameter->kind != PARAMETER_SIZE)
+        value.number = next_number(parameter, value.number, direction, factor);
+    else if (size_is_within(parameter, size))
+        value.size = size;
+    value.given = true;
+    return value;
 }

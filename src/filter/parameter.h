@@ -1,7 +1,7 @@
-/* A filter's parameter, declared as data, and its value as text. Every value is one double. */
+/* A filter's parameter, declared as data, and its value as text. */
 #pragma once
 
-#include "base/error.h"
+#include "filter/resource.h"
 
 enum parameter_kind {
     PARAMETER_WINDOW, /* an odd width, which may also be given as `radius=` */
@@ -9,7 +9,7 @@ enum parameter_kind {
     PARAMETER_WHOLE,
     PARAMETER_SIZE,   /* WxH; it has no preset */
     PARAMETER_CHOICE, /* the place of one of `words` */
-    PARAMETER_FILE,   /* it has no value: the file becomes a filter type of its own */
+    PARAMETER_FILE,   /* it has no preset */
 };
 
 /* What the keys for larger and smaller do. */
@@ -28,29 +28,41 @@ struct filter_parameter {
     double minimum, maximum, preset;
     enum parameter_step step;
     const char *words[5];
+    const struct resource_kind *file_kind;
 };
 
 struct dimensions {
     int width, height;
 };
 
+/* The parameter's kind tells which of the first three members counts. */
+struct value {
+    double number;
+    struct dimensions size;
+    struct resource *file;
+    bool given; /* by the user, and neither derived nor the preset */
+};
+
 struct parameter_text {
     char text[96];
 };
 
-struct dimensions parameter_dimensions(double value);
-
 bool parameter_has_preset(const struct filter_parameter *parameter);
+bool value_equal(struct value a, struct value b);
 
-/* `filter` names the owner in messages. With `radius`, the text is a window's radius. */
+/* For all but files. `filter` names the owner in messages. With `radius`, the text is a window's
+ * radius. */
 bool parameter_parse(const struct filter_parameter *parameter, const char *filter, bool radius,
-                     const char *text, double *value, struct error *error);
+                     const char *text, struct value *value, struct error *error);
 
-/* Reads back as the same value. */
-struct parameter_text parameter_format(const struct filter_parameter *parameter, double value);
+/* For all but files. It reads back as the same value. */
+struct parameter_text parameter_format(const struct filter_parameter *parameter,
+                                       struct value value);
+struct parameter_text parameter_format_preset(const struct filter_parameter *parameter);
 
 /* "an odd number from 3 to 255". */
 struct parameter_text parameter_range(const struct filter_parameter *parameter);
 
 /* The next larger (+1) or smaller (-1) value; the same one at the limit. */
-double parameter_next(const struct filter_parameter *parameter, double value, int direction);
+struct value parameter_next(const struct filter_parameter *parameter, struct value value,
+                            int direction);

@@ -13,7 +13,7 @@ enum { MAX_FACTOR = 4 };
 static bool reshape(const struct filter_spec *spec, struct frame_shape *shape, struct error *error)
 {
     (void)error;
-    struct dimensions size = parameter_dimensions(spec->values[SIZE]);
+    struct dimensions size = spec->values[SIZE].size;
     shape->width = size.width;
     shape->height = size.height;
     shape->pixel_aspect = 0;
@@ -22,7 +22,7 @@ static bool reshape(const struct filter_spec *spec, struct frame_shape *shape, s
 
 static enum resampling_method method_of(const struct filter *filter)
 {
-    return (enum resampling_method)filter->spec.values[METHOD];
+    return (enum resampling_method)filter->spec.values[METHOD].number;
 }
 
 static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
@@ -39,11 +39,12 @@ static bool add_axis(struct filter *filter, const struct queue *queue, int axis,
 {
     enum resampling_method method = method_of(filter);
     struct resampling resampling = {0};
-    bool ready = filter->memories[axis] ||
-                 (resampling_make(&resampling, method, from, to, enlarging, error) &&
-                  filter_remember(filter, axis, queue, resampling.bytes, resampling.words, error));
+    bool ready =
+        !filter->changed ||
+        (resampling_make(&resampling, method, from, to, enlarging, error) &&
+         filter_make_buffer(filter, axis, queue, resampling.bytes, resampling.words, error));
     free(resampling.words);
-    launch->memory[2 + axis] = filter->memories[axis];
+    launch->memory[2 + axis] = filter->buffers[axis];
     launch_add(launch, resampling_count_taps(method, from, to, enlarging));
     return ready;
 }
@@ -60,23 +61,25 @@ static bool is_box(const struct filter *filter, const struct surface *from,
                : method_of(filter) == RESAMPLE_LINEAR && across == 2 && down == 2;
 }
 
-static bool enqueue(struct filter *filter, struct queue *queue, const struct surface *from,
-                    const struct surface *to, struct error *error)
+static bool enqueue(struct filter *filter, const struct frame_context *frame, struct error *error)
 {
-    bool enlarging = to->width > from->width || to->height > from->height;
-    struct launch launch = filter_launch(filter, from, to);
-    if (is_box(filter, from, to)) {
+    bool enlarging =
+        frame->to->width > frame->from->width || frame->to->height > frame->from->height;
+    struct launch launch = filter_launch(filter, frame);
+    if (is_box(filter, frame->from, frame->to)) {
         launch.kernel = filter->kernels[SHRINK];
-        launch_add(&launch, from->width / to->width);
-        launch_add(&launch, from->height / to->height);
-        return queue_launch(queue, &launch, error);
+        launch_add(&launch, frame->from->width / frame->to->width);
+        launch_add(&launch, frame->from->height / frame->to->height);
+        return queue_launch(frame->queue, &launch, error);
     }
-    launch_add(&launch, from->width);
-    launch_add(&launch, from->height);
-    if (!add_axis(filter, queue, 0, from->width, to->width, enlarging, &launch, error) ||
-        !add_axis(filter, queue, 1, from->height, to->height, enlarging, &launch, error))
+    launch_add(&launch, frame->from->width);
+    launch_add(&launch, frame->from->height);
+    if (!add_axis(filter, frame->queue, 0, frame->from->width, frame->to->width, enlarging, &launch,
+                  error) ||
+        !add_axis(filter, frame->queue, 1, frame->from->height, frame->to->height, enlarging,
+                  &launch, error))
         return false;
-    return queue_launch(queue, &launch, error);
+    return queue_launch(frame->queue, &launch, error);
 }
 
 const struct filter_type filter_resize = {
@@ -95,8 +98,11 @@ const struct filter_type filter_resize = {
                                   [RESAMPLE_CUBIC] = "cubic",
                                   [RESAMPLE_AREA] = "area"}},
         },
-    .kernel_names = {[RESAMPLE] = "filter", [SHRINK] = "shrink"},
+    .kernel_names = KERNEL_NAMES([RESAMPLE] = "filter", [SHRINK] = "shrink"),
+    .buffer_count = 2,
     .reshape = reshape,
+    .sets_scene = true,
+    .moves_pixels = true,
     .write_source = write_source,
     .enqueue = enqueue,
 };

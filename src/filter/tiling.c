@@ -92,11 +92,13 @@ struct tiling tiling_for_resize(const struct compute *compute, int taps)
     return (struct tiling){METHOD_ONLY, 1, 1, 256, max_int(2 * taps - 1, 1), 64, 0};
 }
 
-struct tiling tiling_for_gaussian(const struct compute *compute, int size)
+struct tiling tiling_for_gaussian(const struct compute *compute, int size, bool general)
 {
     if (compute->lanes == LANES_VECTOR)
         return look_up(vector_gaussians, size);
     struct tiling tiling = look_up(scalar_gaussians, size);
+    if (general)
+        tiling.block_height = tiling.tile_height = 4;
     tiling.block_width -= 2 * round_up(size / 2, 4);
     return tiling;
 }

@@ -26,7 +26,8 @@ struct tiling tiling_for_neighbours(const struct compute *compute);
 struct tiling tiling_for_denoise(const struct compute *compute);
 /* `taps` is 0 for areas. */
 struct tiling tiling_for_resize(const struct compute *compute, int taps);
-struct tiling tiling_for_gaussian(const struct compute *compute, int size);
+/* A `general` program also has its weights in local memory. */
+struct tiling tiling_for_gaussian(const struct compute *compute, int size, bool general);
 struct tiling tiling_for_median(const struct compute *compute, int size);
 
 /* For histograms, whose blocks have no fixed height: the one at which `strips` of them across the

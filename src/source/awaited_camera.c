@@ -124,7 +124,7 @@ struct source *awaited_camera_open(const struct source_params *params, struct er
                    .close = close_source,
                    .rest = rest,
                    .request_next = request_next,
-                   .request_camera = v4l2->request_camera ? request_camera : NULL,
+                   .request_camera = request_camera,
                    .set_controls = set_controls,
                    .controls = controls,
                    .node_number = node_number,

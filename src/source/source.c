@@ -80,10 +80,14 @@ static opener *opener_of(const char *name, bool wait, bool may_use_demo)
     return wait || exists || camera_is_meant(name) ? camera_open : explain_absence;
 }
 
+static bool opens_camera(opener *open)
+{
+    return open == camera_open || open == pipewire_camera_open || open == awaited_camera_open;
+}
+
 bool source_is_camera(const char *name, bool wait)
 {
-    opener *open = opener_of(without_scheme(name), wait, true);
-    return open == camera_open || open == pipewire_camera_open || open == awaited_camera_open;
+    return opens_camera(opener_of(without_scheme(name), wait, true));
 }
 
 static struct source *open_any(struct source_params params, struct error *error)
@@ -91,6 +95,8 @@ static struct source *open_any(struct source_params params, struct error *error)
     params.name = without_scheme(params.name);
     opener *open = opener_of(params.name, params.wait, params.may_use_demo);
     struct source *source = open(&params, error);
+    if (source)
+        source->is_camera = opens_camera(open);
     if (source && !params.name && open == demo_open)
         source->notice = "no camera is connected, so this is the demo; plug one in and start again";
     return source;
@@ -112,7 +118,7 @@ struct source *source_open(const struct source_params *params, struct error *err
     if (!frame_size_check(params->shape.width, params->shape.height, error))
         return NULL;
     struct source *source = open_any(*params, error);
-    if (source && params->controls && params->controls[0] && !source->request_next) {
+    if (source && params->controls && params->controls[0] && !source->is_camera) {
         error_set(error, EXIT_USAGE, "--control is for cameras, and the source is %s; leave it out",
                   source->name);
         source_close(&source);

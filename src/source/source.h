@@ -66,8 +66,9 @@ struct source {
     char name[SOURCE_NAME];
     struct frame_shape shape; /* with no width if only the first frame will tell */
     double rate;              /* frames a second */
-    bool real_time;           /* it does not wait for its reader, so a run is always live */
-    bool stored;              /* its frames are there at once, so a live run must pace them */
+    bool is_camera;
+    bool real_time; /* it does not wait for its reader, so a run is always live */
+    bool stored;    /* its frames are there at once, so a live run must pace them */
     bool endless;
     struct origin origin;
     bool live; /* set before the first read */

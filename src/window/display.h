@@ -6,9 +6,11 @@
 /* Whether a window can be opened. glutInit() would end the process instead of saying no. */
 bool display_check(struct error *error);
 
-/* Xlib would end the process with files unfinished. From now on it calls window_on_loss(). */
-void display_catch_errors(void);
-_Noreturn void window_on_loss(void);
+/* Runs `action`, and leaves it at once if the display is lost or refuses a request; Xlib would end
+ * the process there. It is then false, and nothing may use the display or the window again. */
+bool display_guard(void (*action)(void *context), void *context);
+/* Leaves the innermost guarded action in the same way. */
+_Noreturn void display_give_up(void);
 
 /* The rest need an open window. */
 int display_descriptor(void);
@@ -31,7 +33,9 @@ void display_pace_swaps(bool fullscreen);
 
 /* Names the window for the desktop, and has a held key repeat without being released. It also takes
  * over the close button, as freeglut would destroy the window at once, and with it memory that
- * other threads are writing. Returns the message that asks a window to close. */
-unsigned long display_adopt_window(void);
-/* True keeps the message from freeglut. Called from inside Xlib, which it must not use. */
-bool window_on_message(unsigned long message);
+ * other threads are writing. */
+void display_adopt_window(void);
+/* Whether the close button has been pressed since the last call. */
+bool display_take_close_request(void);
+/* Brings the window to the front. */
+void display_raise_window(void);

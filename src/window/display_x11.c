@@ -8,19 +8,37 @@
 #include <X11/Xlibint.h>
 #include <epoxy/glx.h>
 #include <math.h>
+#include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* Xlib's handlers take no context. */
+static struct {
+    /* It stays open until the window is: a server that was started without -noreset resets when its
+     * last client leaves, and would turn freeglut away meanwhile. */
+    Display *checked;
+    jmp_buf *escape;
+    Atom close_message;
+    bool close_requested;
+} state;
+
+static void close_checked(void)
+{
+    Display *display = state.checked;
+    state.checked = NULL;
+    if (display)
+        XCloseDisplay(display);
+}
 
 bool display_check(struct error *error)
 {
     const char *name = getenv("DISPLAY");
     if (!name || !*name)
         return error_fail(error, "no display (DISPLAY is not set)");
-    /* It stays open: a server started without -noreset resets when its last client leaves, and
-     * would turn freeglut away meanwhile. */
-    static Display *volatile display;
-    display = XOpenDisplay(name);
+    Display *display = XOpenDisplay(name);
+    close_checked();
+    state.checked = display;
     if (!display)
         return error_fail(error, "no display (cannot connect to '%s')", name);
     int opcode, first_event, first_error;
@@ -36,7 +54,7 @@ int display_descriptor(void)
 
 bool display_has_events(void)
 {
-    return XPending(glXGetCurrentDisplay()) > 0;
+    return XPending(glXGetCurrentDisplay()) > 0 || state.close_requested;
 }
 
 double display_density(void)
@@ -76,28 +94,68 @@ void display_pace_swaps(bool fullscreen)
         glXSwapIntervalEXT(display, glXGetCurrentDrawable(), fullscreen || !composited);
 }
 
+/* False keeps the message from freeglut. */
 static Bool on_message(Display *display, XEvent *event, xEvent *wire)
 {
-    return _XWireToEvent(display, event, wire) &&
-           !window_on_message((unsigned long)event->xclient.data.l[0]);
+    bool valid = _XWireToEvent(display, event, wire);
+    bool closes = valid && (Atom)event->xclient.data.l[0] == state.close_message;
+    state.close_requested |= closes;
+    return valid && !closes;
+}
+
+bool display_take_close_request(void)
+{
+    bool requested = state.close_requested;
+    state.close_requested = false;
+    return requested;
+}
+
+void display_give_up(void)
+{
+    if (!state.escape)
+        _Exit(EXIT_FAILED);
+    longjmp(*state.escape, 1);
 }
 
 static int on_broken_connection(Display *display)
 {
     (void)display;
-    window_on_loss();
+    display_give_up();
 }
 
 static int on_refusal(Display *display, XErrorEvent *refusal)
 {
-    (void)refusal;
-    return on_broken_connection(display);
+    (void)display, (void)refusal;
+    display_give_up();
 }
 
-void display_catch_errors(void)
+bool display_guard(void (*action)(void *context), void *context)
 {
+    jmp_buf escape, *outer = state.escape;
     XSetIOErrorHandler(on_broken_connection);
     XSetErrorHandler(on_refusal);
+    if (setjmp(escape) != 0) {
+        state.escape = outer;
+        return false;
+    }
+    state.escape = &escape;
+    action(context);
+    state.escape = outer;
+    return true;
+}
+
+void display_raise_window(void)
+{
+    Display *display = glXGetCurrentDisplay();
+    XMapRaised(display, glXGetCurrentDrawable());
+    enum { FROM_USER = 2 }; /* a request from a program would only make the window blink */
+    XEvent request = {.xclient = {.type = ClientMessage,
+                                  .window = glXGetCurrentDrawable(),
+                                  .message_type = XInternAtom(display, "_NET_ACTIVE_WINDOW", False),
+                                  .format = 32,
+                                  .data.l = {FROM_USER}}};
+    XSendEvent(display, DefaultRootWindow(display), False,
+               SubstructureRedirectMask | SubstructureNotifyMask, &request);
 }
 
 void display_set_title(const char *title)
@@ -110,11 +168,12 @@ void display_set_title(const char *title)
                         (const unsigned char *)title, (int)strlen(title));
 }
 
-unsigned long display_adopt_window(void)
+void display_adopt_window(void)
 {
     Display *display = glXGetCurrentDisplay();
     XSetClassHint(display, glXGetCurrentDrawable(), &(XClassHint){"camfilter", "camfilter"});
     XkbSetDetectableAutoRepeat(display, True, NULL);
     XESetWireToEvent(display, ClientMessage, on_message);
-    return XInternAtom(display, "WM_DELETE_WINDOW", False);
+    state.close_message = XInternAtom(display, "WM_DELETE_WINDOW", False);
+    close_checked();
 }

@@ -1,19 +1,13 @@
-/* The keyboard and the mouse. */
+#include "window/input.h"
+
 #include "base/clock.h"
 #include "window/keyboard.h"
-#include "window/state.h"
 
 #include <GL/freeglut.h>
 
 static const double double_click_seconds = 0.35;
 /* A key repeats within this long. Its release may go to another window. */
 static const double repeat_seconds = 1;
-
-void input_list_keys(struct window *window)
-{
-    window->params.list_keys(window->params.context, &window->overlay.menu);
-    window->overlay.current[OVERLAY_MENU] = false;
-}
 
 static void point_at(struct window *window, int x, int y)
 {
@@ -37,7 +31,7 @@ static bool close_menu(struct window *window)
 
 static void open_menu(struct window *window)
 {
-    input_list_keys(window);
+    window_list_keys(window);
     window->overlay.menu_open = true;
     window->overlay.menu_x = window->view.pointer_x;
     window->overlay.menu_y = window->view.pointer_y;

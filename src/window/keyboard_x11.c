@@ -24,6 +24,7 @@ static Bool collect(Display *display, XEvent *event, xEvent *wire)
 
 void keyboard_listen(void)
 {
+    copies.taken = copies.added;
     XESetWireToEvent(glXGetCurrentDisplay(), KeyPress, collect);
     XESetWireToEvent(glXGetCurrentDisplay(), KeyRelease, collect);
 }

@@ -1,4 +1,4 @@
-/* The window's insides, which window.c draws from and input.c changes. */
+/* The window's insides, which window.c draws from, input.c changes and events.c sets up. */
 #pragma once
 
 #include "window/painter.h"
@@ -18,17 +18,15 @@ struct window {
     int key_down; /* the last one pressed, until any is released */
     double last_press, last_click;
     bool dragging;
-    unsigned long close_message;
-    bool closing;
+    struct error failure; /* of drawing the overlay, until window_handle_events() reports it */
 };
 
 /* freeglut's callbacks take no context. */
 extern struct window *the_window;
 
-/* Starts to follow the keyboard and the mouse. */
-void input_listen(void);
-/* Call it after freeglut has handled its events. */
-void input_handle_keys(struct window *window);
-
+/* Has freeglut draw and resize the window. */
+void window_listen(void);
+/* The size that it gets on this screen, for a picture of this size. */
+void window_choose_size(struct window *window, int width, int height);
 /* Asks for the keys afresh, for the help or the menu. */
-void input_list_keys(struct window *window);
+void window_list_keys(struct window *window);

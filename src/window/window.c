@@ -4,24 +4,15 @@
 
 #include <GL/freeglut.h>
 #include <math.h>
-#include <stdlib.h>
 
 /* A changed overlay waits this long after a frame for the next, which a redraw would hold up. */
 static const double next_frame_seconds = 0.1;
 
 struct window *the_window;
 
-static _Noreturn void give_up(const struct window *window, const struct error *error)
-{
-    window->params.on_loss(window->params.context, error);
-    _Exit(EXIT_FAILED);
-}
-
 static void prepare_overlay(struct window *window)
 {
-    struct error error;
-    if (!overlay_prepare(&window->overlay, &window->view, &error))
-        give_up(window, &error);
+    overlay_prepare(&window->overlay, &window->view, &window->failure);
 }
 
 static void draw(struct window *window)
@@ -62,39 +53,19 @@ static void on_reshape(int width, int height)
         window->overlay.current[part] = false;
 }
 
-bool window_on_message(unsigned long message)
+void window_listen(void)
 {
-    bool closes = the_window && message == the_window->close_message;
-    if (closes)
-        the_window->closing = true;
-    return closes;
+    glutDisplayFunc(on_display);
+    glutReshapeFunc(on_reshape);
 }
 
-void window_on_loss(void)
+void window_list_keys(struct window *window)
 {
-    if (!the_window)
-        _Exit(EXIT_DONE); /* it went while the window was closing, after all was saved */
-    struct error error;
-    error_set(&error, EXIT_FAILED, "%s, or do without one by --no-window",
-              the_window->close_message
-                  ? "the window is lost; start again"
-                  : "OpenGL cannot open a window; install or update the graphics driver");
-    give_up(the_window, &error);
+    window->params.list_keys(window->params.context, &window->overlay.menu);
+    window->overlay.current[OVERLAY_MENU] = false;
 }
 
-static void on_glut_error(const char *format, va_list arguments)
-{
-    (void)format, (void)arguments;
-    window_on_loss();
-}
-
-/* Those that matter are followed by an error. */
-static void on_glut_warning(const char *format, va_list arguments)
-{
-    (void)format, (void)arguments;
-}
-
-static void choose_size(struct window *window, int width, int height)
+void window_choose_size(struct window *window, int width, int height)
 {
     double room = fmin((double)glutGet(GLUT_SCREEN_WIDTH) / width,
                        (double)glutGet(GLUT_SCREEN_HEIGHT) / height);
@@ -105,71 +76,11 @@ static void choose_size(struct window *window, int width, int height)
     window->view.pointer_y = window->view.window.height / 2;
 }
 
-struct window *window_open(const struct window_params *params, struct error *error)
-{
-    struct window *window = error_allocate(sizeof *window, error);
-    if (!window)
-        return NULL;
-    the_window = window;
-    window->params = *params;
-    window->view = (struct view){.on[VIEW_OVERLAY] = params->overlay, .split = 0.5};
-    window->redraw_due = INFINITY;
-
-    display_catch_errors();
-    glutInitErrorFunc(on_glut_error);
-    glutInitWarningFunc(on_glut_warning);
-    glutInit(&(int){1}, (char *[]){"camfilter", NULL});
-    glutInitDisplayMode(GLUT_RGB | GLUT_DOUBLE);
-    if (!box_is_empty(params->last_size))
-        choose_size(window, params->last_size.width, params->last_size.height);
-    else if (params->width > 0)
-        choose_size(window, params->width, params->height);
-    else
-        choose_size(window, FRAME_USUAL_WIDTH, FRAME_USUAL_HEIGHT);
-    glutInitWindowSize(window->asked_size.width, window->asked_size.height);
-    glutCreateWindow(params->title);
-    window->close_message = display_adopt_window();
-    display_set_title(params->title);
-    window->view.density = display_density();
-    glutDisplayFunc(on_display);
-    glutReshapeFunc(on_reshape);
-    input_listen();
-    if (params->fullscreen)
-        glutFullScreen();
-    if (!painter_open(&window->painter, error))
-        window_close(&window);
-    return window;
-}
-
-void window_close(struct window **window)
-{
-    if (!*window)
-        return;
-    the_window = NULL;
-    glutExit();
-    free(*window);
-    *window = NULL;
-}
-
-void window_handle_events(struct window *window)
-{
-    if (clock_now() >= window->redraw_due) {
-        window->redraw_due = INFINITY; /* a hidden window is not drawn */
-        glutPostRedisplay();
-    }
-    /* glutMainLoop() cannot be woken for a new frame, short of spinning in an idle callback. */
-    glutMainLoopEvent();
-    input_handle_keys(window);
-    if (window->closing)
-        window->params.on_close(window->params.context);
-}
-
 int window_rest(struct window *window, double *deadline)
 {
     /* Panels are drawn between frames, where none waits for them. */
     prepare_overlay(window);
-    bool busy = display_has_events() || window->closing;
-    *deadline = fmin(*deadline, busy ? 0 : window->redraw_due);
+    *deadline = fmin(*deadline, display_has_events() ? 0 : window->redraw_due);
     return display_descriptor();
 }
 
@@ -183,7 +94,7 @@ bool window_show(struct window *window, struct frame *const frames[SIDES], struc
     struct frame_shape shape = frames[SIDE_MAIN]->shape;
     if (window->params.width == 0 && box_is_empty(window->params.last_size) &&
         window->view.picture_width == 0 && !glutGet(GLUT_FULL_SCREEN)) {
-        choose_size(window, shape.width, shape.height);
+        window_choose_size(window, shape.width, shape.height);
         glutReshapeWindow(window->asked_size.width, window->asked_size.height);
     }
     if (!painter_upload(&window->painter, frames, error))
@@ -242,7 +153,7 @@ void window_switch(struct window *window, enum view_switch which, bool on)
     bool *switches = window->view.on;
     switches[which] = on;
     if (which == VIEW_HELP && on)
-        input_list_keys(window);
+        window_list_keys(window);
     /* The pointer would hide the very pixel that is magnified. */
     glutSetCursor(switches[VIEW_LENS]    ? GLUT_CURSOR_CROSSHAIR
                   : switches[VIEW_SPLIT] ? GLUT_CURSOR_LEFT_RIGHT

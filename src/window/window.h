@@ -1,4 +1,5 @@
-/* The preview window. There is one at most, and only the main thread uses it. */
+/* The preview window. There is one at most, and only the main thread uses it, inside
+ * display_guard(). */
 #pragma once
 
 #include "base/frame.h"
@@ -19,8 +20,6 @@ struct window_params {
     void (*on_key)(void *context, int key, bool held);
     void (*list_keys)(void *context, struct menu *menu);
     void (*on_close)(void *context);
-    /* The display is gone, or no window could be made. The process ends when this returns. */
-    void (*on_loss)(void *context, const struct error *error);
     void *context;
 };
 
@@ -32,7 +31,7 @@ struct window *window_open(const struct window_params *params, struct error *err
 void window_close(struct window **window);
 
 /* Handles the waiting events, and draws what they have changed. */
-void window_handle_events(struct window *window);
+bool window_handle_events(struct window *window, struct error *error);
 /* Call it last before sleeping. Brings `deadline` forward to when events have to be handled at the
  * latest, and returns a descriptor that is readable when there are some. */
 int window_rest(struct window *window, double *deadline);

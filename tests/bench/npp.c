@@ -61,13 +61,13 @@ static int filter_once(const struct npp *npp)
 {
     const struct filter_spec *spec = &npp->job.spec;
     struct pair size = {npp->job.picture.width, npp->job.picture.height}, origin = {0, 0};
-    int window = (int)spec->values[0], pitch = 4 * size.x, wide = pitch + 8 * npp->margin;
+    int window = (int)spec->values[0].number, pitch = 4 * size.x, wide = pitch + 8 * npp->margin;
     if (spec->type == &filter_median)
         return npp->median(npp->from + (size_t)npp->margin * (size_t)(wide + 4), wide, npp->to,
                            pitch, size, (struct pair){window, window},
                            (struct pair){window / 2, window / 2}, npp->extra, npp->context);
     /* The fixed masks have sigmas of their own, but are NPP's fastest way. */
-    if (spec->values[1] == 0 && window / 2 <= COUNT_OF(gaussian_masks))
+    if (spec->values[1].number == 0 && window / 2 <= COUNT_OF(gaussian_masks))
         return npp->fixed_gaussian(npp->from, pitch, size, origin, npp->to, pitch, size,
                                    gaussian_masks[window / 2 - 1], BORDER_REPLICATE, npp->context);
     return npp->gaussian(npp->from, pitch, size, origin, npp->to, pitch, size, window, npp->extra,
@@ -110,7 +110,7 @@ static bool upload_picture(struct npp *npp, struct error *error)
 static bool prepare_extra(struct npp *npp, struct error *error)
 {
     const struct job *job = &npp->job;
-    int window = (int)job->spec.values[0];
+    int window = (int)job->spec.values[0].number;
     if (job->spec.type == &filter_median) {
         unsigned bytes = 0;
         return check(npp->median_scratch((struct pair){job->picture.width, job->picture.height},
@@ -120,7 +120,7 @@ static bool prepare_extra(struct npp *npp, struct error *error)
     }
     int parts[FILTER_MAX_SIZE];
     float weights[FILTER_MAX_SIZE];
-    reference_gaussian_weights(window, job->spec.values[1], parts);
+    reference_gaussian_weights(window, job->spec.values[1].number, parts);
     for (int i = 0; i < window; i++)
         weights[i] = (float)parts[i] / 256;
     return upload(npp, &npp->extra, weights, sizeof weights, error);
@@ -139,11 +139,12 @@ static enum readiness prepare(struct contender *contender, const struct job *job
 {
     struct npp *npp = (struct npp *)contender;
     bool median = job->spec.type == &filter_median;
-    if (median ? job->spec.values[0] > LARGEST_MEDIAN : job->spec.type != &filter_gaussian)
+    if (median ? job->spec.values[0].number > LARGEST_MEDIAN : job->spec.type != &filter_gaussian)
         return UNSUITED;
     end_job(npp);
     npp->job = *job;
-    npp->margin = median ? round_up((int)job->spec.values[0] / 2, 16) : 0; /* keeps alignment */
+    npp->margin =
+        median ? round_up((int)job->spec.values[0].number / 2, 16) : 0; /* keeps alignment */
     size_t bytes = picture_bytes(job->picture);
     double ms;
     bool done = upload_picture(npp, error) && check(npp->allocate(&npp->to, bytes), error) &&

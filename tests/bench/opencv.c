@@ -30,14 +30,14 @@ static enum readiness prepare(struct contender *contender, const struct job *job
     struct opencv *opencv = (struct opencv *)contender;
     const struct filter_spec *spec = &job->spec;
     if (contender->on_gpu && spec->type == &filter_median &&
-        spec->values[0] > LARGEST_OPENCL_MEDIAN)
+        spec->values[0].number > LARGEST_OPENCL_MEDIAN)
         return UNSUITED;
     if (spec->type == &filter_denoise)
         return UNSUITED;
     struct picture output = reference_result(spec, job->picture, result);
     fprintf(opencv->requests, "job %s %d %d %d %d %.17g %.17g %.17g\n", spec->type->name,
-            job->picture.width, job->picture.height, output.width, output.height, spec->values[0],
-            spec->values[1], spec->values[2]);
+            job->picture.width, job->picture.height, output.width, output.height,
+            spec->values[0].number, spec->values[1].number, spec->values[2].number);
     fwrite(job->picture.pixels, 1, picture_bytes(job->picture), opencv->requests);
     fflush(opencv->requests);
     bool answered =

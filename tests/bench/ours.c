@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "compute/pinned.h"
 #include "contender.h"
-#include "filter/processor.h"
+#include "engine/processor.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,11 +20,12 @@ struct ours {
 static bool run_whole_path(struct ours *ours, int repeats, struct error *error)
 {
     for (int i = 0; i < repeats; i++) {
-        struct stage_times times;
+        struct processor_job job = {
+            .chain = &ours->built, .shapes = {{.format = PIXEL_BGRA}}, .count = 1};
         frame_release(&ours->output);
-        ours->output = processor_run(&ours->processor, &ours->built, ours->input, &times, error);
-        if (!ours->output)
+        if (!processor_run(&ours->processor, ours->input, &job, 1, error))
             return false;
+        ours->output = job.results[0];
     }
     return true;
 }
@@ -33,7 +34,10 @@ static bool run_kernel(struct ours *ours, int repeats, struct error *error)
 {
     struct queue *queue = &ours->processor.queue;
     for (int i = 0; i < repeats; i++)
-        if (!filter_enqueue(ours->built.filters, queue, &ours->from, &ours->to, error))
+        if (!step_enqueue(
+                ours->built.steps,
+                &(struct frame_context){.queue = queue, .from = &ours->from, .to = &ours->to},
+                error))
             return false;
     return queue_finish(queue, error);
 }
@@ -75,7 +79,7 @@ static void end_job(struct ours *ours)
     }
     frame_release(&ours->input);
     frame_release(&ours->output);
-    filter_close(ours->built.filters);
+    step_close(ours->built.steps);
 }
 
 static enum readiness prepare(struct contender *contender, const struct job *job, uint8_t *result,
@@ -89,7 +93,7 @@ static enum readiness prepare(struct contender *contender, const struct job *job
         contender->role == ROLE_FLOOR ? (struct filter_spec){.type = &filter_copy} : job->spec;
     ours->built.chain = (struct chain){.specs = {spec}, .count = 1};
     ours->input = pool_acquire(&ours->pool, shape, error);
-    if (!ours->input || !filter_open(ours->built.filters, &spec, &ours->compute, error))
+    if (!ours->input || !step_open(ours->built.steps, &spec, false, &ours->compute, error))
         return BROKEN;
     memcpy(ours->input->data, job->picture.pixels, frame_shape_bytes(shape));
 

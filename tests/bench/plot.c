@@ -8,7 +8,7 @@
 static double size_of(const struct race *race)
 {
     const struct filter_parameter *first = race->spec.type->parameters;
-    return first->name && first->kind == PARAMETER_WINDOW ? race->spec.values[0] : 0;
+    return first->name && first->kind == PARAMETER_WINDOW ? race->spec.values[0].number : 0;
 }
 
 bool plot_write(const char *path, const struct field *field, const struct race *races, int count,

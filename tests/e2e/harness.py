@@ -66,6 +66,8 @@ class Case(unittest.TestCase):
         self.settings = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.enterContext(mock.patch.dict(os.environ, XDG_CONFIG_HOME=str(self.settings / "config"),
                                           XDG_STATE_HOME=str(self.settings / "state"),
+                                          XDG_RUNTIME_DIR=str(self.settings),
+                                          RUSTICL_ENABLE=os.environ.get("RUSTICL_ENABLE", ""),
                                           PIPEWIRE_REMOTE=str(self.settings / "no-pipewire")))
         self.environment = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
 

@@ -65,6 +65,21 @@ class Rereading(Told):
         self.reread("filter = median=5\n[call]\n")
         self.expect(median(FRAME, 5))
 
+    def test_only_an_explicit_none_lifts_a_chain(self) -> None:
+        for arguments, start, edits in (
+            ((), "filter = gaussian=5", ("", "# filter = gaussian=5", "[new]\nfilter = gaussian=5")),
+            (("--preset", "call"), "filter = none\n[call]\nfilter = gaussian=5",
+             ("filter = none\n[call]", "[call]\n[new]\nfilter = gaussian=5", "[call]")),
+        ):
+            self.configure(start)
+            self.begin(*arguments)
+            self.expect(gaussian(FRAME, 5))
+            for text in edits:
+                self.reread(text, "the chain stays")
+                self.expect(gaussian(FRAME, 5))
+            self.reread(start.replace("gaussian=5", "none"))
+            self.expect(FRAME)
+
     def test_kernels_come_and_go(self) -> None:
         shutil.copy(ASSETS / "pixelate.cl", self.configure("").parent)
         expected = self.output_of(*from_pipe(64, 48), *TO_PIPE, "-f",

@@ -170,8 +170,9 @@ class Reading(Case):
     def test_a_broken_file_does_not_stop_other_commands(self) -> None:
         path = self.configure("filter = gray".encode("utf-16"))
         self.assert_refused(self.finish(*DEMO), 1, str(path), "UTF-8")
-        for command in ("--help", "--version", "--list-filters", "--warm-driver-cache"):
+        for command in ("--help", "--version", "--list-filters"):
             self.output_of(command)
+        self.output_of("--try-program", "special", "-f", "gray")
         self.output_of(*DEMO, "--no-window", "--no-config")
 
     def test_unknown_preset(self) -> None:

@@ -43,7 +43,7 @@ class Window(PipedWindow):
         self.feed_until_shown(process, gaussian(median(flipped, 3), 3))
         self.choose("BackSpace", "Flip v, Median 3x3")
         self.feed_until_shown(process, median(flipped, 3))
-        for key, title in (("d", "Denoise auto"), ("b", "Bilateral 9x9"), ("y", "- Gray")):
+        for key, title in (("d", "Denoise auto"), ("b", "Bilateral 9x9"), ("y", "- Flip v, Gray")):
             self.choose(key, title)
         self.choose("0", "- Flip v")
         self.feed_until_shown(process, flipped)
@@ -129,17 +129,17 @@ class Window(PipedWindow):
         self.feed_until_shown(process, gaussian(FRAME, 83))
         self.assertLess(len(list((self.folder / "cold").glob("*/*/program.bc"))), 20)
 
-    def test_a_signal_ends_the_run_while_nothing_reads_its_lines(self) -> None:
+    def test_a_signal_ends_a_conversion_while_nothing_reads_its_lines(self) -> None:
         def is_stuck() -> bool:
             before = len(self.rows())
             time.sleep(0.5)
             return len(self.rows()) == before > 100
 
-        process = self.start("-i", "demo", "--size", "64x48", "--fps", "1000", "--print-latency",
-                             "--stats", "stats.csv")
+        process = self.start("-i", "demo", "--size", "64x48", "--frames", "9999999", "--window",
+                             "-o", "/dev/null", "--print-latency", "--stats", "stats.csv")
         wait_until("the pipe is full", is_stuck)
         process.terminate()
-        self.assertEqual(0, ending_of(process).returncode)
+        self.assertEqual(1, ending_of(process).returncode)
 
     def test_end_of_input_ends_the_run(self) -> None:
         process = self.open()

@@ -1,5 +1,5 @@
 /* A configuration file, laid under the command line with each of its presets in turn. */
-#include "app/settings/layers.h"
+#include "control/settings/layers.h"
 #include "fuzz.h"
 
 #include <sys/stat.h>

@@ -14,12 +14,12 @@ static int count_lines(const char *text)
 }
 
 /* Errors name the file's own lines only if everything stays on its line. */
-static void check_translation(const struct filter_spec *spec)
+static void check_translation(const struct filter_spec *spec, bool general)
 {
     const struct compute compute = {.memory = MEMORY_BUFFER};
     struct filter filter;
     struct error error;
-    REQUIRE(filter_prepare(&filter, spec, &compute, &error), "%s\n", error.text);
+    REQUIRE(filter_prepare(&filter, spec, general, &compute, &error), "%s\n", error.text);
     const char *code = strstr(filter.source, "\n#line 1 \"camfilter-user.cl\"\n");
     REQUIRE(code && count_lines(code) == count_lines(user_kernel_of(spec)->text) + 3, "%s\n",
             filter.source);
@@ -42,7 +42,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
     struct error error = {0};
     if (chain_parse(&chain, "kernel=fuzzed.cl", &error)) {
         laws_check_chain(&chain);
-        check_translation(&chain.specs[0]);
+        check_translation(&chain.specs[0], false);
+        check_translation(&chain.specs[0], true);
         check_rewording(&chain.specs[0]);
     } else {
         laws_check_refusal(&error);

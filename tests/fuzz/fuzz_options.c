@@ -1,7 +1,7 @@
 /* A command line with an argument on each line, and after an empty line the configuration file.
  * They are parsed and never run. */
-#include "app/settings/presets.h"
 #include "base/user_folder.h"
+#include "control/settings/presets.h"
 #include "fuzz.h"
 
 #include <getopt.h>

@@ -45,8 +45,8 @@ static void compare(const struct denoise_model *model, struct picture input, str
     }
 }
 
-void denoising_check(struct queue *queue, struct filter *filter, double strength, int width,
-                     int height, int frames)
+void denoising_check(struct queue *queue, struct step *step, double strength, int width, int height,
+                     int frames)
 {
     struct error error;
     struct picture input = {NULL, width, height}, result = input;
@@ -59,7 +59,7 @@ void denoising_check(struct queue *queue, struct filter *filter, double strength
         for (int i = 0; i < (int)picture_bytes(input); i++)
             input.pixels[i] =
                 (uint8_t)level_at(input, frame, i / 4 % width, i / 4 / width, i % 4, &random);
-        rig_filter(queue, filter, input, result.pixels);
+        rig_filter(queue, step, input, result.pixels);
         denoise_model_filter(model, input);
         compare(model, input, result, frame);
     }

@@ -1,9 +1,10 @@
 /* Denoise against its plain twin, over the frames of short made-up clips. */
 #pragma once
 
+#include "engine/built_chain.h"
 #include "reference/reference.h"
 
-/* `filter` is a denoiser that has not seen a frame of this size last. `strength` is negative for
+/* `step` is a denoiser that has not seen a frame of this size last. `strength` is negative for
  * `auto`. */
-void denoising_check(struct queue *queue, struct filter *filter, double strength, int width,
-                     int height, int frames);
+void denoising_check(struct queue *queue, struct step *step, double strength, int width, int height,
+                     int frames);

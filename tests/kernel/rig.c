@@ -25,10 +25,10 @@ static struct fenced fence(struct picture picture)
     return fenced;
 }
 
-static void filter_buffers(struct queue *queue, struct filter *filter, struct picture picture,
+static void filter_buffers(struct queue *queue, struct step *step, struct picture picture,
                            uint8_t *result)
 {
-    struct picture made = reference_result(&filter->spec, picture, result);
+    struct picture made = reference_result(&step->parts[STEP_FILTER].spec, picture, result);
     size_t bytes = picture_bytes(made), total = bytes + 2 * (size_t)GUARD;
     struct fenced input = fence(picture);
     struct error error;
@@ -44,7 +44,10 @@ static void filter_buffers(struct queue *queue, struct filter *filter, struct pi
     struct surface to = {.width = made.width, .height = made.height};
     to.memory = clCreateSubBuffer(guarded, 0, CL_BUFFER_CREATE_TYPE_REGION,
                                   &(cl_buffer_region){GUARD, bytes}, NULL);
-    assert_works(filter_enqueue(filter, queue, &from, &to, &error) && queue_finish(queue, &error));
+    assert_works(step_enqueue(step,
+                              &(struct frame_context){.queue = queue, .from = &from, .to = &to},
+                              &error) &&
+                 queue_finish(queue, &error));
     assert_int_equal(
         clEnqueueReadBuffer(queue->handle, guarded, CL_TRUE, 0, total, output, 0, NULL, NULL),
         CL_SUCCESS);
@@ -60,27 +63,29 @@ static void filter_buffers(struct queue *queue, struct filter *filter, struct pi
     free(output);
 }
 
-static void filter_images(struct queue *queue, struct filter *filter, struct picture picture,
+static void filter_images(struct queue *queue, struct step *step, struct picture picture,
                           uint8_t *result)
 {
     struct surface from = {0}, to = {0};
     struct error error;
-    struct picture made = reference_result(&filter->spec, picture, result);
+    struct picture made = reference_result(&step->parts[STEP_FILTER].spec, picture, result);
     memset(result, POISON, picture_bytes(made));
     assert_works(surface_reserve(&from, queue->compute, picture.width, picture.height, &error) &&
                  surface_reserve(&to, queue->compute, made.width, made.height, &error) &&
                  surface_upload(&from, queue, picture.pixels, &error) &&
                  surface_upload(&to, queue, result, &error) &&
-                 filter_enqueue(filter, queue, &from, &to, &error) &&
+                 step_enqueue(step,
+                              &(struct frame_context){.queue = queue, .from = &from, .to = &to},
+                              &error) &&
                  surface_download(&to, queue, result, &error) && queue_finish(queue, &error));
     surface_release(&from);
     surface_release(&to);
 }
 
-void rig_filter(struct queue *queue, struct filter *filter, struct picture picture, uint8_t *result)
+void rig_filter(struct queue *queue, struct step *step, struct picture picture, uint8_t *result)
 {
     if (queue->compute->memory == MEMORY_IMAGE)
-        filter_images(queue, filter, picture, result);
+        filter_images(queue, step, picture, result);
     else
-        filter_buffers(queue, filter, picture, result);
+        filter_buffers(queue, step, picture, result);
 }

@@ -28,6 +28,7 @@ struct trial {
     struct queue queue;
     struct contender *opencv;
     uint64_t random;
+    bool general; /* filters are opened with their general programs */
 };
 
 static void check_against_opencv(struct trial *trial, const struct job *job, struct picture ours,
@@ -43,11 +44,10 @@ static void check_against_opencv(struct trial *trial, const struct job *job, str
                      job->picture.height, ours.pixels[i], theirs[i], i);
 }
 
-static void check_frame(struct trial *trial, struct filter *filter, int width, int height,
-                        int contents)
+static void check_frame(struct trial *trial, struct step *step, int width, int height, int contents)
 {
     struct error error;
-    struct job job = {filter->spec, {NULL, width, height}};
+    struct job job = {step->parts[STEP_FILTER].spec, {NULL, width, height}};
     if (!filter_reshape(&job.spec, &(struct frame_shape){.width = width, .height = height}, &error))
         return; /* too small to crop */
     struct picture ours = reference_result(&job.spec, job.picture, NULL);
@@ -56,46 +56,48 @@ static void check_frame(struct trial *trial, struct filter *filter, int width, i
     ours.pixels = job.picture.pixels + picture_bytes(job.picture);
     contents_fill(job.picture, contents, &trial->random);
 
-    rig_filter(&trial->queue, filter, job.picture, ours.pixels);
+    rig_filter(&trial->queue, step, job.picture, ours.pixels);
     assert_works(reference_check(&job.spec, job.picture, ours.pixels, 4e6, &error));
     check_against_opencv(trial, &job, ours, ours.pixels + picture_bytes(ours));
     free(job.picture.pixels);
 }
 
-static void check_frames(struct trial *trial, struct filter *filter)
+static void check_frames(struct trial *trial, struct step *step)
 {
     /* The wide ones span several blocks of every kernel, on and off the grid of runs. */
     static const int shapes[][2] = {{1, 1},   {2, 2},     {1, 37},    {41, 1},  {3, 5},
                                     {16, 16}, {2200, 19}, {2071, 11}, {9, 300}, {384, 70}};
     for (int i = 0; i < COUNT_OF(shapes); i++)
-        check_frame(trial, filter, shapes[i][0], shapes[i][1], i % 3);
+        check_frame(trial, step, shapes[i][0], shapes[i][1], i % 3);
     for (int contents = 0; contents < CONTENT_KINDS; contents++) {
         int width = 1 + random_below(&trial->random, 330);
-        check_frame(trial, filter, width, 1 + random_below(&trial->random, 80), contents);
+        check_frame(trial, step, width, 1 + random_below(&trial->random, 80), contents);
     }
 }
 
-static struct filter opened(const struct trial *trial, const char *text)
+static struct step opened(const struct trial *trial, const char *text)
 {
     struct chain chain;
-    struct filter filter;
+    struct step step;
     struct error error;
     assert_works(chain_parse(&chain, text, &error));
-    assert_works(filter_open(&filter, chain.specs, &trial->compute, &error));
-    return filter;
+    assert_works(step_open(&step, chain.specs, trial->general, &trial->compute, &error));
+    return step;
 }
 
 static void check_text(struct trial *trial, const char *text)
 {
-    struct filter filter = opened(trial, text);
+    struct step step = opened(trial, text);
     if (trial->scope == TINY) {
-        check_frame(trial, &filter, 1, 1, 0);
-        check_frame(trial, &filter, 21, 10, 0);
-        check_frame(trial, &filter, filter.tiling.method == METHOD_MEDIAN_SLIDING ? 12 : 132, 3, 0);
+        check_frame(trial, &step, 1, 1, 0);
+        check_frame(trial, &step, 21, 10, 0);
+        check_frame(trial, &step,
+                    step.parts[STEP_FILTER].tiling.method == METHOD_MEDIAN_SLIDING ? 12 : 132, 3,
+                    0);
     } else {
-        check_frames(trial, &filter);
+        check_frames(trial, &step);
     }
-    filter_close(&filter);
+    step_close(&step);
 }
 
 static void check_filter(struct trial *trial, const char *name, int size, double sigma)
@@ -174,18 +176,53 @@ static void other_filters(void **state)
             check_text(trial, texts[i][k]);
 }
 
+static void check_same_bytes(struct trial *trial, const char *text)
+{
+    struct error error;
+    struct picture picture = {NULL, trial->scope == TINY ? 21 : 301, trial->scope == TINY ? 5 : 43};
+    size_t bytes = picture_bytes(picture);
+    picture.pixels = error_allocate(3 * bytes, &error);
+    contents_fill(picture, 0, &trial->random);
+    for (size_t general = 0; general < 2; general++) {
+        trial->general = general;
+        struct step step = opened(trial, text);
+        rig_filter(&trial->queue, &step, picture, picture.pixels + (1 + general) * bytes);
+        step_close(&step);
+    }
+    trial->general = false;
+    if (memcmp(picture.pixels + bytes, picture.pixels + 2 * bytes, bytes) != 0)
+        fail_msg("the general program of %s gives other bytes than the special one", text);
+    free(picture.pixels);
+}
+
+/* A live run swaps the two programs unseen. The special ones here are built for other tests too. */
+static void general_programs(void **state)
+{
+    static const char *const texts[] = {"gaussian=3",       "gaussian=5:0.1", "sharpen",
+                                        "bilateral",        "gaussian=35",    "bilateral=3",
+                                        "bilateral=13:60:4"};
+    struct trial *trial = *state;
+    for (int i = 0; i < (trial->scope == TINY ? 4 : COUNT_OF(texts)); i++)
+        check_same_bytes(trial, texts[i]);
+    trial->general = true;
+    for (int size = 3; trial->scope >= USUAL && size <= FILTER_MAX_SIZE; size += 2)
+        if (trial->scope == ALL || size == 5 || size == 51 || size == FILTER_MAX_SIZE)
+            check_filter(trial, "gaussian", size, 0);
+    trial->general = false;
+}
+
 static void whole_factors(void **state)
 {
     static const char *const texts[] = {"resize=70x9:area", "resize=70x9:linear",
                                         "resize=672x3:area"};
     struct trial *trial = *state;
     for (int i = 0; i < COUNT_OF(texts) - (trial->scope == TINY); i++) {
-        struct filter filter = opened(trial, texts[i]);
-        struct dimensions size = parameter_dimensions(filter.spec.values[0]);
+        struct step step = opened(trial, texts[i]);
+        struct dimensions size = step.parts[STEP_FILTER].spec.values[0].size;
         for (int across = 1; across <= 5; across++)
             for (int down = 1; down <= 4; down++)
-                check_frame(trial, &filter, size.width * across, size.height * down, 0);
-        filter_close(&filter);
+                check_frame(trial, &step, size.width * across, size.height * down, 0);
+        step_close(&step);
     }
 }
 
@@ -195,16 +232,16 @@ static void gray_of_every_colour(void **state)
     if (trial->scope < USUAL)
         skip();
     struct error error;
-    struct filter filter = opened(trial, "gray");
+    struct step step = opened(trial, "gray");
     struct picture colours = {NULL, 4096, 4096};
     uint32_t *pixels = error_allocate(2 * picture_bytes(colours), &error);
     for (uint32_t i = 0; i < 1 << 24; i++)
         pixels[i] = i;
     colours.pixels = (uint8_t *)pixels;
     uint8_t *result = colours.pixels + picture_bytes(colours);
-    rig_filter(&trial->queue, &filter, colours, result);
-    assert_works(reference_check(&filter.spec, colours, result, INFINITY, &error));
-    filter_close(&filter);
+    rig_filter(&trial->queue, &step, colours, result);
+    assert_works(reference_check(&step.parts[STEP_FILTER].spec, colours, result, INFINITY, &error));
+    step_close(&step);
     free(pixels);
 }
 
@@ -215,11 +252,11 @@ static void denoise_over_frames(void **state)
     struct trial *trial = *state;
     bool tiny = trial->scope == TINY;
     for (int given = 0; given < (tiny ? 1 : 2); given++) {
-        struct filter filter = opened(trial, given ? "denoise=6" : "denoise");
+        struct step step = opened(trial, given ? "denoise=6" : "denoise");
         for (int i = 0; i < (tiny ? 2 : COUNT_OF(shapes)); i++)
-            denoising_check(&trial->queue, &filter, given ? 6 : -1, shapes[i][0], shapes[i][1],
+            denoising_check(&trial->queue, &step, given ? 6 : -1, shapes[i][0], shapes[i][1],
                             tiny ? 2 : 8);
-        filter_close(&filter);
+        step_close(&step);
     }
 }
 
@@ -270,6 +307,7 @@ int main(int count, char **arguments)
     }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(other_filters, &trial),
+        cmocka_unit_test_prestate(general_programs, &trial),
         cmocka_unit_test_prestate(whole_factors, &trial),
         cmocka_unit_test_prestate(gray_of_every_colour, &trial),
         cmocka_unit_test_prestate(denoise_over_frames, &trial),

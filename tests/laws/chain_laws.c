@@ -1,6 +1,7 @@
 #include "laws/chain_laws.h"
 
 #include "base/frame.h"
+#include "filter/chain_edit.h"
 #include "laws/require.h"
 
 #include <string.h>
@@ -14,7 +15,7 @@ static bool same_spec(const struct filter_spec *a, const struct filter_spec *b)
 {
     bool same = strcmp(a->type->name, b->type->name) == 0;
     for (int i = 0; i < filter_parameter_count(a->type); i++)
-        same &= a->values[i] == b->values[i];
+        same &= a->values[i].file || value_equal(a->values[i], b->values[i]);
     return same;
 }
 

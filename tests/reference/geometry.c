@@ -12,14 +12,14 @@ double model_copy(const struct model *model, int x, int y, int channel)
 
 double model_flip(const struct model *model, int x, int y, int channel)
 {
-    bool across = model->values[0] != 1, down = model->values[0] != 0;
+    bool across = model->values[0].number != 1, down = model->values[0].number != 0;
     return model_copy(model, across ? model->input.width - 1 - x : x,
                       down ? model->input.height - 1 - y : y, channel);
 }
 
 double model_crop(const struct model *model, int x, int y, int channel)
 {
-    int left = (int)model->values[1], top = (int)model->values[2];
+    int left = (int)model->values[1].number, top = (int)model->values[2].number;
     return model_copy(model, x + (left < 0 ? (model->input.width - model->output.width) / 2 : left),
                       y + (top < 0 ? (model->input.height - model->output.height) / 2 : top),
                       channel);
@@ -45,7 +45,7 @@ static double share(enum resampling_method method, bool enlarging, double growth
 
 double model_resize(const struct model *model, int x, int y, int channel)
 {
-    enum resampling_method method = (enum resampling_method)model->values[1];
+    enum resampling_method method = (enum resampling_method)model->values[1].number;
     double across = (double)model->output.width / model->input.width;
     double down = (double)model->output.height / model->input.height, sum = 0;
     bool enlarging = across > 1 || down > 1;

@@ -4,7 +4,7 @@
 #include "reference/reference.h"
 
 struct model {
-    const double *values; /* the filter's parameters */
+    const struct value *values; /* the filter's parameters */
     struct picture input, output;
     int size, weights[FILTER_MAX_SIZE]; /* of its window, and of its Gaussian */
     int lowest, highest;                /* of the input's blue, green and red */

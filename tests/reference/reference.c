@@ -60,7 +60,7 @@ struct picture reference_result(const struct filter_spec *spec, struct picture i
 
 int reference_opencv_tolerance(const struct filter_spec *spec)
 {
-    bool picks = spec->type == &filter_resize && spec->values[1] == RESAMPLE_NEAREST;
+    bool picks = spec->type == &filter_resize && spec->values[1].number == RESAMPLE_NEAREST;
     return picks || !row_of(spec) ? 0 : row_of(spec)->opencv_tolerance;
 }
 
@@ -72,11 +72,11 @@ static struct model model_of(const struct filter_spec *spec, struct picture inpu
                           .size = 1,
                           .lowest = 255};
     if (spec->type->parameters[0].name && spec->type->parameters[0].kind == PARAMETER_WINDOW)
-        model.size = (int)spec->values[0];
+        model.size = (int)spec->values[0].number;
     if (spec->type == &filter_sharpen)
-        model.size = (int)nearbyint(6 * spec->values[1] + 1) | 1;
+        model.size = (int)nearbyint(6 * spec->values[1].number + 1) | 1;
     if (spec->type == &filter_gaussian || spec->type == &filter_sharpen)
-        reference_gaussian_weights(model.size, spec->values[1], model.weights);
+        reference_gaussian_weights(model.size, spec->values[1].number, model.weights);
     for (size_t i = 0; spec->type == &filter_normalize && i < picture_bytes(input); i++) {
         model.lowest = min_int(model.lowest, i % 4 < 3 ? input.pixels[i] : 255);
         model.highest = max_int(model.highest, i % 4 < 3 ? input.pixels[i] : 0);

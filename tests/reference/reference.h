@@ -1,9 +1,12 @@
 /* The filters in plain C, written to be obviously right. Frames are BGRA without padding. */
 #pragma once
 
-#include "filter/filter.h"
+#include "filter/table.h"
 
 #include <stdint.h>
+
+/* The floor for the benchmark: it only copies the frame. */
+extern const struct filter_type filter_copy;
 
 struct picture {
     uint8_t *pixels;

@@ -12,7 +12,7 @@ double model_gray(const struct model *model, int x, int y, int channel)
 
 double model_gamma(const struct model *model, int x, int y, int channel)
 {
-    return round(255 * pow(model_copy(model, x, y, channel) / 255, 1 / model->values[0]));
+    return round(255 * pow(model_copy(model, x, y, channel) / 255, 1 / model->values[0].number));
 }
 
 double model_normalize(const struct model *model, int x, int y, int channel)

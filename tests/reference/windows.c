@@ -55,7 +55,7 @@ double model_median(const struct model *model, int x, int y, int channel)
 double model_bilateral(const struct model *model, int x, int y, int channel)
 {
     const uint8_t *centre = picture_pixel(model->input, x, y);
-    double sum = 0, total = 0, colour = model->values[1], space = model->values[2];
+    double sum = 0, total = 0, colour = model->values[1].number, space = model->values[2].number;
     int radius = model->size / 2;
     for (int j = -radius; j <= radius; j++) {
         for (int i = -radius; i <= radius; i++) {
@@ -76,5 +76,5 @@ double model_bilateral(const struct model *model, int x, int y, int channel)
 double model_sharpen(const struct model *model, int x, int y, int channel)
 {
     double level = model_copy(model, x, y, channel);
-    return level + model->values[0] * (level - model_gaussian(model, x, y, channel));
+    return level + model->values[0].number * (level - model_gaussian(model, x, y, channel));
 }

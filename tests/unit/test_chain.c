@@ -1,6 +1,6 @@
 #include "base/numbers.h"
 #include "check.h"
-#include "filter/chain.h"
+#include "filter/chain_edit.h"
 
 static struct chain parsed(const char *text)
 {

@@ -62,8 +62,7 @@ const char *declarations_closing(const char *place)
     return NULL;
 }
 
-/* The first place from `from` on with this word, or with it after two underscores. */
-static const char *find_word(const char *code, const char *from, const char *word)
+const char *declarations_find_word(const char *code, const char *from, const char *word)
 {
     for (; *from; from++) {
         size_t length = declarations_word_at(code, from);
@@ -76,7 +75,7 @@ static const char *find_word(const char *code, const char *from, const char *wor
 
 static bool has_word(const char *code, const char *word)
 {
-    return find_word(code, code, word) != NULL;
+    return declarations_find_word(code, code, word) != NULL;
 }
 
 static int line_of(const struct user_kernel *kernel, const char *place)
@@ -88,7 +87,8 @@ static int line_of(const struct user_kernel *kernel, const char *place)
 }
 
 #define FAIL_AT(kernel, place, error, format, ...)                                                 \
-    error_fail(error, "in %s:%d: " format, (kernel)->path.text, line_of(kernel, place), __VA_ARGS__)
+    error_fail(error, "in %s:%d: " format, (kernel)->file.path.text, line_of(kernel, place),       \
+               __VA_ARGS__)
 
 /* Also as C writes a float, as in 0.5f. */
 static bool read_number(char *text, bool whole, double *number)
@@ -122,7 +122,7 @@ static bool add_parameter(struct user_kernel *kernel, const char *line, const ch
     int count = filter_parameter_count(&kernel->type);
     if (count == FILTER_MAX_PARAMETERS)
         return FAIL_AT(kernel, line, error, "there are over %d parameters; make some constants",
-                       count);
+                       count - 1);
     struct user_declaration *declaration = &kernel->declarations[count];
     struct filter_parameter *parameter = &kernel->type.parameters[count];
     char words[256];
@@ -133,13 +133,13 @@ static bool add_parameter(struct user_kernel *kernel, const char *line, const ch
     if (parameter->preset < parameter->minimum || parameter->preset > parameter->maximum)
         return FAIL_AT(kernel, line, error, "%s = %g is outside its bounds; use %s",
                        parameter->name, parameter->preset, parameter_range(parameter).text);
-    bool taken = strcasecmp(parameter->name, "file") == 0;
+    bool taken = false;
     for (int i = 0; i < count; i++)
-        taken |= strcasecmp(parameter->name, kernel->declarations[i].name) == 0;
+        taken |= strcasecmp(parameter->name, kernel->type.parameters[i].name) == 0;
     if (taken)
         return FAIL_AT(kernel, line, error, "there is a parameter '%s' already; rename this one",
                        parameter->name);
-    parameter->step = count == 0 ? STEP_LEADS : STEP_NONE;
+    parameter->step = count == 1 ? STEP_LEADS : STEP_NONE;
     declaration->begin = (size_t)(line - kernel->code);
     return true;
 }
@@ -232,7 +232,7 @@ static const char *find_arguments(const char *code, const char *at, char *name)
 static bool read_entry(struct user_kernel *kernel, struct error *error)
 {
     const char *code = kernel->code;
-    for (const char *at = code; (at = find_word(code, at, "kernel")); at++) {
+    for (const char *at = code; (at = declarations_find_word(code, at, "kernel")); at++) {
         char name[USER_NAME];
         const char *open = find_arguments(code, at, name), *type = strstr(at, "void");
         if (!open || !type || type > open)
@@ -249,7 +249,7 @@ static bool read_entry(struct user_kernel *kernel, struct error *error)
            error_fail(error,
                       "the kernel '%s' has neither a function 'filter' nor a 'kernel void' on two "
                       "images; --new-kernel writes an example",
-                      kernel->path.text);
+                      kernel->file.path.text);
 }
 
 bool declarations_read(struct user_kernel *kernel, struct error *error)

@@ -3,9 +3,6 @@
 #include "base/numbers.h"
 #include "filter/user/user_kernel.h"
 
-/* The filter's memories. The kernel reads frames themselves where they are images. */
-enum { DRAWN, GIVEN };
-
 static bool reserve(struct filter *filter, const struct compute *compute, struct dimensions size,
                     struct error *error)
 {
@@ -13,14 +10,16 @@ static bool reserve(struct filter *filter, const struct compute *compute, struct
         return error_fail(error,
                           "%s has no images, which '%s' needs; use another --device, or write a "
                           "per-pixel function",
-                          compute->device.name, user_kernel_of(&filter->spec)->path.text);
+                          compute->device.name, user_kernel_of(&filter->spec)->file.path.text);
     struct compute with_images = *compute;
     with_images.memory = MEMORY_IMAGE;
-    for (int i = 0; i <= (compute->memory == MEMORY_IMAGE ? DRAWN : GIVEN); i++) {
-        struct surface image = {filter->memories[i], size.width, size.height};
+    /* Where frames are images, the kernel reads those themselves. */
+    for (int i = USER_DRAWN; i <= (compute->memory == MEMORY_IMAGE ? USER_DRAWN : USER_GIVEN);
+         i++) {
+        struct surface image = {filter->buffers[i], size.width, size.height};
         if (!surface_reserve(&image, &with_images, size.width, size.height, error))
             return false;
-        filter->memories[i] = image.memory;
+        filter->buffers[i] = image.memory;
     }
     cl_int status = CL_SUCCESS;
     if (!filter->sampler)
@@ -36,16 +35,19 @@ static cl_int set_arguments(const struct filter *filter, cl_mem source, struct d
         const void *value;
     } values[] = {
         [ARGUMENT_SOURCE] = {sizeof(cl_mem), &source},
-        [ARGUMENT_TARGET] = {sizeof(cl_mem), &filter->memories[DRAWN]},
+        [ARGUMENT_TARGET] = {sizeof(cl_mem), &filter->buffers[USER_DRAWN]},
         [ARGUMENT_SAMPLER] = {sizeof(cl_sampler), &filter->sampler},
         [ARGUMENT_WIDTH] = {sizeof(cl_int), &size.width},
         [ARGUMENT_HEIGHT] = {sizeof(cl_int), &size.height},
     };
     const struct user_kernel *kernel = user_kernel_of(&filter->spec);
-    cl_int status = CL_SUCCESS;
+    cl_int status = filter->general ? clSetKernelArg(filter->kernels[0], 0, sizeof(cl_mem),
+                                                     &filter->buffers[USER_VALUES])
+                                    : CL_SUCCESS;
     for (int i = 0; i < kernel->argument_count && status == CL_SUCCESS; i++)
-        status = clSetKernelArg(filter->kernels[0], (cl_uint)i, values[kernel->arguments[i]].bytes,
-                                values[kernel->arguments[i]].value);
+        status =
+            clSetKernelArg(filter->kernels[0], (cl_uint)(i + filter->general),
+                           values[kernel->arguments[i]].bytes, values[kernel->arguments[i]].value);
     return status;
 }
 
@@ -72,32 +74,34 @@ static cl_int launch(const struct filter *filter, struct queue *queue, struct di
                                         NULL, queue_next_event(queue));
 }
 
-bool textbook_enqueue(struct filter *filter, struct queue *queue, const struct surface *from,
-                      const struct surface *to, struct error *error)
+bool textbook_enqueue(struct filter *filter, const struct frame_context *frame, struct error *error)
 {
-    struct dimensions size = {from->width, from->height};
-    if (!reserve(filter, queue->compute, size, error))
+    struct dimensions size = {frame->from->width, frame->from->height};
+    if (!reserve(filter, frame->queue->compute, size, error))
         return false;
-    bool images = queue->compute->memory == MEMORY_IMAGE;
-    cl_mem drawn = filter->memories[DRAWN], given = images ? from->memory : filter->memories[GIVEN];
+    bool images = frame->queue->compute->memory == MEMORY_IMAGE;
+    cl_mem drawn = filter->buffers[USER_DRAWN],
+           given = images ? frame->from->memory : filter->buffers[USER_GIVEN];
     const size_t origin[3] = {0}, region[3] = {(size_t)size.width, (size_t)size.height, 1};
 
     /* What the kernel leaves out is black, and never part of an earlier frame. */
-    cl_int status = clEnqueueFillImage(queue->handle, drawn, (const float[4]){0}, origin, region, 0,
-                                       NULL, queue_next_event(queue));
+    cl_int status = clEnqueueFillImage(frame->queue->handle, drawn, (const float[4]){0}, origin,
+                                       region, 0, NULL, queue_next_event(frame->queue));
     if (status == CL_SUCCESS && !images)
-        status = clEnqueueCopyBufferToImage(queue->handle, from->memory, given, 0, origin, region,
-                                            0, NULL, queue_next_event(queue));
+        status =
+            clEnqueueCopyBufferToImage(frame->queue->handle, frame->from->memory, given, 0, origin,
+                                       region, 0, NULL, queue_next_event(frame->queue));
     if (status == CL_SUCCESS)
         status = set_arguments(filter, given, size);
     if (status == CL_SUCCESS)
-        status = launch(filter, queue, size);
+        status = launch(filter, frame->queue, size);
     if (status == CL_SUCCESS && !images)
-        status = clEnqueueCopyImageToBuffer(queue->handle, drawn, to->memory, origin, region, 0, 0,
-                                            NULL, queue_next_event(queue));
+        status = clEnqueueCopyImageToBuffer(frame->queue->handle, drawn, frame->to->memory, origin,
+                                            region, 0, 0, NULL, queue_next_event(frame->queue));
 
-    struct launch finish = filter_launch(filter, from, to);
+    struct launch finish = filter_launch(filter, frame);
     finish.kernel = filter->kernels[1];
     finish.memory[2] = images ? drawn : NULL;
-    return opencl_check(status, "run your kernel", error) && queue_launch(queue, &finish, error);
+    return opencl_check(status, "run your kernel", error) &&
+           queue_launch(frame->queue, &finish, error);
 }

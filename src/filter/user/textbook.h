@@ -3,6 +3,5 @@
 
 #include "filter/filter.h"
 
-/* A filter type's `enqueue`. */
-bool textbook_enqueue(struct filter *filter, struct queue *queue, const struct surface *from,
-                      const struct surface *to, struct error *error);
+bool textbook_enqueue(struct filter *filter, const struct frame_context *frame,
+                      struct error *error);

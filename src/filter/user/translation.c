@@ -4,7 +4,8 @@
 #include "base/text.h"
 #include "compute/program.h"
 #include "embedded.h"
-#include "filter/user/declarations.h"
+#include "filter/user/rewriting.h"
+#include "filter/user/user_kernel.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,65 +18,9 @@
 
 #define PRELUDE                                                                                    \
     "#define CAMFILTER_IMAGE_FRAMES %d\n#define CAMFILTER_WHOLE_ROWS %d\n"                         \
-    "#define CAMFILTER_GROUP %d, %d\n%s%s\n#line 1 \"" MARK "\"\n"
+    "#define CAMFILTER_GROUP %d, %d\n#define CAMFILTER_GENERAL %d\n%s%s\n#line 1 \"" MARK "\"\n"
 
-enum { ERRORS_SHOWN = 3, MOST_NESTED = 64 };
-
-/* Frames hold 8-bit fractions, on which the functions for whole numbers are undefined. */
-static const struct {
-    const char *theirs, *ours;
-} reads[] = {
-    {"read_imageui", "camfilter_levels(read_imagef"},
-    {"read_imagei", "camfilter_signed_levels(read_imagef"},
-};
-
-/* As a constant, so that the compiler can unroll loops over it. */
-static void write_parameter(const struct filter_parameter *parameter, double value, FILE *source)
-{
-    if (parameter->kind == PARAMETER_WHOLE)
-        fprintf(source, "enum { %s = %.0f };", parameter->name, value);
-    else
-        fprintf(source, "__constant float %s = %af;", parameter->name, (double)(float)value);
-}
-
-static const char *read_at(const char *code, const char *place)
-{
-    size_t length = declarations_word_at(code, place);
-    for (size_t i = 0; i < sizeof reads / sizeof *reads; i++)
-        if (length == strlen(reads[i].theirs) && strncmp(place, reads[i].theirs, length) == 0)
-            return reads[i].ours;
-    return NULL;
-}
-
-/* Everything stays on its line. */
-static void write_code(const struct filter_spec *spec, FILE *source)
-{
-    const struct user_kernel *kernel = user_kernel_of(spec);
-    const char *code = kernel->code, *closings[MOST_NESTED];
-    int open = 0, parameter = 0, parameters = filter_parameter_count(spec->type);
-    for (const char *at = code; *at;) {
-        const char *read = open < MOST_NESTED ? read_at(code, at) : NULL;
-        const char *after = at + declarations_word_at(code, at);
-        const char *closing = read ? declarations_closing(after) : NULL;
-        if (parameter < parameters && at == code + kernel->declarations[parameter].begin) {
-            write_parameter(&spec->type->parameters[parameter], spec->values[parameter], source);
-            parameter++;
-            /* A comment that starts here may go on in the next line. */
-            for (; *at && *at != '\n'; at++)
-                fputc(*at == kernel->text[at - code] ? ' ' : kernel->text[at - code], source);
-        } else if (closing) {
-            fputs(read, source);
-            closings[open++] = closing;
-            at = after;
-        } else {
-            if (open > 0 && at == closings[open - 1]) {
-                fputc(')', source);
-                open--;
-            }
-            fputc(kernel->text[at++ - code], source);
-        }
-    }
-}
+enum { ERRORS_SHOWN = 3 };
 
 static const char *helpers_for(const struct filter_spec *spec)
 {
@@ -92,8 +37,9 @@ bool translation_write(struct filter *filter, const struct compute *compute, FIL
     *tiling =
         (struct tiling){.block_width = rows ? FRAME_MAX_SIDE : 32, .block_height = rows ? 1 : 4};
     fprintf(source, PRELUDE, compute->memory == MEMORY_IMAGE, rows, rows ? 1 : tiling->block_width,
-            tiling->block_height, embedded_user_frame_cl, helpers_for(&filter->spec));
-    write_code(&filter->spec, source);
+            tiling->block_height, filter->general, embedded_user_frame_cl,
+            helpers_for(&filter->spec));
+    rewriting_write(&filter->spec, filter->general, source);
     fputc('\n', source);
     return true;
 }
@@ -126,7 +72,7 @@ static bool read_log_line(const struct filter_spec *spec, const char *line, long
 
 void translation_reword(const struct filter_spec *spec, struct error *error)
 {
-    const char *path = user_kernel_of(spec)->path.text;
+    const char *path = user_kernel_of(spec)->file.path.text;
     struct error log = *error;
     int count = 0;
     for (char *rest = log.text; rest && count < ERRORS_SHOWN;) {

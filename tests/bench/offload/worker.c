@@ -40,7 +40,7 @@ void worker_close(struct worker *worker)
 /* The spec's one value is the job's row. */
 static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
 {
-    const struct offload_job *job = &offload_jobs[(int)filter->spec.values[0]];
+    const struct offload_job *job = &offload_jobs[(int)filter->spec.values[0].number];
     fprintf(source, "#define FUNCTION %s\n#define INPUTS %d\n#define SINE_STEPS %d\n",
             job->function, job->input_count, OFFLOAD_SINE_STEPS);
     return filter_write(filter, tiling_for_copy(compute), source, embedded_jobs_cl);
@@ -54,9 +54,9 @@ static bool build(struct worker *worker, const struct offload_job *job, struct e
     filter_close(&worker->filter);
     worker->built = job;
     struct chain chain = {
-        .specs = {{.type = &on_floats, .values = {(double)(job - offload_jobs)}}}};
+        .specs = {{.type = &on_floats, .values = {{.number = (double)(job - offload_jobs)}}}}};
     return (!job->filter || chain_parse(&chain, job->filter, error)) &&
-           filter_open(&worker->filter, chain.specs, &worker->compute, error);
+           filter_open(&worker->filter, chain.specs, false, &worker->compute, error);
 }
 
 static bool upload(struct worker *worker, struct error *error)
@@ -102,7 +102,11 @@ static bool enqueue(struct worker *worker, struct error *error)
     const struct offload_job *job = worker->task->job;
     const struct surface *surfaces = worker->surfaces;
     if (job->filter)
-        return filter_enqueue(&worker->filter, &worker->queue, surfaces, &surfaces[RESULT], error);
+        return filter_enqueue(&worker->filter,
+                              &(struct frame_context){.queue = &worker->queue,
+                                                      .from = surfaces,
+                                                      .to = &surfaces[RESULT]},
+                              error);
     struct launch launch = worker_launch(worker);
     launch.memory[0] = surfaces[0].memory;
     launch.memory[1] = surfaces[job->input_count - 1].memory;

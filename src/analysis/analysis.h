@@ -1,0 +1,11 @@
+/* The kinds of analysis that filters can ask for. Each is built and run like a filter, but has no
+ * target: it leaves its result in its first buffer. */
+#pragma once
+
+#include "filter/filter.h"
+
+extern const struct filter_type analysis_extremes;
+
+static const struct filter_type *const analysis_types[ANALYSES] = {
+    [ANALYSIS_EXTREMES] = &analysis_extremes,
+};

@@ -1,0 +1,49 @@
+/* One use of a command, and the functions that commands are made of. */
+#pragma once
+
+#include "control/controller.h"
+
+#include <cJSON.h>
+
+enum { CALL_MAX_ARGUMENTS = 32 };
+
+/* What a client's reply has to wait for. */
+enum awaited {
+    AWAIT_NOTHING,
+    AWAIT_CHAIN,     /* until it is built */
+    AWAIT_RECORDING, /* until the job writes */
+    AWAIT_FILE,      /* until the job has ended */
+    AWAIT_END,       /* of the run */
+};
+
+struct call {
+    struct controller *controller;
+    const char *arguments[CALL_MAX_ARGUMENTS + 1]; /* ended by NULL */
+    const char *folder;                            /* where relative paths start; may be NULL */
+    int option;                                    /* from the command's row */
+
+    /* Set by a command that succeeds. */
+    char message[1024];
+    cJSON *data; /* the caller deletes it */
+    enum awaited awaited;
+    long job;        /* the recorder's */
+    bool subscribes; /* to events */
+};
+
+typedef bool command_function(struct call *call, struct error *error);
+
+/* Sets the message, and shows it briefly in the window. It is always true. */
+bool call_say(struct call *call, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Changes `*on` as the argument says: on, off, or without one the opposite. */
+bool call_read_switch(const struct call *call, bool *on, struct error *error);
+
+/* chain_commands.c */
+command_function command_filter, command_choose, command_set, command_add, command_remove,
+    command_toggle, command_step_value, command_restore, command_preset, command_save;
+/* run_commands.c */
+command_function command_camera, command_control, command_device, command_hide, command_snapshot,
+    command_record, command_pause, command_step_frame, command_print_latency, command_trace_latency,
+    command_status, command_events, command_quit;
+/* window_commands.c */
+command_function command_window, command_close, command_back, command_view, command_pin,
+    command_keypoints, command_fullscreen, command_begin_adding;

@@ -1,0 +1,113 @@
+#include "control/commands/status.h"
+
+#include "base/secret.h"
+#include "base/text.h"
+#include "control/settings/presets.h"
+
+#include <string.h>
+#include <unistd.h>
+
+void status_add_text(cJSON *object, const char *name, const char *text)
+{
+    char copy[4096] = "";
+    text_append(copy, sizeof copy, "%s", text);
+    text_mend(copy);
+    secret_hide_in_message(copy);
+    cJSON_AddItemToObject(object, name, *copy ? cJSON_CreateString(copy) : cJSON_CreateNull());
+}
+
+static cJSON *add_item(cJSON *array)
+{
+    cJSON *item = cJSON_CreateObject();
+    cJSON_AddItemToArray(array, item);
+    return item;
+}
+
+static void add_filter(cJSON *item, const struct filter_spec *spec)
+{
+    status_add_text(item, "name", spec->type->name);
+    cJSON *values = cJSON_AddObjectToObject(item, "values");
+    for (int i = 0; i < filter_parameter_count(spec->type); i++) {
+        const struct filter_parameter *parameter = &spec->type->parameters[i];
+        struct value value = spec->values[i];
+        double number;
+        if (value.file)
+            status_add_text(values, parameter->name, value.file->path.text);
+        else if (text_to_number(parameter_format(parameter, value).text, &number))
+            cJSON_AddNumberToObject(values, parameter->name, number);
+        else
+            status_add_text(values, parameter->name, parameter_format(parameter, value).text);
+    }
+}
+
+static void add_chain(cJSON *root, struct controller *controller)
+{
+    static const char *const states[] = {
+        [BUILD_READY] = "running", [BUILD_BUSY] = "building", [BUILD_FAILED] = "failed"};
+    const struct chain *chain = controller_chain(controller);
+    status_add_text(root, "chain", chain_format(chain).text);
+    cJSON *filters = cJSON_AddArrayToObject(root, "filters");
+    for (int i = 0; i < chain->count; i++)
+        add_filter(add_item(filters), &chain->specs[i]);
+    struct error problem = file_watcher_problem(&controller->pipeline->file_watcher);
+    status_add_text(root, "state", states[pipeline_build_state(controller->pipeline, &problem)]);
+    status_add_text(root, "problem", problem.text);
+    status_add_text(root, "preset", presets_chosen(controller->options));
+}
+
+static void add_source(cJSON *item, const struct pipeline *pipeline)
+{
+    const struct source_state *state = &pipeline->source;
+    struct source *source = pipeline->params.source;
+    status_add_text(item, "name", state->name);
+    cJSON_AddBoolToObject(item, "camera", source->is_camera);
+    cJSON_AddNumberToObject(item, "width", state->shape.width);
+    cJSON_AddNumberToObject(item, "height", state->shape.height);
+    status_add_text(item, "format",
+                    state->shape.format ? pixel_format_name(state->shape.format) : "");
+    cJSON_AddNumberToObject(item, "fps", state->rate);
+    status_add_text(item, "absence", state->absence);
+    cJSON *controls = cJSON_AddArrayToObject(item, "controls");
+    for (const char *const *text = source->controls ? source->controls(source) : NULL;
+         text && *text; text++)
+        cJSON_AddItemToArray(controls, cJSON_CreateString(*text));
+}
+
+static void add_timing(cJSON *item, struct pipeline *pipeline)
+{
+    struct gauge gauge = {.paused = pause_is_on(&pipeline->pause)};
+    report_fill_gauge(&pipeline->report, &gauge);
+    cJSON_AddNumberToObject(item, "frames", (double)pipeline->delivery.delivered);
+    cJSON_AddNumberToObject(item, "dropped", (double)gauge.dropped);
+    cJSON_AddNumberToObject(item, "fps", gauge.rate);
+    cJSON_AddNumberToObject(item, "filter_ms", gauge.typical_ms[STAGE_FILTER]);
+    cJSON_AddNumberToObject(item, "total_ms", gauge.median_ms);
+    cJSON_AddNumberToObject(item, "total_p99_ms", gauge.worst_ms);
+}
+
+cJSON *status_describe(struct controller *controller, bool with_timing)
+{
+    struct pipeline *pipeline = controller->pipeline;
+    cJSON *root = cJSON_CreateObject();
+    status_add_text(root, "version", CAMFILTER_VERSION);
+    cJSON_AddNumberToObject(root, "pid", getpid());
+    add_chain(root, controller);
+    add_source(cJSON_AddObjectToObject(root, "source"), pipeline);
+    status_add_text(root, "device", pipeline->engines.current->compute.device.name);
+    cJSON *outputs = cJSON_AddArrayToObject(root, "outputs");
+    for (int i = 0; i < pipeline->params.sink_count; i++) {
+        struct sink *sink = pipeline->params.sinks[i];
+        cJSON *item = add_item(outputs);
+        status_add_text(item, "name", controller->options->outputs[i]);
+        if (sink->has_readers)
+            cJSON_AddBoolToObject(item, "read", sink->has_readers(sink));
+    }
+    cJSON_AddBoolToObject(root, "hidden", pipeline->filtering.hidden);
+    cJSON_AddBoolToObject(root, "paused", pause_is_on(&pipeline->pause));
+    cJSON_AddBoolToObject(root, "recording", recorder_recording(&pipeline->recorder) != 0);
+    cJSON_AddBoolToObject(root, "window", controller->viewer.window != NULL);
+    status_add_text(root, "notice", notices_latest(&pipeline->params.outcome->notices).text);
+    if (with_timing)
+        add_timing(cJSON_AddObjectToObject(root, "timing"), pipeline);
+    return root;
+}

@@ -1,0 +1,192 @@
+#include "control/commands/table.h"
+
+#include "base/suggestion.h"
+#include "control/settings/presets.h"
+
+#include <string.h>
+#include <strings.h>
+
+#define SWITCH "[on|off]"
+#define KEY(text, ...) .label = (text), .keys = {__VA_ARGS__}
+#define VIEW(which) .run = command_view, .option = which, .needs_window = true
+
+const struct command command_table[] = {
+    {"filter", "CHAIN", "replace the whole chain", .run = command_filter},
+    {"set", "FILTER.PARAMETER=VALUE...", "change values, as in gaussian.sigma=2",
+     .run = command_set},
+    {"add", "FILTER", "add a filter at the end", .run = command_add},
+    {"toggle", "FILTER", "take a filter out, or put it back", .run = command_toggle},
+    {"choose", "CHAIN", "as a filter's key: keep crop, resize and flip", .run = command_choose},
+    {NULL, NULL, "Gaussian 3x3", .run = command_choose, KEY("g", 'g'),
+     .key_argument = "gaussian=3"},
+    {NULL, NULL, "median 3x3", .run = command_choose, KEY("3", '3'), .key_argument = "median=3"},
+    {NULL, NULL, "median 5x5", .run = command_choose, KEY("5", '5'), .key_argument = "median=5"},
+    {NULL, NULL, "median 7x7", .run = command_choose, KEY("7", '7'), .key_argument = "median=7"},
+    {NULL, NULL, "median 9x9", .run = command_choose, KEY("9", '9'), .key_argument = "median=9"},
+    {NULL, NULL, "denoise", .run = command_choose, KEY("d", 'd'), .key_argument = "denoise"},
+    {NULL, NULL, "bilateral", .run = command_choose, KEY("b", 'b'), .key_argument = "bilateral"},
+    {NULL, NULL, "gray", .run = command_choose, KEY("y", 'y'), .key_argument = "gray"},
+    {NULL, NULL, "no filter", .run = command_choose, KEY("n", 'n'), .key_argument = "none"},
+    {"larger", "", "larger or stronger filter", .run = command_step_value, .option = +1,
+     KEY("+ =", '+', '='), .repeats = true},
+    {"smaller", "", "smaller or weaker filter", .run = command_step_value, .option = -1,
+     KEY("-", '-'), .repeats = true},
+    {NULL, NULL, "add the next key's filter", .run = command_begin_adding, KEY("a", 'a')},
+    {"remove", "[FILTER]", "remove that filter, or the last", .run = command_remove,
+     KEY("Backspace", '\b'), .key_help = "remove the last filter"},
+    {"restore", "", "back to the starting chain", .run = command_restore, KEY("0", '0')},
+    {"preset", "NAME", "use a preset's chain and controls", .run = command_preset},
+    {"save", "NAME", "keep the chain and controls as a preset", .run = command_save},
+    {"device", "", "next OpenCL device", .run = command_device, KEY("o", 'o')},
+    {"camera", "[NAME]", "that camera, or the next", .run = command_camera, KEY("Tab", '\t'),
+     .key_help = "next camera"},
+    {"control", "NAME=VALUE...", "set the camera's controls", .run = command_control},
+    {"hide", SWITCH, "send the placeholder in place of the picture", .run = command_hide},
+    {"split", SWITCH, "split into before and after", VIEW(VIEW_SPLIT), KEY("c", 'c')},
+    {"pin", "", "pin this chain on the left", .run = command_pin, KEY("p", 'p'),
+     .needs_window = true},
+    {"magnifier", SWITCH, "magnifier", VIEW(VIEW_LENS), KEY("z", 'z')},
+    {"mirror", SWITCH, "mirror the preview", VIEW(VIEW_MIRROR), KEY("m", 'm')},
+    {"keypoints", SWITCH, "AKAZE keypoints", .run = command_keypoints, KEY("k", 'k'),
+     .needs_window = true},
+    {"pause", SWITCH, "pause", .run = command_pause, KEY("Space", ' ')},
+    {"step", "", "step one frame", .run = command_step_frame, KEY(".", '.'), .repeats = true},
+    {"snapshot", "", "save a snapshot", .run = command_snapshot, KEY("s", 's')},
+    {"record", SWITCH, "start or stop recording", .run = command_record, KEY("r", 'r')},
+    {"latency", "", "print the latency", .run = command_print_latency, KEY("f", 'f')},
+    {"trace", SWITCH, "print it for every frame", .run = command_trace_latency, KEY("t", 't')},
+    {"overlay", SWITCH, "show or hide the overlay", VIEW(VIEW_OVERLAY), KEY("i", 'i')},
+    {"keys", SWITCH, "show the list of keys", VIEW(VIEW_HELP), KEY("h ?", 'h', '?'),
+     .key_help = "this list of keys"},
+    {"fullscreen", "", "full screen (or double click)", .run = command_fullscreen,
+     KEY("F11", KEY_F11), .needs_window = true},
+    {"window", "[DISPLAY [XAUTHORITY]]", "open the window, or raise it", .run = command_window},
+    {NULL, NULL, "close this list or the menu; else as q", .run = command_back,
+     KEY("Esc", KEY_ESCAPE)},
+    {"close", "", "close the window; a run that began with it quits", .run = command_close,
+     KEY("q", 'q'), .key_help = "quit"},
+    {"status", "", "print the state as JSON", .run = command_status},
+    {"events", "", "the same, and then a line for each change", .run = command_events},
+    {"quit", "", "finish all files and end the run", .run = command_quit},
+    {0},
+};
+
+static const struct command preset_keys = {.run = command_preset};
+
+static bool has_label(const struct command *row, const char *name)
+{
+    size_t length = strlen(name);
+    for (const char *word = row->label; word && length > 0; word = strchr(word + 1, ' ')) {
+        word += *word == ' ';
+        if (strncasecmp(word, name, length) == 0 && (!word[length] || word[length] == ' '))
+            return true;
+    }
+    return false;
+}
+
+/* From 0 for "F1"; -1 for what is no preset's key. */
+static int preset_key_of(const char *name)
+{
+    bool is_key =
+        strncasecmp(name, "F", 1) == 0 && name[1] >= '1' && name[1] < '1' + PRESET_KEYS && !name[2];
+    return is_key ? name[1] - '1' : -1;
+}
+
+static bool check_count(const char *name, const char *form, int count, struct error *error)
+{
+    int most = strstr(form, "...") ? CALL_MAX_ARGUMENTS : !*form ? 0 : strchr(form, ' ') ? 2 : 1;
+    if (count <= most && (count > 0 || !*form || *form == '['))
+        return true;
+    if (!*form)
+        return error_usage(error, "%s takes no argument; give it alone", name);
+    return error_usage(error, "%s has %s arguments; write it as: %s %s", name,
+                       count > most ? "too many" : "too few", name, form);
+}
+
+const struct command *command_find(const char *name, int argument_count, struct error *error)
+{
+    struct suggestion suggestion = {.typed = name};
+    if (preset_key_of(name) >= 0)
+        return check_count(name, "", argument_count, error) ? &preset_keys : NULL;
+    for (const struct command *row = command_table; row->run; row++) {
+        bool named = row->name && strcasecmp(name, row->name) == 0;
+        if (named || has_label(row, name))
+            return check_count(name, named ? row->arguments : "", argument_count, error) ? row
+                                                                                         : NULL;
+        if (row->name)
+            suggestion_consider(&suggestion, row->name, row->name);
+    }
+    suggestion_refuse(&suggestion, "unknown command", error);
+    return NULL;
+}
+
+static bool run_row(const struct command *row, struct call *call, struct error *error)
+{
+    struct controller *controller = call->controller;
+    bool adds = controller->adding && row->key_argument;
+    controller->adding = false;
+    if (row->needs_window && !controller->viewer.window)
+        return error_fail(error, "%s needs the window; open it with the command window", row->name);
+    if (row->key_argument)
+        call->arguments[0] = row->key_argument;
+    call->option = row == &preset_keys ? call->option : row->option;
+    return (adds ? command_add : row->run)(call, error);
+}
+
+bool command_run(const char *name, struct call *call, struct error *error)
+{
+    int count = 0;
+    while (call->arguments[count])
+        count++;
+    const struct command *row = command_find(name, count, error);
+    call->option = preset_key_of(name);
+    return row && run_row(row, call, error);
+}
+
+void command_on_key(void *controller, int key, bool held)
+{
+    const struct command *row = command_table;
+    while (row->run && key != row->keys[0] && key != row->keys[1])
+        row++;
+    if (key >= KEY_F1 && key < KEY_F1 + PRESET_KEYS)
+        row = &preset_keys;
+    struct call call = {.controller = controller, .option = key - KEY_F1};
+    struct error error;
+    if (!row->run)
+        call.controller->adding = false;
+    else if ((!held || row->repeats) && !run_row(row, &call, &error))
+        notices_tell(&call.controller->pipeline->params.outcome->notices, LOG_ERROR, "%s",
+                     error.text);
+}
+
+void command_on_close(void *controller)
+{
+    command_close(&(struct call){.controller = controller}, &(struct error){0});
+}
+
+void command_list_keys(void *controller, struct menu *menu)
+{
+    const struct options *options = ((struct controller *)controller)->options;
+    menu->count = 0;
+    for (const struct command *row = command_table; row->run; row++)
+        if (row->label)
+            menu_add(menu, row->keys[0], row->label, command_key_help(row));
+    for (int i = 0; i < PRESET_KEYS && presets_label(options, i); i++) {
+        char label[sizeof menu->items->label], help[sizeof menu->items->help];
+        snprintf(label, sizeof label, "F%d", i + 1);
+        snprintf(help, sizeof help, "preset %s", presets_label(options, i));
+        menu_add(menu, KEY_F1 + i, label, help);
+    }
+}
+
+struct chain command_key_filters(void)
+{
+    struct chain filters = {0}, chain;
+    struct error never;
+    for (int i = COUNT_OF(command_table) - 1; i >= 0; i--) {
+        const char *text = command_table[i].key_argument;
+        if (text && chain_parse(&chain, text, &never) && chain.count > 0)
+            filters.specs[filters.count++] = chain.specs[0];
+    }
+    return filters;
+}

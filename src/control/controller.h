@@ -1,0 +1,39 @@
+/* What keys, the menu, signals and clients act on. Main thread. */
+#pragma once
+
+#include "control/viewer.h"
+
+/* Starts as zeros but for the first three members and the starting chain. */
+struct controller {
+    const struct options *options;
+    struct pipeline *pipeline;
+    struct viewer viewer;
+
+    struct chain starting; /* with the newest versions of its files */
+    struct chain pinned;   /* what the chain is compared with, if `has_pin` */
+    bool has_pin;
+    struct chain toggled_off;           /* filters that `toggle` has taken out, the latest last, */
+    int toggled_places[CHAIN_CAPACITY]; /* and where they were */
+    bool adding;                        /* the next filter key adds to the chain */
+    bool wants_close;                   /* of a window that is a visitor */
+    bool interrupted;                   /* a conversion was ended before its time */
+};
+
+void controller_free(struct controller *controller);
+
+/* The chain that was last asked for. */
+const struct chain *controller_chain(const struct controller *controller);
+/* Takes a chain or a view, and prints it. One that cannot take the source's frames is refused. */
+bool controller_set_chain(struct controller *controller, const struct chain *chain,
+                          struct error *error);
+void controller_set_split(struct controller *controller, bool on);
+
+/* Switches to a preset's chain and camera controls. `news` is what to tell the user. */
+bool controller_choose_preset(struct controller *controller, const char *name, struct error *news);
+
+/* Ends the run at the user's wish, which leaves a conversion unfinished. */
+void controller_quit(struct controller *controller);
+
+/* Call it on each turn of the main loop. It takes up saved files, and the configuration after
+ * SIGHUP, and closes a window that has been asked to. */
+void controller_poll(struct controller *controller);

@@ -1,0 +1,92 @@
+#include "control/opener.h"
+
+#include "base/path.h"
+#include "base/thread.h"
+#include "control/settings/saved_state.h"
+#include "libav/libav.h"
+#include "window/display.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct opening {
+    struct source_params params;
+    struct waiter *waiter;
+    struct error *error;
+    struct source *source;
+    atomic_bool done;
+};
+
+static void *open_source(void *argument)
+{
+    struct opening *opening = argument;
+    opening->source = source_open(&opening->params, opening->error);
+    atomic_store(&opening->done, true);
+    waiter_wake(opening->waiter);
+    return NULL;
+}
+
+/* Leaves the path empty where the default applies. True if that is because the camera is gone. */
+static bool misses_last_camera(const struct options *options, struct node *node)
+{
+    struct saved_state state = saved_state_read(options);
+    struct error no_display;
+    *node = (struct node){0};
+    return *state.camera.node.name && display_check(&no_display) &&
+           !camera_find(&state.camera, node);
+}
+
+static bool writes_only_videos(const struct options *options)
+{
+    for (int i = 0; i < options->output_count; i++)
+        if (!path_has_extension(options->outputs[i], VIDEO_OUTPUT_EXTENSIONS))
+            return false;
+    return options->output_count > 0;
+}
+
+struct source *opener_open(const struct options *options, struct waiter *waiter,
+                           struct error *error)
+{
+    struct node last;
+    bool missed = misses_last_camera(options, &last);
+    struct opening opening = {
+        .params =
+            {
+                .name = options->input,
+                .shape = options->input_shape,
+                .rate = options->rate,
+                .may_use_demo = options->output_count == 0,
+                .wait = options->wait,
+                .on_demand = options->on_demand,
+                .controls = options->controls,
+                .ca_file = options->ca_file,
+                .insecure = options->insecure,
+                .keeps_hdr = writes_only_videos(options),
+                .log = &options->log,
+            },
+        .waiter = waiter,
+        .error = error,
+    };
+    memcpy(opening.params.usual_node, last.path, sizeof last.path);
+    struct thread thread = {0};
+    if (!thread_start(&thread, "opener", open_source, &opening, error))
+        return NULL;
+    while (!atomic_load(&opening.done)) {
+        if (!waiter_wait(waiter, INFINITY))
+            continue;
+        if (options->output_count == 0 || options->wait || options->on_demand)
+            _Exit(EXIT_DONE);
+        log_write(&options->log, LOG_ERROR,
+                  "interrupted before the first frame; nothing is written");
+        _Exit(EXIT_FAILED);
+    }
+    thread_join(&thread, INFINITY);
+    struct source *source = opening.source;
+    if (!source)
+        return NULL;
+    source->shape = frame_shape_retagged(source->shape, options->input_shape);
+    if (missed && !source->notice)
+        source->notice = "the camera of last time is not connected, so this is the first one";
+    return source;
+}
