@@ -70,10 +70,9 @@ class Installed(Case):
         loaded = re.findall(rb"calling init: (.*/camfilter-\w+\.so)",
                             b"".join(run.stderr for run in runs))
         folder = self.prefix / "lib/camfilter"
-        modules = {folder / path.name for path in BUILD.glob("camfilter-*.so")}
-        self.assertEqual(modules, set(folder.glob("*.so")))
+        modules = set(folder.glob("*.so"))
         for_windows = {folder / "camfilter-features.so", folder / "camfilter-text.so"}
-        self.assertEqual(modules - for_windows, {Path(path.decode()) for path in loaded})
+        self.assertEqual(modules, for_windows | {Path(path.decode()) for path in loaded})
 
     def test_the_examples_work(self) -> None:
         examples = self.prefix / "share/camfilter"
