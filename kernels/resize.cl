@@ -1,6 +1,6 @@
-/* Resampling by weights that the host has worked out for each axis; src/filter/resampling.h has
- * the tables' form. TAPS fixes their number where the method does. A work-item walks down
- * STRIP runs: it weighs along each source row once, and keeps the last TAPS of them. */
+/* Resampling by weights that the host has worked out for each axis; src/filter/kinds/resampling.h
+ * has the tables' form. TAPS fixes their number where the method does. A work-item walks down STRIP
+ * runs: it weighs along each source row once, and keeps the last TAPS of them. */
 
 #define STRIP (BLOCK_RUNS / GROUP_ITEMS)
 #define RING (TAPS ? TAPS : 1)

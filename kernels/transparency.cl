@@ -1,5 +1,5 @@
 /* Changes how a transparent picture holds its colours. The host defines the names of the actions,
- * which src/engine/transparency.c explains. */
+ * which src/pipeline/engine/transparency.c explains. */
 
 INLINE run converted(run value, int action)
 {

@@ -5,8 +5,8 @@
 #include "control/run.h"
 #include "control/settings/presets.h"
 #include "control/socket/client.h"
-#include "engine/driver_trust.h"
-#include "engine/trial.h"
+#include "pipeline/engine/driver_trust.h"
+#include "pipeline/engine/trial.h"
 
 #include <errno.h>
 #include <string.h>

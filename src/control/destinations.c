@@ -1,7 +1,7 @@
 #include "control/destinations.h"
 
+#include "adapters/picture/picture.h"
 #include "base/user_folder.h"
-#include "picture/picture.h"
 
 #include <stdlib.h>
 #include <string.h>

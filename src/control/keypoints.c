@@ -1,8 +1,8 @@
 #include "control/keypoints.h"
 
+#include "adapters/opencv/features/features.h"
 #include "base/clock.h"
 #include "base/system.h"
-#include "opencv/features/features.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,9 +1,9 @@
 #include "control/opener.h"
 
+#include "adapters/libav/libav.h"
 #include "base/path.h"
 #include "base/thread.h"
 #include "control/settings/saved_state.h"
-#include "libav/libav.h"
 #include "window/display.h"
 
 #include <math.h>

@@ -59,7 +59,7 @@ static bool make_pipeline(struct run *run, struct error *error)
         .tags = options->input_shape,
         .compute = {.device = options->device, .memory = options->memory},
         .sinks = sinks,
-.sink_names = options->outputs,
+        .sink_names = options->outputs,
         .sink_count = options->output_count,
         .recording = run->destinations.params,
         .live = live,

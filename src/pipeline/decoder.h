@@ -2,9 +2,9 @@
  * only when the filter is about to want one, so none is decoded in vain or grows stale after. */
 #pragma once
 
+#include "adapters/jpeg/jpeg.h"
 #include "base/slot.h"
 #include "base/thread.h"
-#include "jpeg/jpeg.h"
 #include "pipeline/damage.h"
 
 /* Starts as zeros but for the first four. It belongs to the capture thread. */

@@ -71,7 +71,8 @@ static void tell_of_flattening(struct delivery *delivery)
     for (int i = 0; i < delivery->count; i++)
         if (!delivery->shapes[i].transparent)
             log_write(delivery->params.outcome->log, LOG_NOTICE,
-                      "'%s' is written without transparency, over black", delivery->params.names[i]);
+                      "'%s' is written without transparency, over black",
+                      delivery->params.names[i]);
     delivery->told_of_flattening = true;
 }
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/slot.h"
-#include "engine/engines.h"
+#include "pipeline/engine/engines.h"
 
 struct file_watcher {
     struct engines *engines;

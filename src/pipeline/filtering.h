@@ -11,8 +11,8 @@
  * A conversion waits until the state is RUNNING, so that it loses no frame. */
 #pragma once
 
-#include "engine/engines.h"
 #include "pipeline/capture.h"
+#include "pipeline/engine/engines.h"
 #include "pipeline/preview.h"
 #include "pipeline/recorder.h"
 #include "pipeline/timing/report.h"

@@ -82,7 +82,8 @@ bool pipeline_start(struct pipeline *pipeline, struct error *error)
 {
     const struct pipeline_params *params = &pipeline->params;
     struct delivery_params delivery = {.sinks = params->sinks,
-                                       .names = params->sink_names, .sink_count = params->sink_count,
+                                       .names = params->sink_names,
+                                       .sink_count = params->sink_count,
                                        .live = params->live,
                                        .outlasts_failures = pipeline->filtering.previewing,
                                        .frames = params->frames,

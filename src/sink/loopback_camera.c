@@ -1,7 +1,7 @@
 #include "sink/loopback_camera.h"
 
+#include "adapters/v4l2/loopback.h"
 #include "base/io.h"
-#include "v4l2/loopback.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* The v4l2loopback half of a virtual camera: finding a node, writing to it, and its readers. */
 #pragma once
 
+#include "adapters/v4l2/audience.h"
+#include "adapters/v4l2/node.h"
 #include "sink/sink.h"
-#include "v4l2/audience.h"
-#include "v4l2/node.h"
 
 #include <pthread.h>
 

@@ -1,7 +1,7 @@
 #include "sink/picture_folder.h"
 
+#include "adapters/picture/picture.h"
 #include "base/io.h"
-#include "picture/picture.h"
 
 #include <dirent.h>
 #include <errno.h>

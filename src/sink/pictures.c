@@ -1,6 +1,6 @@
 /* One picture, or a folder with one for each frame. */
+#include "adapters/picture/picture.h"
 #include "base/thread.h"
-#include "picture/picture.h"
 #include "sink/exposure.h"
 #include "sink/partial_file.h"
 #include "sink/picture_folder.h"

@@ -1,9 +1,9 @@
 #include "sink/sink.h"
 
+#include "adapters/libav/libav.h"
+#include "adapters/picture/picture.h"
 #include "base/clock.h"
 #include "base/path.h"
-#include "libav/libav.h"
-#include "picture/picture.h"
 
 #include <math.h>
 #include <string.h>

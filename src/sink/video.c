@@ -1,7 +1,7 @@
 /* A compressed video file: a conversion's with its sound, or a recording. */
+#include "adapters/libav/libav.h"
+#include "adapters/picture/picture.h"
 #include "base/system.h"
-#include "libav/libav.h"
-#include "picture/picture.h"
 #include "sink/backlog.h"
 #include "sink/partial_file.h"
 

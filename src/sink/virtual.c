@@ -1,9 +1,9 @@
 /* A virtual camera, which browsers and calls take for a webcam: a v4l2loopback node, a PipeWire
  * camera, or both, which then get the same packed frame. */
+#include "adapters/pipewire/cameras.h"
 #include "base/clock.h"
 #include "base/numbers.h"
 #include "base/text.h"
-#include "pipewire/cameras.h"
 #include "sink/loopback_camera.h"
 #include "sink/placeholder.h"
 

@@ -1,9 +1,9 @@
 #include "sink/y4m.h"
 
+#include "adapters/libav/libav.h"
 #include "base/io.h"
 #include "base/numbers.h"
 #include "base/text.h"
-#include "libav/libav.h"
 
 #include <math.h>
 #include <string.h>

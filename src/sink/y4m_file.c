@@ -1,7 +1,7 @@
 /* Y4M in a file or a named pipe. */
+#include "adapters/libav/libav.h"
+#include "adapters/picture/picture.h"
 #include "base/io.h"
-#include "libav/libav.h"
-#include "picture/picture.h"
 #include "sink/backlog.h"
 #include "sink/partial_file.h"
 #include "sink/y4m.h"

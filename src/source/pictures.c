@@ -1,8 +1,8 @@
 /* A picture, or a folder of them in natural order. */
+#include "adapters/picture/picture.h"
 #include "base/clock.h"
 #include "base/path.h"
 #include "base/thread.h"
-#include "picture/picture.h"
 #include "source/source.h"
 
 #include <dirent.h>

@@ -1,5 +1,5 @@
 /* A GStreamer pipeline. */
-#include "gstreamer/gstreamer.h"
+#include "adapters/gstreamer/gstreamer.h"
 #include "source/source.h"
 
 #include <stdlib.h>

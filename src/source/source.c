@@ -1,9 +1,9 @@
 #include "source/source.h"
 
+#include "adapters/picture/picture.h"
 #include "base/path.h"
 #include "base/secret.h"
 #include "base/text.h"
-#include "picture/picture.h"
 #include "source/awaited_camera.h"
 #include "source/camera/choice.h"
 #include "source/pipewire/choice.h"

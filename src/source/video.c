@@ -1,7 +1,7 @@
 /* A video file, a stream, or Y4M on standard input: through libav, unless y4m.c takes it. */
+#include "adapters/libav/libav.h"
 #include "base/path.h"
 #include "base/secret.h"
-#include "libav/libav.h"
 #include "source/playlist.h"
 #include "source/source.h"
 

@@ -1,7 +1,7 @@
 /* The dark plate that all of the overlay is written on, so that it can be read on any picture. */
 #pragma once
 
-#include "text/paragraph.h"
+#include "adapters/text/paragraph.h"
 
 #include <stdint.h>
 

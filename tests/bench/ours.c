@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "compute/pinned.h"
 #include "contender.h"
-#include "engine/processor.h"
+#include "pipeline/engine/processor.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Which made-up cameras count as infrared. */
+#include "adapters/v4l2/infrared.h"
 #include "base/numbers.h"
 #include "check.h"
-#include "v4l2/infrared.h"
 
 static bool judge(const char *name, enum pixel_format format, int width, int height)
 {

@@ -1,10 +1,10 @@
 /* What a running program asks of its camera, and what --check learns. test_choosing.py runs this in
  * the virtual machine, with two webcams that are as new. */
+#include "adapters/v4l2/control.h"
+#include "adapters/v4l2/loopback.h"
 #include "check.h"
 #include "source/camera/choice.h"
 #include "source/source.h"
-#include "v4l2/control.h"
-#include "v4l2/loopback.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 /* A picture file in any format is read or refused with a message, and its date is well-formed. */
+#include "adapters/picture/exif.h"
+#include "adapters/picture/picture.h"
 #include "fuzz.h"
-#include "picture/exif.h"
-#include "picture/picture.h"
 
 #include <string.h>
 

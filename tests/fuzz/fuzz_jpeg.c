@@ -1,6 +1,6 @@
 /* An MJPEG frame is decoded, or refused with a message. */
+#include "adapters/jpeg/jpeg.h"
 #include "fuzz.h"
-#include "jpeg/jpeg.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
 {

@@ -1,6 +1,6 @@
 /* A user's kernel: its declarations and its translation. The same text also serves as the
  * compiler's log. Nothing is compiled. */
-#include "filter/user/user_kernel.h"
+#include "filter/kinds/user/user_kernel.h"
 #include "fuzz.h"
 
 #include <string.h>

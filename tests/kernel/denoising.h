@@ -1,7 +1,7 @@
 /* Denoise against its plain twin, over the frames of short made-up clips. */
 #pragma once
 
-#include "engine/built_chain.h"
+#include "pipeline/engine/built_chain.h"
 #include "reference/reference.h"
 
 /* `step` is a denoiser that has not seen a frame of this size last. `strength` is negative for

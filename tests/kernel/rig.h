@@ -1,7 +1,7 @@
 /* Runs one filter on one picture, between guards. */
 #pragma once
 
-#include "engine/built_chain.h"
+#include "pipeline/engine/built_chain.h"
 #include "reference/reference.h"
 
 /* Fails the test if the filter writes beside a buffer. On a CPU, reading beside one crashes it. */

@@ -1,7 +1,7 @@
 /* Filters that move pixels. */
 #include "reference/models.h"
 
-#include "filter/resampling.h"
+#include "filter/kinds/resampling.h"
 
 #include <math.h>
 

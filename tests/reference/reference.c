@@ -3,7 +3,7 @@
 #include "base/numbers.h"
 #include "base/random.h"
 #include "filter/chain.h"
-#include "filter/resampling.h"
+#include "filter/kinds/resampling.h"
 #include "reference/models.h"
 
 #include <math.h>

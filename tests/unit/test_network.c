@@ -4,7 +4,7 @@
 #include "check.h"
 #include "decision_diagram.h"
 #include "filter/filter.h"
-#include "filter/network.h"
+#include "filter/kinds/network.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
+#include "adapters/v4l2/infrared.h"
 #include "control/cli/listing.h"
 #include "control/cli/lists.h"
 #include "source/camera/choice.h"
 #include "source/camera/mode_choice.h"
 #include "source/pipewire/choice.h"
-#include "v4l2/infrared.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -1,8 +1,8 @@
+#include "adapters/v4l2/control.h"
 #include "control/cli/listing.h"
 #include "control/cli/lists.h"
 #include "source/camera/choice.h"
 #include "source/camera/settings.h"
-#include "v4l2/control.h"
 
 #include <inttypes.h>
 #include <unistd.h>

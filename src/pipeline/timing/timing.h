@@ -1,7 +1,7 @@
 /* What one frame took, stage by stage. */
 #pragma once
 
-#include "engine/processor.h"
+#include "pipeline/engine/processor.h"
 
 enum stage {
     STAGE_DECODE,

@@ -1,7 +1,7 @@
 /* Which node is the camera that the user means. */
 #pragma once
 
-#include "v4l2/kind.h"
+#include "adapters/v4l2/kind.h"
 
 /* `wish` is a number, a path, part of a name, or NULL for the first colour camera. */
 bool camera_choose(const char *wish, struct node *node, struct error *error);

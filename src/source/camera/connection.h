@@ -1,9 +1,9 @@
 /* Opening a camera's node in the best mode that it really delivers. */
 #pragma once
 
+#include "adapters/v4l2/mode.h"
+#include "adapters/v4l2/node.h"
 #include "source/camera/feed.h"
-#include "v4l2/mode.h"
-#include "v4l2/node.h"
 
 struct connection_params {
     const struct node *node;

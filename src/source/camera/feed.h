@@ -2,12 +2,12 @@
  * cannot read at all, come straight from the driver's buffers. */
 #pragma once
 
+#include "adapters/libav/libav.h"
+#include "adapters/opencv/opencv.h"
+#include "adapters/v4l2/buffers.h"
+#include "adapters/v4l2/node.h"
 #include "base/pool.h"
-#include "libav/libav.h"
-#include "opencv/opencv.h"
 #include "source/source.h"
-#include "v4l2/buffers.h"
-#include "v4l2/node.h"
 
 enum { FEED_PATIENCE_SECONDS = 10 };
 

@@ -1,7 +1,7 @@
 /* Which of a camera's modes to use. */
 #pragma once
 
-#include "v4l2/mode.h"
+#include "adapters/v4l2/mode.h"
 
 /* The best mode with the format, size and rate of `wish`, where those are not zero; or NULL.
  *

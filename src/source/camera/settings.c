@@ -1,7 +1,7 @@
 #include "source/camera/settings.h"
 
+#include "adapters/v4l2/control.h"
 #include "base/text.h"
-#include "v4l2/control.h"
 
 #include <errno.h>
 #include <stdlib.h>

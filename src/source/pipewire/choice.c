@@ -1,7 +1,7 @@
 #include "source/pipewire/choice.h"
 
+#include "adapters/v4l2/infrared.h"
 #include "base/text.h"
-#include "v4l2/infrared.h"
 
 #include <string.h>
 

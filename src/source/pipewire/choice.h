@@ -1,7 +1,7 @@
 /* PipeWire's cameras, and which of them the user means. */
 #pragma once
 
-#include "pipewire/cameras.h"
+#include "adapters/pipewire/cameras.h"
 
 /* The daemon and its cameras, as they were at the last update. Starts as zeros. */
 struct pipewire_listing {

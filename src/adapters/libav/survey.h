@@ -1,0 +1,11 @@
+/* Reads a file's packets ahead of a conversion, without decoding them, to learn what an output's
+ * header needs to know. Where the file cannot be read, these give the usual answer. */
+#pragma once
+
+#include "adapters/libav/libav.h"
+
+/* The table's function of this name. */
+double survey_even_rate(const struct video_file *file);
+
+/* Sets gaps[i] if stream i of the first `count` is sound that pauses. */
+void survey_sound_gaps(const struct video_file *file, bool *gaps, int count);

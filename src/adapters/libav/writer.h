@@ -1,0 +1,11 @@
+/* The table's writer_ functions. */
+#pragma once
+
+#include "adapters/libav/libav.h"
+
+bool writer_holds_alpha(const char *name);
+struct video_writer *writer_open(const struct video_writer_params *params,
+                                 const struct frame *first, struct error *error);
+bool writer_write(struct video_writer *writer, const struct frame *frame, struct error *error);
+bool writer_finish(struct video_writer *writer, struct error *error);
+void writer_close(struct video_writer *writer);

@@ -1,0 +1,90 @@
+#include "pipeline/engine/transparency.h"
+
+#include "base/numbers.h"
+#include "compute/program.h"
+#include "embedded.h"
+
+#include <stdlib.h>
+
+/* The first three scale the colours by alpha or leave them. The others make the pictures with
+ * which a filter is probed: alpha as a gray picture, all black and all white. */
+#define ACTIONS "enum { KEEP, MULTIPLY, DIVIDE, SHOW_ALPHA, FILL_BLACK, FILL_WHITE };\n"
+enum action { KEEP, MULTIPLY, DIVIDE, SHOW_ALPHA, FILL_BLACK, FILL_WHITE };
+
+static bool build(struct transparency *transparency, const struct compute *compute,
+                  struct error *error)
+{
+    struct tiling tiling = tiling_for_copy(compute);
+    char *source;
+    if (asprintf(&source, ACTIONS "%s%s%s", tiling_define(&tiling).text, embedded_lanes_float_cl,
+                 embedded_transparency_cl) < 0)
+        return error_memory(error);
+    cl_program program = program_build(compute, source, error);
+    free(source);
+    if (!program)
+        return false;
+    if (!transparency->convert)
+        transparency->convert = program_create_kernel(program, "convert", error);
+    if (transparency->convert)
+        transparency->combine = program_create_kernel(program, "combine", error);
+    clReleaseProgram(program);
+    return transparency->combine != NULL;
+}
+
+static bool convert(struct transparency *transparency, struct queue *queue,
+                    const struct surface *from, const struct surface *to, enum action action,
+                    bool opaque, struct error *error)
+{
+    if (!transparency->combine && !build(transparency, queue->compute, error))
+        return false;
+    struct tiling tiling = tiling_for_copy(queue->compute);
+    struct launch launch = tiling_launch(&tiling, transparency->convert, from, to);
+    launch_add(&launch, (int)action);
+    launch_add(&launch, opaque);
+    return queue_launch(queue, &launch, error);
+}
+
+bool transparency_convert(struct transparency *transparency, struct queue *queue,
+                          const struct surface *from, enum alpha_form from_form,
+                          const struct surface *to, enum alpha_form to_form, struct error *error)
+{
+    bool was_straight = from_form == FORM_STRAIGHT, is_straight = to_form == FORM_STRAIGHT;
+    enum action action = was_straight == is_straight ? KEEP : was_straight ? MULTIPLY : DIVIDE;
+    return convert(transparency, queue, from, to, action, to_form == FORM_OPAQUE, error);
+}
+
+bool transparency_filter(struct transparency *transparency, struct filter *filter,
+                         const struct frame_context *frame, struct error *error)
+{
+    struct queue *queue = frame->queue;
+    const struct surface *from = frame->from, *to = frame->to;
+    struct surface *probe = &transparency->probe, *responses = transparency->responses;
+    bool done = surface_reserve(probe, queue->compute, from->width, from->height, error);
+    for (int i = 0; done && i < TRANSPARENCY_PROBES; i++) {
+        struct frame_context probing = *frame;
+        probing.from = i == 0 ? from : probe;
+        probing.to = &responses[i];
+        done = surface_reserve(&responses[i], queue->compute, to->width, to->height, error) &&
+               (i == 0 || convert(transparency, queue, from, probe,
+                                  (enum action)(SHOW_ALPHA + i - 1), true, error)) &&
+               filter_enqueue(filter, &probing, error);
+    }
+    struct tiling tiling = tiling_for_copy(queue->compute);
+    struct launch launch = tiling_launch(&tiling, transparency->combine, from, to);
+    for (int i = 0; i < TRANSPARENCY_PROBES; i++)
+        launch.memory[i] = responses[i].memory;
+    launch.memory[TRANSPARENCY_PROBES] = to->memory;
+    return done && queue_launch(queue, &launch, error);
+}
+
+void transparency_close(struct transparency *transparency)
+{
+    if (transparency->convert)
+        clReleaseKernel(transparency->convert);
+    if (transparency->combine)
+        clReleaseKernel(transparency->combine);
+    surface_release(&transparency->probe);
+    for (int i = 0; i < TRANSPARENCY_PROBES; i++)
+        surface_release(&transparency->responses[i]);
+    *transparency = (struct transparency){0};
+}
