@@ -100,9 +100,17 @@ class Output(DesktopCase):
         said.await_text("is back, as camfilter")
         self.await_picture(self.watch()[1])
 
+    def test_a_library_without_its_settings_gives_one_message(self) -> None:
+        result = self.finish(*DEMO, "-o", "pipewire", "--no-window",
+                             setting={"PIPEWIRE_CONFIG_DIR": str(self.folder)})
+        self.assert_refused(result, 1, "does not start", "install")
+
     def test_two_have_a_name_each_and_keep_it(self) -> None:
-        for width in (64, 96):
-            self.launch("-i", "demo", "--size", f"{width}x48", "-o", "pipewire")
+        runs = [self.launch("-i", "demo", "--size", f"{width}x48", "-o", "pipewire")
+                for width in (64, 96)]
+        # A node is listed before its run has started, which a daemon that stops could still fail.
+        for _, said in runs:
+            said.await_text("(PipeWire)")
 
         def widths() -> dict[str, int]:
             found = {name: node["params"]["EnumFormat"][0]["size"]["width"]

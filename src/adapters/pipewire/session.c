@@ -143,6 +143,9 @@ struct pipewire_session *session_open(struct error *error)
     if (!session)
         return NULL;
     pw_init(NULL, NULL);
+    /* Where only the library is installed, it would complain on every run that lists cameras. */
+    if (!getenv("PIPEWIRE_DEBUG"))
+        pw_log_set_level(SPA_LOG_LEVEL_NONE);
     spa_list_init(&session->nodes);
     session->loop = pw_thread_loop_new("pipewire", NULL);
     /* Video needs no real-time priority, which the library would ask for over D-Bus. */
