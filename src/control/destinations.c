@@ -2,6 +2,7 @@
 
 #include "adapters/picture/picture.h"
 #include "base/user_folder.h"
+#include "sink/table.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/thread.h"
 #include "control/settings/saved_state.h"
+#include "source/table.h"
 #include "window/display.h"
 
 #include <math.h>

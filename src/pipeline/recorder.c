@@ -3,6 +3,7 @@
 #include "base/system.h"
 #include "base/user_folder.h"
 #include "sink/partial_file.h"
+#include "sink/table.h"
 
 #include <math.h>
 #include <sys/stat.h>

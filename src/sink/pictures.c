@@ -2,6 +2,7 @@
 #include "adapters/picture/picture.h"
 #include "base/thread.h"
 #include "sink/exposure.h"
+#include "sink/kinds.h"
 #include "sink/partial_file.h"
 #include "sink/picture_folder.h"
 

@@ -2,6 +2,7 @@
 #include "base/io.h"
 #include "base/system.h"
 #include "sink/backlog.h"
+#include "sink/kinds.h"
 #include "sink/y4m.h"
 
 #include <errno.h>

@@ -56,19 +56,9 @@ struct sink {
     bool broken; /* a write has failed, so it is never closed as complete */
 };
 
-struct sink *sink_open(const struct sink_params *params, struct error *error);
 /* Writes the slot's frames until that is closed, the sink is full or it fails. Closes the slot. */
 bool sink_drain(struct sink *sink, struct slot *slot, struct error *error);
 /* Clears the caller's pointer, which may be NULL already. */
 bool sink_close(struct sink **sink, enum sink_ending ending, struct error *error);
 
 bool sink_check_not_input(const char *path, const struct file_set *inputs, struct error *error);
-
-struct sink *picture_sink_open(const struct sink_params *params, struct error *error);
-struct sink *folder_sink_open(const struct sink_params *params, struct error *error);
-struct sink *video_sink_open(const struct sink_params *params, struct error *error);
-struct sink *y4m_file_open(const struct sink_params *params, struct error *error);
-struct sink *tensor_open(const struct sink_params *params, struct error *error);
-struct sink *pipe_sink_open(const struct sink_params *params, struct error *error);
-bool virtual_is_meant(const char *name);
-struct sink *virtual_open(const struct sink_params *params, struct error *error);

@@ -1,6 +1,7 @@
 /* All frames as one array of N x H x W x C floats, in NumPy's .npy format, version 1.0. */
 #include "adapters/picture/picture.h"
 #include "base/io.h"
+#include "sink/kinds.h"
 #include "sink/partial_file.h"
 
 #include <errno.h>

@@ -3,6 +3,7 @@
 #include "adapters/picture/picture.h"
 #include "base/system.h"
 #include "sink/backlog.h"
+#include "sink/kinds.h"
 #include "sink/partial_file.h"
 
 #include <stdlib.h>

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/numbers.h"
 #include "base/text.h"
+#include "sink/kinds.h"
 #include "sink/loopback_camera.h"
 #include "sink/placeholder.h"
 

@@ -3,6 +3,7 @@
 #include "adapters/picture/picture.h"
 #include "base/io.h"
 #include "sink/backlog.h"
+#include "sink/kinds.h"
 #include "sink/partial_file.h"
 #include "sink/y4m.h"
 

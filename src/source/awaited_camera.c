@@ -1,8 +1,8 @@
-#include "source/awaited_camera.h"
-
+/* The source for --wait with no -i, while there is no camera yet. It becomes whichever camera comes
+ * first: one of V4L2, or one that only PipeWire reaches. */
 #include "source/camera/choice.h"
+#include "source/kinds.h"
 #include "source/pipewire/choice.h"
-#include "source/pipewire/pipewire_camera.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,8 @@
 #include "base/clock.h"
 #include "base/io.h"
 #include "base/jpeg_splitter.h"
-#include "source/source.h"
+#include "source/kinds.h"
+#include "source/standard_input.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -66,7 +67,7 @@ static void close_source(struct source *source)
 
 struct source *mjpeg_pipe_open(const struct source_params *params, struct error *error)
 {
-    struct source *source = pipe_source_create(params, sizeof(struct mjpeg_pipe), error);
+    struct source *source = standard_input_create_source(params, sizeof(struct mjpeg_pipe), error);
     if (source) {
         source->read = read_frame;
         source->close = close_source;

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/path.h"
 #include "base/thread.h"
-#include "source/source.h"
+#include "source/kinds.h"
 
 #include <dirent.h>
 #include <errno.h>

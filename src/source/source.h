@@ -7,7 +7,6 @@
 
 enum { SOURCE_DEFAULT_RATE = 30, SOURCE_NAME = 256 };
 
-#define PIPELINE_PREFIX "gst:"
 #define SOURCE_STANDARD_INPUT "/dev/stdin"
 
 /* Zeros are what the user left open. */
@@ -74,29 +73,11 @@ struct source {
     bool live; /* set before the first read */
 };
 
-struct source *source_open(const struct source_params *params, struct error *error);
 /* Clears the caller's pointer, which may be NULL already. */
 void source_close(struct source **source);
-
-/* Whether source_open() would take this text of --input, which may be NULL, for a camera. */
-bool source_is_camera(const char *name, bool wait);
 
 /* The message for a source that should be sending frames and is not. */
 void source_explain_stall(const char *name, struct error *error);
 
 /* Says that the source has more than 8 bits a sample. */
 void source_say_depth(const struct log *log, const char *name);
-
-struct source *pictures_open(const struct source_params *params, struct error *error);
-struct source *video_source_open(const struct source_params *params, struct error *error);
-/* NULL, with nothing consumed, unless the source is Y4M of a usual sort. */
-struct source *y4m_source_try(const struct source_params *params);
-struct source *camera_open(const struct source_params *params, struct error *error);
-struct source *pipeline_open(const struct source_params *params, struct error *error);
-struct source *demo_open(const struct source_params *params, struct error *error);
-struct source *pipe_source_open(const struct source_params *params, struct error *error);
-struct source *mjpeg_pipe_open(const struct source_params *params, struct error *error);
-
-/* A zeroed source of `bytes` for standard input, which lacks only its functions. */
-struct source *pipe_source_create(const struct source_params *params, size_t bytes,
-                                  struct error *error);

@@ -2,8 +2,8 @@
 #include "adapters/libav/libav.h"
 #include "base/path.h"
 #include "base/secret.h"
+#include "source/kinds.h"
 #include "source/playlist.h"
-#include "source/source.h"
 
 #include <stdio.h>
 #include <stdlib.h>

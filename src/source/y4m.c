@@ -5,7 +5,7 @@
 #include "base/path.h"
 #include "base/relay.h"
 #include "base/system.h"
-#include "source/source.h"
+#include "source/kinds.h"
 
 #include <fcntl.h>
 #include <stdio.h>

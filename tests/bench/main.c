@@ -3,7 +3,7 @@
 #include "offload/offload.h"
 #include "plan.h"
 #include "results.h"
-#include "source/source.h"
+#include "source/kinds.h"
 
 #include <signal.h>
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 #include "adapters/v4l2/loopback.h"
 #include "check.h"
 #include "source/camera/choice.h"
-#include "source/source.h"
+#include "source/table.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 /* MJPEG on standard input: the pictures are parts of it in order, however the reads cut it. */
 #include "fuzz.h"
-#include "source/source.h"
+#include "source/kinds.h"
 #include "unit/heap.h"
 
 #include <string.h>

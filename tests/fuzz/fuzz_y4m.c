@@ -1,6 +1,6 @@
 /* A Y4M file, as far as the program reads it without libav. */
 #include "fuzz.h"
-#include "source/source.h"
+#include "source/kinds.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
 {

@@ -10,7 +10,7 @@
 
 static const double start_seconds = 30;
 
-struct pipeline {
+struct gstreamer_pipeline {
     GstElement *whole;
     GstAppSink *sink;
     GstSample *sample; /* pulled, and not handed on yet */
@@ -44,7 +44,7 @@ static GstAppSink *find_sink(GstElement *whole)
     return sink;
 }
 
-static bool build(struct pipeline *pipeline, const char *text, struct error *error)
+static bool build(struct gstreamer_pipeline *pipeline, const char *text, struct error *error)
 {
     GError *problem = NULL;
     char *whole = complete(text);
@@ -62,7 +62,8 @@ static bool build(struct pipeline *pipeline, const char *text, struct error *err
 }
 
 /* `what` completes "the pipeline". Other messages are thrown away. */
-static bool check_bus(const struct pipeline *pipeline, const char *what, struct error *error)
+static bool check_bus(const struct gstreamer_pipeline *pipeline, const char *what,
+                      struct error *error)
 {
     GstMessage *message = gst_bus_pop_filtered(GST_ELEMENT_BUS(pipeline->whole), GST_MESSAGE_ERROR);
     if (!message)
@@ -77,7 +78,8 @@ static bool check_bus(const struct pipeline *pipeline, const char *what, struct 
 }
 
 /* Leaves the sample NULL at the end or the deadline. A failing element does not wake the sink. */
-static bool pull(struct pipeline *pipeline, double deadline, const char *what, struct error *error)
+static bool pull(struct gstreamer_pipeline *pipeline, double deadline, const char *what,
+                 struct error *error)
 {
     while (!pipeline->sample && clock_now() < deadline) {
         bool ended = gst_app_sink_is_eos(pipeline->sink);
@@ -90,7 +92,7 @@ static bool pull(struct pipeline *pipeline, double deadline, const char *what, s
     return true;
 }
 
-static bool start(struct pipeline *pipeline, struct error *error)
+static bool start(struct gstreamer_pipeline *pipeline, struct error *error)
 {
     GstCaps *caps = samples_wanted_caps();
     gst_app_sink_set_caps(pipeline->sink, caps);
@@ -102,7 +104,7 @@ static bool start(struct pipeline *pipeline, struct error *error)
             error_fail(error, "the GStreamer pipeline gives no frame; try it with gst-launch-1.0"));
 }
 
-static void close_pipeline(struct pipeline *pipeline)
+static void close_pipeline(struct gstreamer_pipeline *pipeline)
 {
     g_clear_pointer(&pipeline->sample, gst_sample_unref);
     if (pipeline->whole) {
@@ -113,10 +115,10 @@ static void close_pipeline(struct pipeline *pipeline)
     free(pipeline);
 }
 
-static struct pipeline *open_pipeline(const char *text, struct frame_shape *shape, double *rate,
-                                      struct error *error)
+static struct gstreamer_pipeline *open_pipeline(const char *text, struct frame_shape *shape,
+                                                double *rate, struct error *error)
 {
-    struct pipeline *pipeline = error_allocate(sizeof *pipeline, error);
+    struct gstreamer_pipeline *pipeline = error_allocate(sizeof *pipeline, error);
     if (!pipeline || (build(pipeline, text, error) && start(pipeline, error) &&
                       samples_describe(pipeline->sample, shape, rate, error)))
         return pipeline;
@@ -124,7 +126,7 @@ static struct pipeline *open_pipeline(const char *text, struct frame_shape *shap
     return NULL;
 }
 
-static bool unpace(struct pipeline *pipeline)
+static bool stop_pacing(struct gstreamer_pipeline *pipeline)
 {
     GstQuery *query = gst_query_new_latency();
     gboolean live = true;
@@ -152,7 +154,7 @@ static void add_file(const GValue *element, gpointer files)
     g_free(uri);
 }
 
-static const char *const *list_files(struct pipeline *pipeline, int *count)
+static const char *const *list_files(struct gstreamer_pipeline *pipeline, int *count)
 {
     if (!pipeline->files) {
         pipeline->files = g_ptr_array_new_with_free_func(g_free);
@@ -166,7 +168,7 @@ static const char *const *list_files(struct pipeline *pipeline, int *count)
     return (const char *const *)pipeline->files->pdata;
 }
 
-static bool read_frame(struct pipeline *pipeline, struct pool *pool, struct frame **frame,
+static bool read_frame(struct gstreamer_pipeline *pipeline, struct pool *pool, struct frame **frame,
                        struct error *error)
 {
     *frame = NULL;
@@ -185,7 +187,7 @@ static bool read_frame(struct pipeline *pipeline, struct pool *pool, struct fram
 }
 
 const struct gstreamer_module camfilter_gstreamer = {.open = open_pipeline,
-                                                     .unpace = unpace,
+                                                     .stop_pacing = stop_pacing,
                                                      .files = list_files,
                                                      .read = read_frame,
                                                      .close = close_pipeline};

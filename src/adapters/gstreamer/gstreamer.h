@@ -5,22 +5,22 @@
 #include "base/module.h"
 #include "base/pool.h"
 
-struct pipeline;
+struct gstreamer_pipeline;
 
 struct gstreamer_module {
     /* `text` is as for gst-launch, with an appsink at its end or no sink. Waits for the first
      * frame, and tells its shape and the rate, which is 0 if unknown. */
-    struct pipeline *(*open)(const char *text, struct frame_shape *shape, double *rate,
-                             struct error *error);
+    struct gstreamer_pipeline *(*open)(const char *text, struct frame_shape *shape, double *rate,
+                                       struct error *error);
     /* If it plays something stored, such as a file, it gives frames as fast as they are read from
      * now on. False if it keeps its own pace. */
-    bool (*unpace)(struct pipeline *pipeline);
+    bool (*stop_pacing)(struct gstreamer_pipeline *pipeline);
     /* The files that it reads, which last as long as it does. */
-    const char *const *(*files)(struct pipeline *pipeline, int *count);
+    const char *const *(*files)(struct gstreamer_pipeline *pipeline, int *count);
     /* Waits for the next frame; NULL at the end. */
-    bool (*read)(struct pipeline *pipeline, struct pool *pool, struct frame **frame,
+    bool (*read)(struct gstreamer_pipeline *pipeline, struct pool *pool, struct frame **frame,
                  struct error *error);
-    void (*close)(struct pipeline *pipeline);
+    void (*close)(struct gstreamer_pipeline *pipeline);
 };
 
 extern MODULE_TABLE const struct gstreamer_module camfilter_gstreamer;

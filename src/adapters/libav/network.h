@@ -1,15 +1,13 @@
 /* Opens a URL for libav so that every TLS connection is checked before anything is sent on it.
- * Functions return libav's codes, or these. */
+ * Functions return libav's codes, NETWORK_UNTRUSTED or NETWORK_UNCHECKABLE. */
 #pragma once
 
 #include "adapters/libav/tunnel.h"
 
 #include <libavformat/avformat.h>
 
-enum {
-    NETWORK_UNTRUSTED = FFERRTAG('C', 'E', 'R', 'T'),   /* a certificate has failed the check */
-    NETWORK_UNCHECKABLE = FFERRTAG('B', 'L', 'N', 'D'), /* libav would connect without one */
-};
+/* The code for a connection that libav would make without checking its certificate. */
+enum { NETWORK_UNCHECKABLE = FFERRTAG('B', 'L', 'N', 'D') };
 
 /* Starts as zeros, and stays where it is while it is open. */
 struct network {

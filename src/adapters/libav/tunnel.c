@@ -1,8 +1,7 @@
 #include "adapters/libav/tunnel.h"
 
-#include "adapters/libav/network.h"
-
 #include <arpa/inet.h>
+#include <libavutil/common.h>
 #include <netdb.h>
 #include <netinet/tcp.h>
 #include <poll.h>

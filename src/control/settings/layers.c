@@ -1,7 +1,7 @@
 #include "control/settings/layers.h"
 
 #include "base/text.h"
-#include "source/source.h"
+#include "source/table.h"
 
 #include <string.h>
 #include <strings.h>

@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "source/camera/connection.h"
 #include "source/camera/selection.h"
+#include "source/kinds.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #include "base/numbers.h"
 #include "base/random.h"
 #include "source/demo/harbour.h"
-#include "source/source.h"
+#include "source/kinds.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
-/* Being away is one of the camera's ordinary states: each read connects it if need be. */
-#include "source/pipewire/pipewire_camera.h"
-
+/* A camera that is read through PipeWire. It may be away at any time, so each read connects it if
+ * need be. */
 #include "source/camera/mode_choice.h"
+#include "source/kinds.h"
 #include "source/pipewire/choice.h"
 
 #include <inttypes.h>

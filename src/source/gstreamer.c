@@ -1,20 +1,20 @@
 /* A GStreamer pipeline. */
 #include "adapters/gstreamer/gstreamer.h"
-#include "source/source.h"
+#include "source/kinds.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-struct pipeline_source {
+struct gstreamer_source {
     struct source source;
     const struct gstreamer_module *gstreamer;
-    struct pipeline *pipeline;
+    struct gstreamer_pipeline *pipeline;
 };
 
 static enum source_result read_frame(struct source *source, struct pool *pool, struct frame **frame,
                                      struct error *error)
 {
-    struct pipeline_source *own = (struct pipeline_source *)source;
+    struct gstreamer_source *own = (struct gstreamer_source *)source;
     if (!own->gstreamer->read(own->pipeline, pool, frame, error))
         return SOURCE_FAILED;
     return *frame ? SOURCE_FRAME : SOURCE_END;
@@ -22,13 +22,13 @@ static enum source_result read_frame(struct source *source, struct pool *pool, s
 
 static void close_source(struct source *source)
 {
-    struct pipeline_source *own = (struct pipeline_source *)source;
+    struct gstreamer_source *own = (struct gstreamer_source *)source;
     if (own->pipeline)
         own->gstreamer->close(own->pipeline);
     free(own);
 }
 
-static bool start(struct pipeline_source *own, const char *text, struct error *error)
+static bool start(struct gstreamer_source *own, const char *text, struct error *error)
 {
     struct source *source = &own->source;
     double rate = 0;
@@ -38,21 +38,21 @@ static bool start(struct pipeline_source *own, const char *text, struct error *e
     own->pipeline = own->gstreamer->open(text, &source->shape, &rate, error);
     if (!own->pipeline)
         return false;
-    source->stored = own->gstreamer->unpace(own->pipeline);
+    source->stored = own->gstreamer->stop_pacing(own->pipeline);
     source->real_time = !source->stored;
     source->rate = rate > 0 ? rate : SOURCE_DEFAULT_RATE;
     source->origin.files = own->gstreamer->files(own->pipeline, &source->origin.file_count);
     return true;
 }
 
-struct source *pipeline_open(const struct source_params *params, struct error *error)
+struct source *gstreamer_source_open(const struct source_params *params, struct error *error)
 {
-    struct source *source = error_allocate(sizeof(struct pipeline_source), error);
+    struct source *source = error_allocate(sizeof(struct gstreamer_source), error);
     if (!source)
         return NULL;
     *source =
         (struct source){.read = read_frame, .close = close_source, .name = "GStreamer pipeline"};
-    if (!start((struct pipeline_source *)source, params->name + strlen(PIPELINE_PREFIX), error))
+    if (!start((struct gstreamer_source *)source, params->name + strlen(GSTREAMER_PREFIX), error))
         source_close(&source);
     else if (params->shape.width || params->shape.format != PIXEL_NONE || params->rate > 0)
         log_write(params->log, LOG_NOTICE,
