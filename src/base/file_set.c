@@ -16,7 +16,7 @@ static int compare(const void *left, const void *right)
 {
     const struct file_identity *a = left, *b = right;
     return a->device != b->device ? (a->device > b->device) - (a->device < b->device)
-                                  : (a->node > b->node) - (a->node < b->node);
+                                  : (a->inode > b->inode) - (a->inode < b->inode);
 }
 
 bool file_set_make(struct file_set *set, const char *const *paths, int count, struct error *error)

@@ -9,7 +9,7 @@
 struct file_set {
     struct file_identity {
         dev_t device;
-        ino_t node;
+        ino_t inode;
     } * files;
     size_t count;
 };

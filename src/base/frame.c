@@ -12,7 +12,7 @@ bool frame_size_check(int width, int height, struct error *error)
 void frame_inherit(struct frame *frame, const struct frame *origin)
 {
     frame->sequence = origin->sequence;
-    frame->take = origin->take;
+    frame->segment = origin->segment;
     frame->captured = origin->captured;
     frame->decode_ms = origin->decode_ms;
     frame->time = origin->time;

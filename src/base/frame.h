@@ -25,7 +25,7 @@ struct frame {
      * may leave `duration` at 0, and sets `time` only if its origin has a tick. */
     double time, duration;
     const char *file; /* the picture that it came from, or NULL; the source owns it */
-    long take;        /* changes where the source starts to show something else */
+    long segment;     /* changes where the source starts to show something else */
     bool gray;        /* it was stored with one channel */
 
     /* These belong to the pool. */

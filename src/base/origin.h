@@ -27,7 +27,7 @@ struct origin {
     bool varying;         /* and they are known to be uneven */
     const struct video_file *video; /* how libav reads the source again; NULL if it cannot */
     bool y4m;
-    bool fleeting; /* what has been read cannot be read again */
+    bool read_once; /* what has been read cannot be read again */
 
     /* When a video or a single picture was taken, as ISO 8601 text; empty if that is unknown. */
     char date[40];

@@ -47,14 +47,14 @@ bool compute_open(struct compute *compute, const struct compute_params *params, 
     compute->context = clCreateContext(properties, 1, &device->id, NULL, NULL, &status);
     if (!opencl_check(status, "open the device", error))
         return false;
-    compute->pinner = compute_create_queue(compute, error);
-    return compute->pinner != NULL;
+    compute->map_queue = compute_create_queue(compute, error);
+    return compute->map_queue != NULL;
 }
 
 void compute_close(struct compute *compute)
 {
-    if (compute->pinner)
-        clReleaseCommandQueue(compute->pinner);
+    if (compute->map_queue)
+        clReleaseCommandQueue(compute->map_queue);
     if (compute->context)
         clReleaseContext(compute->context);
     *compute = (struct compute){0};

@@ -25,9 +25,9 @@ struct compute {
     cl_context context;
     enum memory_layout memory; /* never MEMORY_AUTO */
     enum lane_kind lanes;
-    int lane_pixels;         /* pixels that one operation works on */
-    bool shares_frames;      /* pinned frames are our own pages, which kernels can reach */
-    cl_command_queue pinner; /* maps pinned frames, beside the queues that filter */
+    int lane_pixels;            /* pixels that one operation works on */
+    bool shares_frames;         /* pinned frames are our own pages, which kernels can reach */
+    cl_command_queue map_queue; /* maps pinned frames, beside the queues that filter */
 };
 
 bool compute_open(struct compute *compute, const struct compute_params *params,

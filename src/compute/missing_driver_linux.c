@@ -43,14 +43,15 @@ static const char *install_command(const char *root)
     return command;
 }
 
-static const struct maker *maker_of(const char *root, const char *node)
+static const struct maker *maker_of(const char *root, const char *render_node)
 {
     struct path path;
     struct error too_long;
     char line[16] = "";
-    FILE *file = path_print(&path, &too_long, "%s/sys/class/drm/%s/device/vendor", root, node)
-                     ? fopen(path.text, "re")
-                     : NULL;
+    FILE *file =
+        path_print(&path, &too_long, "%s/sys/class/drm/%s/device/vendor", root, render_node)
+            ? fopen(path.text, "re")
+            : NULL;
     unsigned long id = file && fgets(line, sizeof line, file) ? strtoul(line, NULL, 16) : 0;
     if (file)
         fclose(file);
@@ -69,15 +70,15 @@ static bool is_served(const struct device_list *list, const struct maker *maker)
     return false;
 }
 
-static void advise(const struct device_list *list, const char *root, const char *node,
+static void advise(const struct device_list *list, const char *root, const char *render_node,
                    const struct maker *maker, struct error *advice)
 {
     const char *enabled = getenv("RUSTICL_ENABLE");
-    if (access(node, R_OK | W_OK) != 0)
+    if (access(render_node, R_OK | W_OK) != 0)
         error_set(advice, EXIT_FAILED,
                   "the %s GPU is not used, as %s cannot be opened; run `sudo usermod -aG render "
                   "$USER` and log in again",
-                  maker->name, node);
+                  maker->name, render_node);
     else if (!list->has_rusticl)
         error_set(advice, EXIT_FAILED,
                   "the %s GPU is not used, as it has no OpenCL driver; install one with `%s`",
@@ -100,15 +101,15 @@ bool missing_driver_find(const struct device_list *list, const char *root, struc
     struct error too_long;
     if ((enabled && !*enabled) || !path_print(&pattern, &too_long, "%s/dev/dri/renderD*", root))
         return false;
-    glob_t nodes = {0};
-    glob(pattern.text, 0, NULL, &nodes);
+    glob_t render_nodes = {0};
+    glob(pattern.text, 0, NULL, &render_nodes);
     bool found = false;
-    for (size_t i = 0; i < nodes.gl_pathc && !found; i++) {
-        const struct maker *maker = maker_of(root, path_name(nodes.gl_pathv[i]));
+    for (size_t i = 0; i < render_nodes.gl_pathc && !found; i++) {
+        const struct maker *maker = maker_of(root, path_name(render_nodes.gl_pathv[i]));
         found = maker && !is_served(list, maker);
         if (found)
-            advise(list, root, nodes.gl_pathv[i], maker, advice);
+            advise(list, root, render_nodes.gl_pathv[i], maker, advice);
     }
-    globfree(&nodes);
+    globfree(&render_nodes);
     return found;
 }

@@ -22,7 +22,7 @@ bool pinned_adopt(struct frame *frame, void *pages, struct error *error)
                        frame->capacity, pages, &status);
     frame->storage = buffer;
     if (status == CL_SUCCESS)
-        frame->data = enqueue_map(compute->pinner, frame, CL_TRUE, NULL, &status);
+        frame->data = enqueue_map(compute->map_queue, frame, CL_TRUE, NULL, &status);
     if (opencl_check(status, "allocate a pinned frame", error))
         return true;
     opencl_release_memory(&buffer);
@@ -32,8 +32,8 @@ bool pinned_adopt(struct frame *frame, void *pages, struct error *error)
 void pinned_disown(const struct frame *frame)
 {
     const struct compute *compute = frame->owner;
-    clEnqueueUnmapMemObject(compute->pinner, frame->storage, frame->data, 0, NULL, NULL);
-    clFinish(compute->pinner);
+    clEnqueueUnmapMemObject(compute->map_queue, frame->storage, frame->data, 0, NULL, NULL);
+    clFinish(compute->map_queue);
     clReleaseMemObject(frame->storage);
 }
 

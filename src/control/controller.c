@@ -79,7 +79,7 @@ static void reread_presets(struct controller *controller)
     const struct pipeline_params *params = &controller->pipeline->params;
     struct preset_change change = {.source = controller->pipeline->source.shape};
     /* A signal that is meant for a call may reach every camfilter. */
-    bool found = (params->live || params->source->origin.fleeting || params->source->endless ||
+    bool found = (params->live || params->source->origin.read_once || params->source->endless ||
                   error_fail(&change.news, "SIGHUP does not change the conversion of a file")) &&
                  presets_reread(controller->options, &change, &change.news);
     struct error news;
@@ -109,7 +109,7 @@ void controller_quit(struct controller *controller)
         struct error error;
         error_set(&error, EXIT_FAILED, "interrupted after %ld frames; %s",
                   atomic_load(&pipeline->delivery.delivered),
-                  pipeline->params.source->origin.fleeting
+                  pipeline->params.source->origin.read_once
                       ? "the output ends there"
                       : "an unfinished file is not kept, so run it again");
         outcome_note_failure(outcome, &error);

@@ -243,7 +243,7 @@ static enum sink_ending ending_of(const struct run *run)
         return SINK_COMPLETE;
     const struct capture *capture = &run->pipeline.capture;
     bool damaged = capture->fell_short || capture->damage.told;
-    return run->source->origin.fleeting || (damaged && !run->controller.interrupted)
+    return run->source->origin.read_once || (damaged && !run->controller.interrupted)
                ? SINK_PARTIAL
                : SINK_ABANDONED;
 }

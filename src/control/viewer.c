@@ -8,8 +8,8 @@
 #include <math.h>
 #include <string.h>
 
-/* The gauge follows the frames this often. Once they stop, it is set until it says so. */
-static const double gauge_seconds = 0.09, gauge_idle_seconds = 0.6;
+/* The HUD follows the frames this often. Once they stop, it is set until it says so. */
+static const double hud_seconds = 0.09, hud_idle_seconds = 0.6;
 static const double drawing_poll_seconds = 0.0005;
 
 static struct outcome *outcome_of(const struct viewer *viewer)
@@ -160,16 +160,16 @@ static double update_notice(struct viewer *viewer)
     return *notice.text ? notice.until : INFINITY;
 }
 
-static void set_gauge(struct viewer *viewer, bool idle)
+static void set_hud(struct viewer *viewer, bool idle)
 {
     struct pipeline *pipeline = viewer->pipeline;
     const struct source_state *source = &pipeline->source;
     const struct chain *chain = &pipeline->chains[SIDE_MAIN];
     struct engine *engine = pipeline->engines.current;
-    struct gauge gauge = {.device = engine->compute.device.name,
-                          .paused = pause_is_on(&pipeline->pause),
-                          .recording = recorder_recording(&pipeline->recorder)};
-    report_fill_gauge(&pipeline->report, &gauge);
+    struct hud hud = {.device = engine->compute.device.name,
+                      .paused = pause_is_on(&pipeline->pause),
+                      .recording = recorder_recording(&pipeline->recorder)};
+    report_fill_hud(&pipeline->report, &hud);
     enum build_state build = pipeline_build_state(pipeline, NULL);
     bool building =
         build == BUILD_BUSY || builder_state(&engine->builder, SIDE_LEFT, NULL) == BUILD_BUSY;
@@ -177,31 +177,31 @@ static void set_gauge(struct viewer *viewer, bool idle)
                         : build == BUILD_FAILED    ? "Failed: "
                         : building                 ? "Building: "
                                                    : "";
-    text_append(gauge.chain, sizeof gauge.chain, "%s%s", state,
+    text_append(hud.chain, sizeof hud.chain, "%s%s", state,
                 chain->count ? chain_title(chain).text : "No filter");
-    text_append(gauge.source, sizeof gauge.source, "%s", source->name);
-    text_append(gauge.mode, sizeof gauge.mode, "%d×%d %s, %.4g fps", gauge.width, gauge.height,
+    text_append(hud.source, sizeof hud.source, "%s", source->name);
+    text_append(hud.mode, sizeof hud.mode, "%d×%d %s, %.4g fps", hud.width, hud.height,
                 pixel_format_name(source->shape.format), source->rate);
-    window_set_gauge(viewer->window, &gauge);
-    viewer->gauge_set = clock_now();
-    viewer->gauge_idle = idle && gauge.rate == 0 && !building;
+    window_set_hud(viewer->window, &hud);
+    viewer->hud_set = clock_now();
+    viewer->hud_idle = idle && hud.rate == 0 && !building;
 }
 
 /* Returns when to call it again at the latest. */
-static double update_gauge(struct viewer *viewer, bool drawn, bool changed)
+static double update_hud(struct viewer *viewer, bool drawn, bool changed)
 {
     if (!viewer->shown || !window_view(viewer->window)->on[VIEW_OVERLAY]) {
-        viewer->gauge_idle = false; /* so that it is set as soon as it shows */
+        viewer->hud_idle = false; /* so that it is set as soon as it shows */
         return INFINITY;
     }
-    double age = clock_now() - viewer->gauge_set;
-    if (changed || (drawn && age >= gauge_seconds))
-        set_gauge(viewer, false);
+    double age = clock_now() - viewer->hud_set;
+    if (changed || (drawn && age >= hud_seconds))
+        set_hud(viewer, false);
     else if (drawn)
-        viewer->gauge_idle = false;
-    else if (!viewer->gauge_idle && age >= gauge_idle_seconds + gauge_seconds)
-        set_gauge(viewer, true);
-    return viewer->gauge_idle ? INFINITY : viewer->gauge_set + gauge_idle_seconds + gauge_seconds;
+        viewer->hud_idle = false;
+    else if (!viewer->hud_idle && age >= hud_idle_seconds + hud_seconds)
+        set_hud(viewer, true);
+    return viewer->hud_idle ? INFINITY : viewer->hud_set + hud_idle_seconds + hud_seconds;
 }
 
 double viewer_serve(struct viewer *viewer)
@@ -229,7 +229,7 @@ double viewer_serve(struct viewer *viewer)
     bool changed = compose_title(viewer);
     if (changed)
         window_set_title(viewer->window, viewer->title);
-    again = fmin(again, fmin(update_notice(viewer), update_gauge(viewer, drawn, changed)));
-    waiter_watch(&outcome->waiter, window_rest(viewer->window, &again));
+    again = fmin(again, fmin(update_notice(viewer), update_hud(viewer, drawn, changed)));
+    waiter_watch(&outcome->waiter, window_prepare_sleep(viewer->window, &again));
     return again;
 }

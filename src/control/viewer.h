@@ -15,10 +15,10 @@ struct viewer {
     bool is_visitor;       /* it was opened on a run that had none, which outlasts it */
     bool display_lost;     /* no window can be opened or closed any more */
     struct keypoints keypoints;
-    char title[PANEL_TEXT];
-    bool shown;       /* the first frame has been */
-    double gauge_set; /* when it last was */
-    bool gauge_idle;  /* it says that no frames come */
+    char title[TEXT_BOX_BYTES];
+    bool shown;     /* the first frame has been */
+    double hud_set; /* when it last was */
+    bool hud_idle;  /* it says that no frames come */
 };
 
 /* Call display_check() first. `picture` is the filtered picture, as far as that is known. */

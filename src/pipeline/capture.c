@@ -12,8 +12,8 @@ static bool await_readers(struct capture *capture)
 {
     struct source *source = capture->params.source;
     while (!readers_want_frames(capture->params.readers)) {
-        if (source->rest)
-            source->rest(source);
+        if (source->suspend)
+            source->suspend(source);
         watchdog_note_absence(&capture->watchdog, capture->params.readers->notice);
         if (slot_await_close(&capture->slot, clock_now() + readers_seconds))
             return false;
@@ -50,7 +50,7 @@ static enum source_result read_next(struct capture *capture, struct frame **fram
             if (!source->rewind(source, error))
                 return SOURCE_FAILED;
         } else if (result == SOURCE_AWAY) {
-            capture->take++;
+            capture->segment++;
             slot_await_close(&capture->slot, clock_now() + retry_seconds);
         } else if (result == SOURCE_FRAME && source->real_time &&
                    !pause_take_turn(capture->params.pause)) {
@@ -97,7 +97,7 @@ static bool place(struct capture *capture, struct frame *frame)
 }
 
 /* Whether the frame just read is another picture of a folder, or from another camera. */
-static bool begins_take(struct capture *capture)
+static bool begins_segment(struct capture *capture)
 {
     const struct source *source = capture->params.source;
     bool other_camera = strcmp(capture->node, source->node) != 0;
@@ -132,7 +132,7 @@ static void *capture_frames(void *argument)
         if (result != SOURCE_FRAME)
             break;
         frame->sequence = sequence;
-        frame->take = capture->take += begins_take(capture);
+        frame->segment = capture->segment += begins_segment(capture);
         bool handed = place(capture, frame) && hand_on(capture, frame) != SLOT_CLOSED;
         frame_release(&frame);
         if (!handed)

@@ -29,7 +29,7 @@ struct capture {
 
     /* The thread's own. */
     bool started;
-    long take;
+    long segment;
     char node[sizeof(struct source){0}.node];
     double first_time, time, duration; /* the first frame's and the last one's, by the source */
     double due;                        /* when that was to be handed on */

@@ -118,8 +118,8 @@ static void show(struct filtering *filtering, const struct processor_job *jobs, 
     if (sides == SIDES) {
         struct chain unfiltered = chain_geometry(&right->chain->chain);
         pair.frames[SIDE_LEFT] = left->results[0];
-        text_append(pair.labels[SIDE_MAIN], PANEL_TEXT, "%s", right->chain->title.text);
-        text_append(pair.labels[SIDE_LEFT], PANEL_TEXT, "%s",
+        text_append(pair.labels[SIDE_MAIN], TEXT_BOX_BYTES, "%s", right->chain->title.text);
+        text_append(pair.labels[SIDE_LEFT], TEXT_BOX_BYTES, "%s",
                     chain_equal(&left->chain->chain, &unfiltered) ? "original"
                                                                   : left->chain->title.text);
     }

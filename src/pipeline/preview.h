@@ -8,7 +8,7 @@
 /* One moment of the source. The left side's frame may be NULL, and then nothing is labelled. */
 struct preview_pair {
     struct frame *frames[SIDES];
-    char labels[SIDES][PANEL_TEXT];
+    char labels[SIDES][TEXT_BOX_BYTES];
 };
 
 struct preview {

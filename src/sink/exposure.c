@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-static const double steady_seconds = 0.6, patience_seconds = 3;
+static const double steady_seconds = 0.6, timeout_seconds = 3;
 static const double steady_levels = 2, dark_level = 8; /* many cameras start with black frames */
 
 /* A prime, so that the samples lie in no column. */
@@ -31,5 +31,5 @@ bool exposure_has_settled(struct exposure *exposure, const struct frame *frame)
         memcpy(exposure->levels, levels, sizeof levels);
     }
     return frame->time - exposure->steady_since >= steady_seconds ||
-           frame->time - exposure->start >= patience_seconds;
+           frame->time - exposure->start >= timeout_seconds;
 }

@@ -52,7 +52,7 @@ bool loopback_camera_open(struct loopback_camera *camera, const struct sink_para
     if (!camera->open)
         return false;
     struct error reason;
-    camera->watched = audience_open(&camera->audience, camera->node.path, &reason);
+    camera->watched = node_readers_open(&camera->readers, camera->node.path, &reason);
     if (!camera->watched)
         log_write(params->log, LOG_DETAIL, "%s", reason.text);
     return true;
@@ -61,7 +61,7 @@ bool loopback_camera_open(struct loopback_camera *camera, const struct sink_para
 void loopback_camera_close(struct loopback_camera *camera)
 {
     if (camera->watched)
-        audience_close(&camera->audience);
+        node_readers_close(&camera->readers);
     if (camera->open)
         close(camera->descriptor);
     camera->open = camera->watched = false;
@@ -90,7 +90,7 @@ bool loopback_camera_has_readers(struct loopback_camera *camera)
     if (!camera->watched)
         return false;
     pthread_mutex_lock(&camera->lock);
-    bool present = audience_is_present(&camera->audience);
+    bool present = node_readers_exist(&camera->readers);
     pthread_mutex_unlock(&camera->lock);
     return present;
 }

@@ -1,8 +1,8 @@
 /* The v4l2loopback half of a virtual camera: finding a node, writing to it, and its readers. */
 #pragma once
 
-#include "adapters/v4l2/audience.h"
 #include "adapters/v4l2/node.h"
+#include "adapters/v4l2/node_readers.h"
 #include "sink/sink.h"
 
 #include <pthread.h>
@@ -12,9 +12,9 @@ struct loopback_camera {
     bool open;
     struct node node;
     int descriptor;
-    bool watched; /* `audience` is open */
+    bool watched; /* `readers` is open */
     pthread_mutex_t lock;
-    struct audience audience; /* guarded by `lock` */
+    struct node_readers readers; /* guarded by `lock` */
 };
 
 /* Claims the node that `params` names, or for "virtual" the first free one. It asks for `shape`,

@@ -5,24 +5,24 @@
 #include <math.h>
 
 /* The placeholder comes after 2.5 times the wait for the last frame, within these limits. */
-static const double least_patience = 0.6, most_patience = 3, placeholder_seconds = 0.2;
+static const double least_timeout = 0.6, most_timeout = 3, placeholder_seconds = 0.2;
 
 bool sink_drain(struct sink *sink, struct slot *slot, struct error *error)
 {
-    double patience = 0, last_frame = 0;
+    double timeout = 0, last_frame = 0;
     while (!sink->broken && !sink->full) {
         struct frame *frame;
-        double deadline = sink->write_placeholder ? clock_now() + patience : INFINITY;
+        double deadline = sink->write_placeholder ? clock_now() + timeout : INFINITY;
         if (slot_take(slot, deadline, &frame) == SLOT_CLOSED)
             break;
         if (frame) {
             double slow = 2.5 * (clock_now() - last_frame);
-            patience = slow > least_patience && slow < most_patience ? slow : least_patience;
+            timeout = slow > least_timeout && slow < most_timeout ? slow : least_timeout;
             last_frame = clock_now();
             sink->broken = !sink->write(sink, frame, error);
             frame_release(&frame);
         } else if (sink->write_placeholder) {
-            patience = placeholder_seconds;
+            timeout = placeholder_seconds;
             sink->broken = !sink->write_placeholder(sink, error);
         }
     }

@@ -57,7 +57,7 @@ static bool close_sink(struct sink *sink, enum sink_ending ending, struct error 
     if (video->writer)
         video->libav->writer_close(video->writer);
     /* What came from a pipe is written so that it plays unfinished. */
-    bool plays = video->writer && video->params.origin.fleeting;
+    bool plays = video->writer && video->params.origin.read_once;
     if ((sink->broken || !finished) && !(ending == SINK_PARTIAL && plays))
         ending = SINK_ABANDONED;
     struct error second;

@@ -66,11 +66,11 @@ static bool repeat_until(struct y4m *y4m, int descriptor, long place)
 static double rate_for_conversion(const struct sink_params *params)
 {
     const struct origin *origin = &params->origin;
-    struct error unheeded;
+    struct error ignored;
     const struct libav_module *libav = origin->video && !origin->video->facts.origin.fields
-                                           ? module_load("libav", "video files", &unheeded)
+                                           ? module_load("libav", "video files", &ignored)
                                            : NULL;
-    double rate = libav ? libav->survey_even_rate(origin->video) : 0;
+    double rate = libav ? libav->prescan_even_rate(origin->video) : 0;
     return rate > 0 ? rate : params->rate;
 }
 

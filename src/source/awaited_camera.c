@@ -61,10 +61,10 @@ static enum source_result read_frame(struct source *source, struct pool *pool, s
     return result;
 }
 
-static void rest(struct source *source)
+static void suspend(struct source *source)
 {
     struct source *current = current_of(source);
-    current->rest(current);
+    current->suspend(current);
 }
 
 static bool request_next(struct source *source)
@@ -122,7 +122,7 @@ struct source *awaited_camera_open(const struct source_params *params, struct er
     *own = (struct awaited_camera){
         .source = {.read = read_frame,
                    .close = close_source,
-                   .rest = rest,
+                   .suspend = suspend,
                    .request_next = request_next,
                    .request_camera = request_camera,
                    .set_controls = set_controls,

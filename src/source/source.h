@@ -44,7 +44,7 @@ struct source {
     /* Optional. Goes back to the first frame, so that a live run can loop. */
     bool (*rewind)(struct source *source, struct error *error);
     /* Optional. Lets go of the device until the next read. */
-    void (*rest)(struct source *source);
+    void (*suspend)(struct source *source);
     /* Optional. Has the next read use the next camera; false if there is none. Main thread. */
     bool (*request_next)(struct source *source);
     /* Optional. Has the next read use the camera that this text of --input means. Main thread. */

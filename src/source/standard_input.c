@@ -24,7 +24,7 @@ struct source *standard_input_create_source(const struct source_params *params, 
         .shape = params->shape,
         .rate = params->rate > 0 ? params->rate : SOURCE_DEFAULT_RATE,
         .stored = stored,
-        .origin = {.files = &file, .file_count = 1, .fleeting = !stored},
+        .origin = {.files = &file, .file_count = 1, .read_once = !stored},
     };
     system_widen_pipe(STDIN_FILENO);
     return source;

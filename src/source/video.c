@@ -66,7 +66,7 @@ static enum source_result read_stream(struct source *source, struct pool *pool,
     return SOURCE_AWAY;
 }
 
-static void rest(struct source *source)
+static void suspend(struct source *source)
 {
     close_reader((struct video_source *)source);
 }
@@ -117,7 +117,7 @@ static bool describe_file(struct video_source *video, const struct log *log, str
         return false;
     source->origin.files = (const char *const *)video->playlist.paths;
     source->origin.file_count = video->playlist.count;
-    source->origin.fleeting = !source->stored;
+    source->origin.read_once = !source->stored;
     if (source->stored && video->file.params.location) {
         source->rewind = open_again;
         source->origin.video = &video->file;
@@ -137,7 +137,7 @@ static bool describe(struct video_source *video, const struct log *log, struct e
     source->origin = facts->origin;
     if (facts->real_time) {
         source->read = read_stream;
-        source->rest = rest;
+        source->suspend = suspend;
         source->origin.video = &video->file;
         source->real_time = source->endless = true;
     }

@@ -186,7 +186,7 @@ static void describe(struct y4m_source *y4m, const struct source_params *params,
     origin->matrix_unknown = params->shape.matrix == MATRIX_UNTAGGED &&
                              source->shape.format != PIXEL_I444 &&
                              origin_is_hd(source->shape.width, source->shape.height);
-    origin->fleeting = !source->stored;
+    origin->read_once = !source->stored;
 }
 
 struct source *y4m_source_try(const struct source_params *params)

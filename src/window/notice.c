@@ -10,7 +10,7 @@ enum { MAX_LINES = 12 };
 
 cairo_surface_t *notice_draw(const char *text, double letter_size, double room, int most_lines)
 {
-    char words[PANEL_TEXT];
+    char words[TEXT_BOX_BYTES];
     snprintf(words, sizeof words, "%s", text);
     words[0] = (char)toupper((unsigned char)words[0]);
 
@@ -20,11 +20,12 @@ cairo_surface_t *notice_draw(const char *text, double letter_size, double room, 
                                   .room = fmax(room - 2 * margin, letter_size),
                                   .most_lines = clamp_int(most_lines, 1, MAX_LINES),
                                   .pitch = round(1.4 * letter_size)};
-    struct paragraph_extent extent = panel_lay_out(NULL, paragraph);
-    cairo_t *pen = panel_begin(extent.width + 2 * margin, extent.lines * paragraph.pitch + margin,
-                               letter_size, PANEL_OPACITY);
-    panel_set_ink(pen, INK_PLAIN);
+    struct paragraph_extent extent = text_box_lay_out(NULL, paragraph);
+    cairo_t *pen =
+        text_box_begin(extent.width + 2 * margin, extent.lines * paragraph.pitch + margin,
+                       letter_size, TEXT_BOX_OPACITY);
+    text_box_set_ink(pen, INK_PLAIN);
     cairo_move_to(pen, margin, margin / 2 + 1.05 * letter_size);
-    panel_lay_out(pen, paragraph);
-    return panel_finish(pen);
+    text_box_lay_out(pen, paragraph);
+    return text_box_finish(pen);
 }

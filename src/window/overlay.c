@@ -8,9 +8,9 @@
 
 bool overlay_set_text(struct overlay *overlay, enum overlay_part part, const char *text)
 {
-    if (strncmp(overlay->texts[part], text, PANEL_TEXT - 1) == 0)
+    if (strncmp(overlay->texts[part], text, TEXT_BOX_BYTES - 1) == 0)
         return false;
-    snprintf(overlay->texts[part], PANEL_TEXT, "%s", text);
+    snprintf(overlay->texts[part], TEXT_BOX_BYTES, "%s", text);
     overlay->current[part] = false;
     return true;
 }
@@ -21,16 +21,16 @@ static bool is_visible(const struct overlay *overlay, const struct view *view,
     if (part == OVERLAY_MENU)
         return overlay->menu_open || view->on[VIEW_HELP];
     return view->on[VIEW_OVERLAY] &&
-           (part == OVERLAY_GAUGE ? overlay->gauge.device != NULL : *overlay->texts[part] != '\0');
+           (part == OVERLAY_HUD ? overlay->hud.device != NULL : *overlay->texts[part] != '\0');
 }
 
-static cairo_surface_t *draw_panel(struct overlay *overlay, const struct view *view,
-                                   enum overlay_part part)
+static cairo_surface_t *draw_text_box(struct overlay *overlay, const struct view *view,
+                                      enum overlay_part part)
 {
     double size = view_letter_size(view), width = view->window.width;
     switch (part) {
-    case OVERLAY_GAUGE:
-        return gauge_draw(&overlay->gauge, size, view->window.height);
+    case OVERLAY_HUD:
+        return hud_draw(&overlay->hud, size, view->window.height);
     case OVERLAY_MENU:
         return menu_draw(&overlay->menu, size, view->window);
     case OVERLAY_NOTICE:
@@ -43,19 +43,19 @@ static cairo_surface_t *draw_panel(struct overlay *overlay, const struct view *v
 
 bool overlay_prepare(struct overlay *overlay, const struct view *view, struct error *error)
 {
-    struct error unheeded; /* the picture does without a panel that there is no memory for */
+    struct error ignored; /* the picture does without a text box that there is no memory for */
     if (!overlay->highlight.width)
-        sheet_fill(&overlay->highlight, (uint8_t[]){56, 56, 56, 56}, 1, 1, &unheeded);
+        texture_fill(&overlay->highlight, (uint8_t[]){56, 56, 56, 56}, 1, 1, &ignored);
     for (enum overlay_part part = 0; part < OVERLAY_PARTS; part++) {
         if (overlay->current[part] || !is_visible(overlay, view, part))
             continue;
-        if (!panel_load(error))
+        if (!text_box_load(error))
             return false;
-        cairo_surface_t *panel = draw_panel(overlay, view, part);
-        sheet_fill(&overlay->sheets[part], cairo_image_surface_get_data(panel),
-                   cairo_image_surface_get_width(panel), cairo_image_surface_get_height(panel),
-                   &unheeded);
-        cairo_surface_destroy(panel);
+        cairo_surface_t *text_box = draw_text_box(overlay, view, part);
+        texture_fill(&overlay->textures[part], cairo_image_surface_get_data(text_box),
+                     cairo_image_surface_get_width(text_box),
+                     cairo_image_surface_get_height(text_box), &ignored);
+        cairo_surface_destroy(text_box);
         overlay->current[part] = true;
     }
     return true;
@@ -64,11 +64,11 @@ bool overlay_prepare(struct overlay *overlay, const struct view *view, struct er
 static struct box place_of(const struct overlay *overlay, const struct view *view,
                            enum overlay_part part)
 {
-    const struct sheet *sheet = &overlay->sheets[part];
+    const struct texture *texture = &overlay->textures[part];
     struct box window = view->window, picture = view_picture(view);
-    struct box place = box_centred(window, sheet->width, sheet->height);
+    struct box place = box_centred(window, texture->width, texture->height);
     int size = view_letter_size(view), gap = 2 * size / 3;
-    if (part == OVERLAY_GAUGE) {
+    if (part == OVERLAY_HUD) {
         place.x = place.y = gap;
     } else if (part == OVERLAY_NOTICE) {
         place.y = max_int(window.height - place.height - 7 * size / 2, 0);
@@ -84,33 +84,33 @@ static struct box place_of(const struct overlay *overlay, const struct view *vie
 }
 
 static void draw(const struct overlay *overlay, const struct view *view, enum overlay_part part,
-                 const struct sheet_program *program)
+                 const struct texture_program *program)
 {
     if (is_visible(overlay, view, part))
-        sheet_draw(&overlay->sheets[part], program, place_of(overlay, view, part), view->window,
-                   SHEET_BLENDED);
+        texture_draw(&overlay->textures[part], program, place_of(overlay, view, part), view->window,
+                     TEXTURE_BLENDED);
 }
 
 void overlay_draw_status(const struct overlay *overlay, const struct view *view, bool split,
-                         const struct sheet_program *program)
+                         const struct texture_program *program)
 {
     if (split) {
         draw(overlay, view, OVERLAY_LEFT_LABEL, program);
         draw(overlay, view, OVERLAY_RIGHT_LABEL, program);
     }
-    draw(overlay, view, OVERLAY_GAUGE, program);
+    draw(overlay, view, OVERLAY_HUD, program);
     draw(overlay, view, OVERLAY_NOTICE, program);
 }
 
 void overlay_draw_menu(const struct overlay *overlay, const struct view *view,
-                       const struct sheet_program *program)
+                       const struct texture_program *program)
 {
     draw(overlay, view, OVERLAY_MENU, program);
     int item = overlay_item_pointed_at(overlay, view);
     if (item >= 0)
-        sheet_draw(&overlay->highlight, program,
-                   menu_place_of(&overlay->menu, place_of(overlay, view, OVERLAY_MENU), item),
-                   view->window, SHEET_BLENDED | SHEET_BLOCKY);
+        texture_draw(&overlay->highlight, program,
+                     menu_place_of(&overlay->menu, place_of(overlay, view, OVERLAY_MENU), item),
+                     view->window, TEXTURE_BLENDED | TEXTURE_BLOCKY);
 }
 
 int overlay_item_pointed_at(const struct overlay *overlay, const struct view *view)

@@ -1,44 +1,44 @@
-/* All the panels over the picture: what they say, and where they lie. A panel is drawn anew only
- * when it is visible and its words or the window's size have changed. */
+/* All the text boxs over the picture: what they say, and where they lie. A text box is drawn anew
+ * only when it is visible and its words or the window's size have changed. */
 #pragma once
 
-#include "window/gauge.h"
+#include "window/hud.h"
 #include "window/menu.h"
-#include "window/sheet.h"
+#include "window/texture.h"
 #include "window/view.h"
 
 enum overlay_part {
     OVERLAY_NOTICE,
     OVERLAY_LEFT_LABEL, /* these two name the sides of a split picture */
     OVERLAY_RIGHT_LABEL,
-    OVERLAY_GAUGE, /* the first that is not a text */
+    OVERLAY_HUD, /* the first that is not a text */
     OVERLAY_MENU,
     OVERLAY_PARTS
 };
 
 /* Starts as zeros. Its objects go with the context. */
 struct overlay {
-    char texts[OVERLAY_GAUGE][PANEL_TEXT];
-    struct gauge gauge;
+    char texts[OVERLAY_HUD][TEXT_BOX_BYTES];
+    struct hud hud;
     struct menu menu;
     bool menu_open; /* at this point; as the help it lies in the middle */
     int menu_x, menu_y;
 
-    struct sheet sheets[OVERLAY_PARTS], highlight;
-    bool current[OVERLAY_PARTS]; /* cleared by whoever changes what a sheet was drawn from */
+    struct texture textures[OVERLAY_PARTS], highlight;
+    bool current[OVERLAY_PARTS]; /* cleared by whoever changes what a texture was drawn from */
 };
 
 /* False if it says that already. */
 bool overlay_set_text(struct overlay *overlay, enum overlay_part part, const char *text);
 
-/* Brings the visible panels up to date, which is the slow part. */
+/* Brings the visible text boxs up to date, which is the slow part. */
 bool overlay_prepare(struct overlay *overlay, const struct view *view, struct error *error);
 
 /* The magnifier goes between these two. */
 void overlay_draw_status(const struct overlay *overlay, const struct view *view, bool split,
-                         const struct sheet_program *program);
+                         const struct texture_program *program);
 void overlay_draw_menu(const struct overlay *overlay, const struct view *view,
-                       const struct sheet_program *program);
+                       const struct texture_program *program);
 
 /* The index of the menu's item under the pointer, or -1. */
 int overlay_item_pointed_at(const struct overlay *overlay, const struct view *view);

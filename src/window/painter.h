@@ -3,19 +3,19 @@
 
 #include "base/frame.h"
 #include "base/side.h"
+#include "window/keypoint_marks.h"
 #include "window/mapped.h"
-#include "window/rings.h"
-#include "window/sheet.h"
+#include "window/texture.h"
 #include "window/view.h"
 
 /* Starts as zeros. Its objects go with the context. */
 struct painter {
-    struct sheet_program program;
+    struct texture_program program;
     struct mapped mapped;
-    struct sheet sides[SIDES], white, black;
+    struct texture sides[SIDES], white, black;
     /* OpenGL reads mapped frames later, so they are held until the next ones come. */
     struct frame *held[SIDES];
-    struct rings rings;
+    struct keypoint_marks marks;
 };
 
 bool painter_open(struct painter *painter, struct error *error);

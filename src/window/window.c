@@ -18,7 +18,7 @@ static void prepare_overlay(struct window *window)
 static void draw(struct window *window)
 {
     const struct view *view = &window->view;
-    const struct sheet_program *program = &window->painter.program;
+    const struct texture_program *program = &window->painter.program;
     painter_draw_picture(&window->painter, view);
     overlay_draw_status(&window->overlay, view, painter_is_split(&window->painter, view), program);
     painter_draw_lens(&window->painter, view);
@@ -76,9 +76,9 @@ void window_choose_size(struct window *window, int width, int height)
     window->view.pointer_y = window->view.window.height / 2;
 }
 
-int window_rest(struct window *window, double *deadline)
+int window_prepare_sleep(struct window *window, double *deadline)
 {
-    /* Panels are drawn between frames, where none waits for them. */
+    /* Text boxes are drawn between frames, where none waits for them. */
     prepare_overlay(window);
     *deadline = fmin(*deadline, display_has_events() ? 0 : window->redraw_due);
     return display_descriptor();
@@ -129,10 +129,10 @@ void window_set_text(struct window *window, enum overlay_part part, const char *
         redraw_soon(window);
 }
 
-void window_set_gauge(struct window *window, const struct gauge *gauge)
+void window_set_hud(struct window *window, const struct hud *hud)
 {
-    window->overlay.gauge = *gauge;
-    window->overlay.current[OVERLAY_GAUGE] = false;
+    window->overlay.hud = *hud;
+    window->overlay.current[OVERLAY_HUD] = false;
     redraw_soon(window);
 }
 
@@ -140,7 +140,7 @@ bool window_set_keypoints(struct window *window, const struct keypoint *points, 
                           int width, int height, struct error *error)
 {
     redraw_soon(window);
-    return rings_set(&window->painter.rings, points, count, width, height, error);
+    return keypoint_marks_set(&window->painter.marks, points, count, width, height, error);
 }
 
 const struct view *window_view(const struct window *window)

@@ -34,7 +34,7 @@ void window_close(struct window **window);
 bool window_handle_events(struct window *window, struct error *error);
 /* Call it last before sleeping. Brings `deadline` forward to when events have to be handled at the
  * latest, and returns a descriptor that is readable when there are some. */
-int window_rest(struct window *window, double *deadline);
+int window_prepare_sleep(struct window *window, double *deadline);
 
 /* False while the last drawing is unfinished: another frame would queue up behind it, and grow
  * old there. Nothing signals the end, so ask again soon. */
@@ -50,7 +50,7 @@ void window_release_frames(struct window *window);
 
 /* These show with the next frame, or soon if none comes. An empty text shows nothing. */
 void window_set_text(struct window *window, enum overlay_part part, const char *text);
-void window_set_gauge(struct window *window, const struct gauge *gauge);
+void window_set_hud(struct window *window, const struct hud *hud);
 /* For frames of that size. There may be none. */
 bool window_set_keypoints(struct window *window, const struct keypoint *points, int count,
                           int width, int height, struct error *error);

@@ -6,10 +6,10 @@
 #include <gst/video/video.h>
 
 /* A source that can make any takes the first. So only a picture with alpha gets the last. */
-static const struct twin {
+static const struct format_pair {
     enum pixel_format ours;
     GstVideoFormat theirs;
-} twins[] = {
+} format_pairs[] = {
     {PIXEL_BGR, GST_VIDEO_FORMAT_BGR},    {PIXEL_RGB, GST_VIDEO_FORMAT_RGB},
     {PIXEL_I444, GST_VIDEO_FORMAT_Y444},  {PIXEL_I422, GST_VIDEO_FORMAT_Y42B},
     {PIXEL_YUYV, GST_VIDEO_FORMAT_YUY2},  {PIXEL_UYVY, GST_VIDEO_FORMAT_UYVY},
@@ -20,9 +20,9 @@ static const struct twin {
 
 GstCaps *samples_wanted_caps(void)
 {
-    GstVideoFormat formats[COUNT_OF(twins)];
-    for (int i = 0; i < COUNT_OF(twins); i++)
-        formats[i] = twins[i].theirs;
+    GstVideoFormat formats[COUNT_OF(format_pairs)];
+    for (int i = 0; i < COUNT_OF(format_pairs); i++)
+        formats[i] = format_pairs[i].theirs;
     return gst_video_make_raw_caps(formats, COUNT_OF(formats));
 }
 
@@ -45,12 +45,12 @@ static bool read_caps(GstSample *sample, GstVideoInfo *info, struct frame_shape 
 {
     GstCaps *caps = gst_sample_get_caps(sample);
     bool video = caps && gst_video_info_from_caps(info, caps);
-    for (int i = 0; video && i < COUNT_OF(twins); i++) {
-        if (twins[i].theirs != GST_VIDEO_INFO_FORMAT(info))
+    for (int i = 0; video && i < COUNT_OF(format_pairs); i++) {
+        if (format_pairs[i].theirs != GST_VIDEO_INFO_FORMAT(info))
             continue;
         GstVideoColorRange range = info->colorimetry.range;
         *shape = (struct frame_shape){
-            .format = twins[i].ours,
+            .format = format_pairs[i].ours,
             .width = info->width,
             .height = info->height,
             .matrix = matrix_of(info->colorimetry.matrix),
@@ -58,7 +58,7 @@ static bool read_caps(GstSample *sample, GstVideoInfo *info, struct frame_shape 
                      : range == GST_VIDEO_COLOR_RANGE_16_235 ? RANGE_LIMITED
                                                              : RANGE_UNTAGGED,
             .pixel_aspect = info->par_n == info->par_d ? 0 : (double)info->par_n / info->par_d,
-            .transparent = twins[i].ours == PIXEL_BGRA};
+            .transparent = format_pairs[i].ours == PIXEL_BGRA};
         return true;
     }
     return error_fail(error, "the GStreamer pipeline gives no raw video; add decodebin to it");

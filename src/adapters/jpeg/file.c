@@ -63,13 +63,13 @@ static bool read_metadata(struct jpeg_decompress_struct *jpeg, struct picture *p
 }
 
 /* JPEG files hold their inks inverted. */
-static void convert_inks(struct picture *picture)
+static void convert_cmyk(struct picture *picture)
 {
     for (size_t i = 0; i < picture->pixels.bytes; i++)
         picture->pixels.data[i] ^= 255;
-    struct inks inks = inks_open(picture);
-    inks_to_bgra(inks, picture->pixels.data, picture->pixels.bytes / 4);
-    inks_close(inks);
+    struct cmyk cmyk = cmyk_open(picture);
+    cmyk_to_bgra(cmyk, picture->pixels.data, picture->pixels.bytes / 4);
+    cmyk_close(cmyk);
 }
 
 static bool explain_failure(const struct guard *guard, struct error *error)
@@ -106,7 +106,7 @@ static bool read_file(struct jpeg_decompress_struct *jpeg, struct guard *guard,
         return picture_fail_damaged("cut short", error);
     jpeg_file_read_rows(jpeg, picture->pixels.data);
     if (jpeg->out_color_space == JCS_CMYK)
-        convert_inks(picture);
+        convert_cmyk(picture);
     return true;
 }
 

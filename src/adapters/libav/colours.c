@@ -188,11 +188,11 @@ static void convert_frame(const AVFrame *decoded, const struct tone_map *map, AV
     int height = decoded->height;
     int count = clamp_int(height / BAND_ROWS, 1, min_int(system_count_processors(), MOST_BANDS));
     for (int i = 0; i < count; i++) {
-        struct error unheeded;
+        struct error ignored;
         bands[i] = (struct band){decoded, map, converted, .top = height * i / count,
                                  .bottom = height * (i + 1) / count};
         if (i == count - 1 ||
-            !thread_start(&bands[i].thread, "colours", convert_band, &bands[i], &unheeded))
+            !thread_start(&bands[i].thread, "colours", convert_band, &bands[i], &ignored))
             convert_band(&bands[i]);
     }
     for (int i = 0; i < count; i++)

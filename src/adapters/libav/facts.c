@@ -1,6 +1,6 @@
 #include "adapters/libav/facts.h"
 
-#include "adapters/libav/labels.h"
+#include "adapters/libav/metadata.h"
 #include "adapters/libav/pixels.h"
 #include "adapters/libav/versions.h"
 
@@ -97,7 +97,7 @@ struct video_facts facts_of(const struct input *input, AVStream *stream, const A
         .remote = input->remote,
         .still = input->still,
         .has_extras = format->nb_streams > 1 || format->ctx_flags & AVFMTCTX_NOHEADER ||
-                      labels_exist(format, stream),
+                      metadata_exist(format, stream),
         .origin = {.frames = lround(seconds * rate),
                    .tick = {stream->time_base.num, stream->time_base.den},
                    .varying = av_cmp_q(stream->avg_frame_rate, stream->r_frame_rate) != 0,
@@ -105,7 +105,7 @@ struct video_facts facts_of(const struct input *input, AVStream *stream, const A
                    .colour_at_left = first->chroma_location == AVCHROMA_LOC_LEFT,
                    .fields = fields_of(stream, first)},
     };
-    labels_read_date(format, stream, facts.origin.date, sizeof facts.origin.date);
+    metadata_read_date(format, stream, facts.origin.date, sizeof facts.origin.date);
     for (unsigned i = 0; i < format->nb_streams; i++) {
         enum AVMediaType type = format->streams[i]->codecpar->codec_type;
         facts.has_sound |= type == AVMEDIA_TYPE_AUDIO;

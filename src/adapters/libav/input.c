@@ -110,7 +110,7 @@ bool input_is_unread_sound(const AVStream *stream)
     return stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO && stream->codecpar->sample_rate == 0;
 }
 
-/* All who read a broadcast must see the same packets, or they would place its joints apart. */
+/* All who read a broadcast must see the same packets, or they would place its splices apart. */
 void input_ignore(const struct input *input, AVStream *stream)
 {
     if (!input_is_broadcast(input))
@@ -122,8 +122,8 @@ static int read_multipart(struct input *input, AVPacket *packet)
     struct jpeg_splitter *splitter = &input->splitter;
     size_t bytes;
     while (!(bytes = jpeg_splitter_scan(splitter))) {
-        struct error unheeded;
-        uint8_t *room = jpeg_splitter_make_room(splitter, "", &unheeded);
+        struct error ignored;
+        uint8_t *room = jpeg_splitter_make_room(splitter, "", &ignored);
         if (!room || clock_now() > input->network.deadline)
             return AVERROR_INVALIDDATA;
         int got = avio_read_partial(input->format->pb, room, JPEG_SPLITTER_CHUNK);
@@ -151,7 +151,7 @@ int input_read(struct input *input, AVPacket *packet)
            clock_now() < input->network.deadline)
         continue;
     if (code >= 0 && input_is_broadcast(input) &&
-        !joints_close_up(&input->joints, format->streams[packet->stream_index], packet))
+        !splices_close_up(&input->splices, format->streams[packet->stream_index], packet))
         code = AVERROR(ENOMEM);
     bool ended_inside = input->y4m && code < 0 && avio_tell(format->pb) > before;
     /* Where recordings are joined, a transport stream calls a whole packet corrupt. */
@@ -171,7 +171,7 @@ void input_close(struct input *input)
     avformat_close_input(&input->format);
     network_close(&input->network);
     jpeg_splitter_free(&input->splitter);
-    joints_free(&input->joints);
+    splices_free(&input->splices);
 }
 
 struct codec_name input_codec_name(const AVStream *stream)
@@ -222,23 +222,23 @@ int input_open_decoder(struct input *input, const AVStream *stream, AVCodecConte
 
 /* Damage is a demuxer's error after the header, a missing part of a playlist, or a picture that a
  * decoder has patched. Other errors of decoders, and those about a header, often do no harm. */
-void input_hear(void *speaker, int level, const char *format, va_list arguments)
+void input_on_log(void *sender, int level, const char *format, va_list arguments)
 {
-    if (!speaker)
+    if (!sender)
         return;
-    const AVClass *class = *(const AVClass **)speaker;
+    const AVClass *class = *(const AVClass **)sender;
     if (level <= AV_LOG_ERROR && strcmp(class->class_name, "URLContext") == 0) {
         char message[256];
         vsnprintf(message, sizeof message, format, arguments);
-        network_hear(message);
+        network_note_message(message);
     }
     struct input *input = NULL;
     bool lost = av_strstart(format, "concealing", NULL) ||
                 av_strstart(format, "Failed to open segment", NULL);
     if (class == avformat_get_class() && (lost || level <= AV_LOG_ERROR))
-        input = ((AVFormatContext *)speaker)->opaque;
+        input = ((AVFormatContext *)sender)->opaque;
     else if (class == avcodec_get_class() && lost)
-        input = ((AVCodecContext *)speaker)->opaque;
+        input = ((AVCodecContext *)sender)->opaque;
     if (input && (lost || input->started))
         input->damaged = true;
 }

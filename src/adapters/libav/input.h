@@ -18,7 +18,7 @@ struct input {
     atomic_bool damaged; /* A demuxer or a decoder has met damage, and gone on. */
     struct network network;
     struct jpeg_splitter splitter; /* for a multipart stream */
-    struct joints joints;          /* for a broadcast */
+    struct splices splices;        /* for a broadcast */
 };
 
 /* Reads only the header. `params` must outlast the input. */
@@ -49,4 +49,4 @@ struct codec_name {
 struct codec_name input_codec_name(const AVStream *stream);
 
 /* For av_log_set_callback(). Some damage is reported in no other way. */
-void input_hear(void *speaker, int level, const char *format, va_list arguments);
+void input_on_log(void *sender, int level, const char *format, va_list arguments);

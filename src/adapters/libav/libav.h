@@ -68,7 +68,7 @@ struct libav_module {
 
     /* For an output without time stamps. The lowest usual rate at which every frame can be shown
      * close to its time, starting with the video's own; 0 if that is unknown. */
-    double (*survey_even_rate)(const struct video_file *file);
+    double (*prescan_even_rate)(const struct video_file *file);
 
     /* Whether an output of this name keeps transparency. */
     bool (*writer_holds_alpha)(const char *name);

@@ -1,13 +1,13 @@
 #include "adapters/libav/h264.h"
 #include "adapters/libav/input.h"
+#include "adapters/libav/prescan.h"
 #include "adapters/libav/reader.h"
-#include "adapters/libav/survey.h"
 #include "adapters/libav/writer.h"
 
 /* libav's own messages are never shown: they repeat themselves, and quote URLs with passwords. */
 __attribute__((constructor)) static void silence(void)
 {
-    av_log_set_callback(input_hear);
+    av_log_set_callback(input_on_log);
 }
 
 const struct libav_module camfilter_libav = {
@@ -16,7 +16,7 @@ const struct libav_module camfilter_libav = {
     .reader_repeat = reader_repeat,
     .reader_verify = reader_verify,
     .reader_close = reader_close,
-    .survey_even_rate = survey_even_rate,
+    .prescan_even_rate = prescan_even_rate,
     .writer_holds_alpha = writer_holds_alpha,
     .writer_open = writer_open,
     .writer_write = writer_write,

@@ -23,7 +23,7 @@ static int must_stop(void *context)
     return network->redirected || clock_now() > network->deadline;
 }
 
-void network_hear(const char *message)
+void network_note_message(const char *message)
 {
     if (!connecting)
         return;

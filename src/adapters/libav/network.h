@@ -31,7 +31,7 @@ int network_open(struct network *network, const struct video_reader_params *para
 void network_close(struct network *network);
 
 /* Takes libav's error messages, which alone tell that a certificate was the cause of a failure. */
-void network_hear(const char *message);
+void network_note_message(const char *message);
 
 /* Words a code from network_open() or from a read. Always false. */
 bool network_explain(const char *name, int code, struct error *error);

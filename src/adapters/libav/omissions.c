@@ -4,7 +4,8 @@
 #include "adapters/libav/input.h"
 
 /* Whether a track that is left out is worth a notice. Thumbnails are dropped on purpose, MP4's
- * chapters and time code come along as labels, and menus and programme guides are not the video's.
+ * chapters and time code come along as metadata, and menus and programme guides are not the
+ * video's.
  */
 static bool is_missed(const AVStream *stream)
 {

@@ -6,10 +6,10 @@
 #include <libavutil/pixdesc.h>
 #include <libswscale/swscale.h>
 
-static const struct twin {
+static const struct format_pair {
     enum pixel_format ours;
     enum AVPixelFormat theirs;
-} twins[] = {
+} format_pairs[] = {
     {PIXEL_BGRA, AV_PIX_FMT_BGRA},    {PIXEL_BGR, AV_PIX_FMT_BGR24},
     {PIXEL_RGB, AV_PIX_FMT_RGB24},    {PIXEL_GRAY, AV_PIX_FMT_GRAY8},
     {PIXEL_YUYV, AV_PIX_FMT_YUYV422}, {PIXEL_UYVY, AV_PIX_FMT_UYVY422},
@@ -17,11 +17,11 @@ static const struct twin {
     {PIXEL_I422, AV_PIX_FMT_YUV422P}, {PIXEL_I444, AV_PIX_FMT_YUV444P},
 };
 
-static enum AVPixelFormat twin_of(enum pixel_format format)
+static enum AVPixelFormat libav_format_of(enum pixel_format format)
 {
-    for (int i = 0; i < COUNT_OF(twins); i++)
-        if (twins[i].ours == format)
-            return twins[i].theirs;
+    for (int i = 0; i < COUNT_OF(format_pairs); i++)
+        if (format_pairs[i].ours == format)
+            return format_pairs[i].theirs;
     return AV_PIX_FMT_NONE;
 }
 
@@ -78,9 +78,9 @@ enum colour_range pixels_range_of(const AVFrame *decoded)
 static enum pixel_format format_for(const AVFrame *decoded, struct orientation orientation)
 {
     bool upright = orientation_is_upright(orientation);
-    for (int i = 0; upright && i < COUNT_OF(twins); i++)
-        if (twins[i].theirs == decoded->format)
-            return twins[i].ours;
+    for (int i = 0; upright && i < COUNT_OF(format_pairs); i++)
+        if (format_pairs[i].theirs == decoded->format)
+            return format_pairs[i].ours;
     const AVPixFmtDescriptor *kind = av_pix_fmt_desc_get(decoded->format);
     if (kind->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL | AV_PIX_FMT_FLAG_ALPHA) ||
         strncmp(kind->name, "xyz", 3) == 0)
@@ -113,7 +113,7 @@ static AVFrame view_of(const struct frame *frame)
     struct frame_shape shape = frame_shape_tagged(frame->shape);
     struct frame_layout layout = frame_shape_layout(shape);
     AVFrame view = {
-        .format = twin_of(shape.format),
+        .format = libav_format_of(shape.format),
         .width = shape.width,
         .height = shape.height,
         .colorspace = spaces[shape.matrix],
@@ -183,7 +183,7 @@ bool pixels_reserve(AVFrame **frame, enum AVPixelFormat format, int width, int h
 bool pixels_import(struct pixels *pixels, const AVFrame *decoded, struct orientation orientation,
                    struct frame *frame, struct error *error)
 {
-    enum AVPixelFormat format = twin_of(frame->shape.format);
+    enum AVPixelFormat format = libav_format_of(frame->shape.format);
     const AVFrame *stored = decoded;
     if (plain_format(decoded->format) != format) {
         if (!pixels_reserve(&pixels->spare, format, decoded->width, decoded->height, error) ||

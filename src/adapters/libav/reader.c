@@ -56,7 +56,7 @@ static bool changes_size(struct video_reader *reader, const AVPacket *packet)
 }
 
 /* Gives the decoder a packet, or has it give up all its frames. */
-static void feed(struct video_reader *reader)
+static void send_packet(struct video_reader *reader)
 {
     AVPacket *packet = reader->packet;
     int code = 0;
@@ -84,7 +84,7 @@ static bool decode(struct video_reader *reader)
         if (code == AVERROR_EOF)
             avcodec_flush_buffers(reader->decoder);
         else if (code == AVERROR(EAGAIN))
-            feed(reader);
+            send_packet(reader);
         else
             note_decoder_error(reader, code);
     }

@@ -2,57 +2,57 @@
 
 #include <math.h>
 
-/* A jump in time beyond these many seconds is a joint, and not a pause or one bad stamp. */
+/* A jump in time beyond these many seconds is a splice, and not a pause or one bad stamp. */
 static const double longest_pause = 10, longest_setback = 1;
 /* A packet that starts this near to the end of the one before simply follows it. */
 static const double slack = 0.005;
 
-static struct joined_stream *stream_at(struct joints *joints, int index)
+static struct spliced_stream *stream_at(struct splices *splices, int index)
 {
-    if (index >= joints->count) {
-        struct joined_stream *streams =
-            realloc(joints->streams, (size_t)(index + 1) * sizeof *streams);
+    if (index >= splices->count) {
+        struct spliced_stream *streams =
+            realloc(splices->streams, (size_t)(index + 1) * sizeof *streams);
         if (!streams)
             return NULL;
-        joints->streams = streams;
-        while (joints->count <= index)
-            streams[joints->count++] = (struct joined_stream){0};
+        splices->streams = streams;
+        while (splices->count <= index)
+            streams[splices->count++] = (struct spliced_stream){0};
     }
-    return &joints->streams[index];
+    return &splices->streams[index];
 }
 
 /* How far a packet would lie from the rest with this shift; infinite if it cannot lie there. */
-static double misfit(const struct joints *joints, const struct joined_stream *own, double decoded,
-                     double shift)
+static double misfit(const struct splices *splices, const struct spliced_stream *own,
+                     double decoded, double shift)
 {
     double time = decoded + shift;
-    /* Streams neither end nor start together, so one may overlap itself a little at a joint. */
+    /* Streams neither end nor start together, so one may overlap itself a little at a splice. */
     if (own->started && time < own->last - (shift == own->shift ? 0 : longest_setback))
         return INFINITY;
     if (own->started && shift == own->shift && time < own->next + slack)
         return 0;
-    return fabs(time - joints->end) > longest_pause ? INFINITY : fabs(time - joints->end);
+    return fabs(time - splices->end) > longest_pause ? INFINITY : fabs(time - splices->end);
 }
 
-/* Streams reach a joint one after another. The first sets the shift, and the others take it over,
+/* Streams reach a splice one after another. The first sets the shift, and the others take it over,
  * which keeps them in step. */
-static void follow(struct joints *joints, struct joined_stream *own, double decoded, double shown,
-                   double duration)
+static void follow(struct splices *splices, struct spliced_stream *own, double decoded,
+                   double shown, double duration)
 {
-    if (!joints->started)
-        *joints = (struct joints){true, 0, shown, joints->streams, joints->count};
-    double as_before = own->started ? misfit(joints, own, decoded, own->shift) : INFINITY;
-    double as_others = misfit(joints, own, decoded, joints->shift);
+    if (!splices->started)
+        *splices = (struct splices){true, 0, shown, splices->streams, splices->count};
+    double as_before = own->started ? misfit(splices, own, decoded, own->shift) : INFINITY;
+    double as_others = misfit(splices, own, decoded, splices->shift);
     if (isinf(as_before) && isinf(as_others))
-        joints->shift = joints->end - shown;
-    double shift = as_before < as_others ? own->shift : joints->shift;
-    *own = (struct joined_stream){true, shift, decoded + shift, decoded + shift + duration};
-    joints->end = fmax(joints->end, shown + shift + duration);
+        splices->shift = splices->end - shown;
+    double shift = as_before < as_others ? own->shift : splices->shift;
+    *own = (struct spliced_stream){true, shift, decoded + shift, decoded + shift + duration};
+    splices->end = fmax(splices->end, shown + shift + duration);
 }
 
-bool joints_close_up(struct joints *joints, const AVStream *stream, AVPacket *packet)
+bool splices_close_up(struct splices *splices, const AVStream *stream, AVPacket *packet)
 {
-    struct joined_stream *own = stream_at(joints, stream->index);
+    struct spliced_stream *own = stream_at(splices, stream->index);
     if (!own)
         return false;
     int64_t decoded = packet->dts != AV_NOPTS_VALUE ? packet->dts : packet->pts;
@@ -62,9 +62,9 @@ bool joints_close_up(struct joints *joints, const AVStream *stream, AVPacket *pa
     double tick = av_q2d(stream->time_base);
     enum AVMediaType type = stream->codecpar->codec_type;
     if (type == AVMEDIA_TYPE_VIDEO || type == AVMEDIA_TYPE_AUDIO)
-        follow(joints, own, (double)decoded * tick, (double)shown * tick,
+        follow(splices, own, (double)decoded * tick, (double)shown * tick,
                (double)packet->duration * tick);
-    int64_t shift = llround((own->started ? own->shift : joints->shift) / tick);
+    int64_t shift = llround((own->started ? own->shift : splices->shift) / tick);
     if (packet->dts != AV_NOPTS_VALUE)
         packet->dts = av_sat_add64(packet->dts, shift);
     if (packet->pts != AV_NOPTS_VALUE)
@@ -72,10 +72,10 @@ bool joints_close_up(struct joints *joints, const AVStream *stream, AVPacket *pa
     return true;
 }
 
-void joints_free(struct joints *joints)
+void splices_free(struct splices *splices)
 {
-    free(joints->streams);
-    *joints = (struct joints){0};
+    free(splices->streams);
+    *splices = (struct splices){0};
 }
 
 double timeline_zero(const AVFormatContext *format)

@@ -4,22 +4,23 @@
 #include <libavformat/avformat.h>
 #include <stdbool.h>
 
-/* The joints of a broadcast, where its clock starts again. A stream that pauses while the others go
- * on has a gap and no joint, so all streams share this. Times are in seconds. Starts as zeros. */
-struct joints {
+/* The splices of a broadcast, where its clock starts again. A stream that pauses while the others
+ * go on has a gap and no splice, so all streams share this. Times are in seconds. Starts as zeros.
+ */
+struct splices {
     bool started;
-    double shift; /* what is added to the stamps after the newest joint */
+    double shift; /* what is added to the stamps after the newest splice */
     double end;   /* of all sound and pictures so far */
-    struct joined_stream {
+    struct spliced_stream {
         bool started;
         double shift, last, next; /* The last two are decoding times. */
     } * streams;
     int count;
 };
 
-/* Moves the packet's stamps so that no joint is left. False for lack of memory. */
-bool joints_close_up(struct joints *joints, const AVStream *stream, AVPacket *packet);
-void joints_free(struct joints *joints);
+/* Moves the packet's stamps so that no splice is left. False for lack of memory. */
+bool splices_close_up(struct splices *splices, const AVStream *stream, AVPacket *packet);
+void splices_free(struct splices *splices);
 
 /* The stamp at which the input starts, in seconds. */
 double timeline_zero(const AVFormatContext *format);

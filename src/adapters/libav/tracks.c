@@ -1,8 +1,8 @@
 #include "adapters/libav/tracks.h"
 
-#include "adapters/libav/labels.h"
+#include "adapters/libav/metadata.h"
 #include "adapters/libav/omissions.h"
-#include "adapters/libav/survey.h"
+#include "adapters/libav/prescan.h"
 
 #include <libavutil/avstring.h>
 #include <math.h>
@@ -51,21 +51,21 @@ static int add(struct tracks *tracks, AVStream *from, bool has_gaps)
     if (code < 0 || !track->to)
         return code;
     track->to->disposition = from->disposition;
-    return labels_copy(&track->to->metadata, from->metadata);
+    return metadata_copy(&track->to->metadata, from->metadata);
 }
 
 /* A projection describes the whole picture, so it is wrong for a part of it. */
-static int label_picture(struct tracks *tracks, const AVStream *from)
+static int copy_picture_metadata(struct tracks *tracks, const AVStream *from)
 {
     const struct video_writer_params *params = tracks->params;
     AVStream *to = tracks->output->streams[0];
-    int code = labels_copy(&to->metadata, from->metadata);
-    if (code < 0 || !labels_have_projection(from))
+    int code = metadata_copy(&to->metadata, from->metadata);
+    if (code < 0 || !metadata_have_projection(from))
         return code;
     double stretch = (double)to->codecpar->width * from->codecpar->height /
                      ((double)to->codecpar->height * from->codecpar->width);
     if (fabs(stretch - 1) < 0.01 && !tracks->container->fixed_rate)
-        return labels_copy_projection(to, from);
+        return metadata_copy_projection(to, from);
     log_write(params->log, LOG_NOTICE,
               "'%s' is not marked as 360-degree or 3D video; that takes the input's shape, and "
               "another format than .avi",
@@ -76,7 +76,7 @@ static int label_picture(struct tracks *tracks, const AVStream *from)
 static int add_chapters(struct tracks *tracks, double end)
 {
     if (!tracks->container->fixed_rate)
-        return labels_copy_chapters(tracks->output, tracks->input.format, end);
+        return metadata_copy_chapters(tracks->output, tracks->input.format, end);
     if (tracks->input.format->nb_chapters > 0)
         log_write(tracks->params->log, LOG_NOTICE,
                   "'%s' cannot hold the chapters, which are left out; write .mkv or .mp4",
@@ -90,12 +90,13 @@ static int add_all(struct tracks *tracks, bool *gaps, int count)
     const struct video_file *file = tracks->params->origin->video;
     /* A limited run may want a few seconds of a huge file, so that is not read through. */
     if (tracks->container->gapless && file->facts.has_sound && !tracks->params->limited)
-        survey_sound_gaps(file, gaps, count);
+        prescan_sound_gaps(file, gaps, count);
     const AVStream *video = input_find_video(&tracks->input);
-    int code = labels_copy(&tracks->output->metadata, format->metadata);
+    int code = metadata_copy(&tracks->output->metadata, format->metadata);
     while (code >= 0 && tracks->count < count) {
         AVStream *from = format->streams[tracks->count++];
-        code = from == video ? label_picture(tracks, from) : add(tracks, from, gaps[from->index]);
+        code = from == video ? copy_picture_metadata(tracks, from)
+                             : add(tracks, from, gaps[from->index]);
         if (!tracks->tracks[from->index].to)
             input_ignore(&tracks->input, from);
     }
@@ -175,7 +176,7 @@ static bool place(struct tracks *tracks, struct track *track, AVPacket *packet)
     struct timeline before = track->timeline;
     tracks->due = timeline_place(&track->timeline, format, from, packet->pts, duration);
     packet->pts = llround(tracks->due / tick);
-    /* At a joint, the new recording's sound may start before the old one's ends. */
+    /* At a splice, the new recording's sound may start before the old one's ends. */
     if (sound && before.started && input_is_broadcast(&tracks->input) &&
         tracks->due + duration / 2 < before.next) {
         track->timeline = before;

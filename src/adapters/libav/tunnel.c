@@ -38,13 +38,13 @@ static int connect_to(struct tunnel *tunnel, const char *host, int port, int sec
     struct addrinfo *addresses;
     if (getaddrinfo(host, service, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &addresses) != 0)
         return AVERROR(EHOSTUNREACH);
-    struct timeval patience = {.tv_sec = seconds};
+    struct timeval timeout = {.tv_sec = seconds};
     int code = AVERROR(EHOSTUNREACH);
     for (const struct addrinfo *next = addresses; next && code < 0; next = next->ai_next) {
         if (tunnel->server >= 0)
             close(tunnel->server);
         tunnel->server = socket(next->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
-        setsockopt(tunnel->server, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
+        setsockopt(tunnel->server, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout);
         code = connect(tunnel->server, next->ai_addr, next->ai_addrlen) == 0 ? 0 : AVERROR(errno);
     }
     freeaddrinfo(addresses);

@@ -1,6 +1,6 @@
 #include "adapters/libav/writer.h"
 
-#include "adapters/libav/labels.h"
+#include "adapters/libav/metadata.h"
 #include "adapters/libav/pixels.h"
 #include "adapters/libav/tracks.h"
 #include "adapters/libav/video_encoder.h"
@@ -49,7 +49,7 @@ static int write_header(struct video_writer *writer)
 {
     AVDictionary *options = NULL;
     /* Otherwise an MP4 plays only once its index has been written, by going back to its start. */
-    if (writer->params.recording || writer->params.origin->fleeting ||
+    if (writer->params.recording || writer->params.origin->read_once ||
         !writer->output->pb->seekable) {
         av_dict_parse_string(&options, writer->container->growing, "=", ":", 0);
         writer->output->flush_packets = 1;
@@ -66,7 +66,7 @@ static int write_date(struct video_writer *writer)
     const char *date = writer->params.origin->date;
     return !*date && writer->params.recording
                ? av_dict_set(&writer->output->metadata, "creation_time", "now", 0)
-               : labels_write_date(writer->output, date);
+               : metadata_write_date(writer->output, date);
 }
 
 static int start(struct video_writer *writer, struct frame_shape shape)

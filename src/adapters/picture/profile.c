@@ -68,15 +68,15 @@ bool profile_follow_codes(struct picture *picture, int primaries, int transfer, 
            profile_make(picture, profile_primaries(primaries), transfer == LINEAR ? 1 : 0, error);
 }
 
-struct inks inks_open(struct picture *picture)
+struct cmyk cmyk_open(struct picture *picture)
 {
-    struct inks inks = {0};
+    struct cmyk cmyk = {0};
     struct buffer *profile = &picture->profile;
     cmsHPROFILE press =
         profile->bytes ? cmsOpenProfileFromMem(profile->data, (unsigned)profile->bytes) : NULL;
     cmsHPROFILE screen = press ? cmsCreate_sRGBProfile() : NULL;
     if (screen) {
-        inks.transform =
+        cmyk.transform =
             cmsCreateTransform(press, TYPE_CMYK_8, screen, TYPE_BGRA_8,
                                INTENT_RELATIVE_COLORIMETRIC, cmsFLAGS_BLACKPOINTCOMPENSATION);
         cmsCloseProfile(screen);
@@ -84,23 +84,23 @@ struct inks inks_open(struct picture *picture)
     if (press)
         cmsCloseProfile(press);
     profile->bytes = 0;
-    return inks;
+    return cmyk;
 }
 
-void inks_to_bgra(struct inks inks, uint8_t *pixels, size_t count)
+void cmyk_to_bgra(struct cmyk cmyk, uint8_t *pixels, size_t count)
 {
-    if (inks.transform)
-        cmsDoTransform(inks.transform, pixels, pixels, (cmsUInt32Number)count);
+    if (cmyk.transform)
+        cmsDoTransform(cmyk.transform, pixels, pixels, (cmsUInt32Number)count);
     for (uint8_t *pixel = pixels; pixel < pixels + 4 * count; pixel += 4) {
         const int left[] = {255 - pixel[2], 255 - pixel[1], 255 - pixel[0]}, white = 255 - pixel[3];
-        for (int i = 0; !inks.transform && i < 3; i++)
+        for (int i = 0; !cmyk.transform && i < 3; i++)
             pixel[i] = (uint8_t)(left[i] * white / 255);
         pixel[3] = 255;
     }
 }
 
-void inks_close(struct inks inks)
+void cmyk_close(struct cmyk cmyk)
 {
-    if (inks.transform)
-        cmsDeleteTransform(inks.transform);
+    if (cmyk.transform)
+        cmsDeleteTransform(cmyk.transform);
 }

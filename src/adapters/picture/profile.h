@@ -24,11 +24,11 @@ bool profile_follow_codes(struct picture *picture, int primaries, int transfer,
 
 /* Turns CMYK into colours: through the picture's profile, which it then removes, since no output
  * holds inks; or without a profile, by subtracting the inks from white. */
-struct inks {
+struct cmyk {
     void *transform;
 };
 
-struct inks inks_open(struct picture *picture);
+struct cmyk cmyk_open(struct picture *picture);
 /* Works in place, on 4 bytes a pixel, and gives opaque BGRA. */
-void inks_to_bgra(struct inks inks, uint8_t *pixels, size_t count);
-void inks_close(struct inks inks);
+void cmyk_to_bgra(struct cmyk cmyk, uint8_t *pixels, size_t count);
+void cmyk_close(struct cmyk cmyk);

@@ -6,10 +6,10 @@
 #include <stdlib.h>
 
 /* All four orders of 32 bits become BGRA as they are copied. */
-static const struct twin {
+static const struct format_pair {
     enum pixel_format ours;
     uint32_t theirs;
-} twins[] = {
+} format_pairs[] = {
     {PIXEL_YUYV, SPA_VIDEO_FORMAT_YUY2},  {PIXEL_UYVY, SPA_VIDEO_FORMAT_UYVY},
     {PIXEL_NV12, SPA_VIDEO_FORMAT_NV12},  {PIXEL_NV21, SPA_VIDEO_FORMAT_NV21},
     {PIXEL_I420, SPA_VIDEO_FORMAT_I420},  {PIXEL_YV12, SPA_VIDEO_FORMAT_YV12},
@@ -29,17 +29,17 @@ static const uint32_t ranges[] = {
 
 uint32_t formats_code_of(enum pixel_format format)
 {
-    for (int i = 0; i < COUNT_OF(twins); i++)
-        if (twins[i].ours == format)
-            return twins[i].theirs;
+    for (int i = 0; i < COUNT_OF(format_pairs); i++)
+        if (format_pairs[i].ours == format)
+            return format_pairs[i].theirs;
     return SPA_VIDEO_FORMAT_UNKNOWN;
 }
 
 static enum pixel_format format_of(uint32_t code)
 {
-    for (int i = 0; i < COUNT_OF(twins); i++)
-        if (twins[i].theirs == code)
-            return twins[i].ours;
+    for (int i = 0; i < COUNT_OF(format_pairs); i++)
+        if (format_pairs[i].theirs == code)
+            return format_pairs[i].ours;
     return PIXEL_NONE;
 }
 
@@ -253,10 +253,10 @@ const struct spa_pod *formats_offer_any(struct spa_pod_builder *builder, bool co
     if (!compressed) {
         spa_pod_builder_prop(builder, SPA_FORMAT_VIDEO_format, 0);
         spa_pod_builder_push_choice(builder, &list, SPA_CHOICE_Enum, 0);
-        spa_pod_builder_id(builder, twins[0].theirs);
-        for (int i = 0; i < COUNT_OF(twins); i++)
-            if (twins[i].ours != PIXEL_MJPEG)
-                spa_pod_builder_id(builder, twins[i].theirs);
+        spa_pod_builder_id(builder, format_pairs[0].theirs);
+        for (int i = 0; i < COUNT_OF(format_pairs); i++)
+            if (format_pairs[i].ours != PIXEL_MJPEG)
+                spa_pod_builder_id(builder, format_pairs[i].theirs);
         spa_pod_builder_pop(builder, &list);
     }
     return spa_pod_builder_pop(builder, &offer);

@@ -26,7 +26,7 @@ static bool ask(int descriptor, uint32_t type, unsigned long request, uint32_t i
         buffer->m.planes = answer->planes;
         buffer->length = FRAME_MAX_PLANES;
     }
-    if (!node_ask(descriptor, request, buffer))
+    if (!node_ioctl(descriptor, request, buffer))
         return false;
     if (!V4L2_TYPE_IS_MULTIPLANAR(type))
         answer->planes[0] = (struct v4l2_plane){.bytesused = buffer->bytesused,
@@ -70,7 +70,7 @@ bool buffers_open(struct buffers *buffers, int descriptor)
                                 .type = node_capture_type(descriptor)};
     struct v4l2_requestbuffers request = {
         .count = BUFFERS_CAPACITY, .type = buffers->type, .memory = V4L2_MEMORY_MMAP};
-    bool opened = node_ask(buffers->descriptor, VIDIOC_REQBUFS, &request);
+    bool opened = node_ioctl(buffers->descriptor, VIDIOC_REQBUFS, &request);
     buffers->count = min_int((int)request.count, BUFFERS_CAPACITY);
     for (int i = 0; opened && i < buffers->count; i++)
         opened = map_and_queue(buffers, (uint32_t)i);
@@ -84,7 +84,7 @@ bool buffers_open(struct buffers *buffers, int descriptor)
 bool buffers_start(struct buffers *buffers)
 {
     if (!buffers->started)
-        buffers->started = node_ask(buffers->descriptor, VIDIOC_STREAMON, &buffers->type);
+        buffers->started = node_ioctl(buffers->descriptor, VIDIOC_STREAMON, &buffers->type);
     return buffers->started;
 }
 

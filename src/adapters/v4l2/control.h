@@ -13,7 +13,7 @@ struct control {
     uint32_t id, type; /* the driver's */
     char name[CONTROL_TEXT];
     enum control_kind kind;
-    int64_t minimum, maximum, step, preset; /* of a string, its length */
+    int64_t minimum, maximum, step, default_value; /* of a string, its length */
     bool read_only;
     bool inactive; /* an automatic setting overrides it */
 

@@ -27,7 +27,7 @@ static void read_choices(int descriptor, struct control *control)
     for (int64_t value = control->minimum;
          value <= control->maximum && control->choice_count < CONTROL_CHOICES; value++) {
         struct v4l2_querymenu item = {.id = control->id, .index = (__u32)value};
-        if (!node_ask(descriptor, VIDIOC_QUERYMENU, &item))
+        if (!node_ioctl(descriptor, VIDIOC_QUERYMENU, &item))
             continue;
         struct control_choice *choice = &control->choices[control->choice_count++];
         choice->value = value;
@@ -61,7 +61,7 @@ bool control_next(int descriptor, struct control *control)
     do {
         about = (struct v4l2_query_ext_ctrl){.id = about.id | V4L2_CTRL_FLAG_NEXT_CTRL |
                                                    V4L2_CTRL_FLAG_NEXT_COMPOUND};
-        if (!node_ask(descriptor, VIDIOC_QUERY_EXT_CTRL, &about))
+        if (!node_ioctl(descriptor, VIDIOC_QUERY_EXT_CTRL, &about))
             return false;
     } while (about.type == V4L2_CTRL_TYPE_CTRL_CLASS || about.type >= V4L2_CTRL_COMPOUND_TYPES ||
              about.nr_of_dims > 0 || about.flags & V4L2_CTRL_FLAG_DISABLED);
@@ -73,7 +73,7 @@ bool control_next(int descriptor, struct control *control)
         .minimum = about.minimum,
         .maximum = about.maximum,
         .step = (int64_t)about.step,
-        .preset = about.default_value,
+        .default_value = about.default_value,
         .read_only = about.flags & V4L2_CTRL_FLAG_READ_ONLY,
         .inactive = about.flags & V4L2_CTRL_FLAG_INACTIVE,
     };
@@ -94,7 +94,7 @@ static bool exchange(int descriptor, unsigned long request, const struct control
         one.size = sizeof value->string;
         one.string = value->string;
     }
-    if (!node_ask(descriptor, request, &(struct v4l2_ext_controls){.count = 1, .controls = &one}))
+    if (!node_ioctl(descriptor, request, &(struct v4l2_ext_controls){.count = 1, .controls = &one}))
         return false;
     value->number = wide ? one.value64 : one.value;
     if (control->type == V4L2_CTRL_TYPE_BITMASK)

@@ -26,7 +26,7 @@ static bool query(int descriptor, __u32 index, struct v4l2_buffer *buffer)
 {
     *buffer = (struct v4l2_buffer){
         .index = index, .type = V4L2_BUF_TYPE_VIDEO_CAPTURE, .memory = V4L2_MEMORY_MMAP};
-    return node_ask(descriptor, VIDIOC_QUERYBUF, buffer);
+    return node_ioctl(descriptor, VIDIOC_QUERYBUF, buffer);
 }
 
 /* An old driver shows its buffers to a descriptor that has not requested them. */
@@ -52,7 +52,7 @@ static bool is_output_claimed(const struct node *node)
     int descriptor = node_open(node, &(struct error){0});
     if (descriptor < 0)
         return false;
-    bool claimed = !node_ask(descriptor, VIDIOC_REQBUFS, &none) && errno == EBUSY;
+    bool claimed = !node_ioctl(descriptor, VIDIOC_REQBUFS, &none) && errno == EBUSY;
     close(descriptor);
     return claimed;
 }
@@ -101,14 +101,14 @@ static bool start(const struct node *node, int descriptor, struct frame_shape *s
     struct v4l2_streamparm pace = {.type = V4L2_BUF_TYPE_VIDEO_OUTPUT,
                                    .parm.output.timeperframe = {1000, (__u32)lround(rate * 1e3)}};
     /* Without STREAMON, an old driver would refuse every later writer. */
-    if (!node_ask(descriptor, VIDIOC_S_FMT, &format) ||
-        (is_old_driver(descriptor) && !node_ask(descriptor, VIDIOC_STREAMON, &type)))
+    if (!node_ioctl(descriptor, VIDIOC_S_FMT, &format) ||
+        (is_old_driver(descriptor) && !node_ioctl(descriptor, VIDIOC_STREAMON, &type)))
         return error_fail(error, "cannot write %dx%d frames to %s: %s; close what has it open",
                           shape->width, shape->height, node->path, strerror(errno));
-    node_ask(descriptor, VIDIOC_S_PARM, &pace);
+    node_ioctl(descriptor, VIDIOC_S_PARM, &pace);
     /* Chromium gives a camera up for good after ten seconds without frames. With this the driver
      * repeats the last one, also while no writer runs. */
-    node_ask(descriptor, VIDIOC_S_CTRL, &(struct v4l2_control){SUSTAIN_FRAMERATE, 1});
+    node_ioctl(descriptor, VIDIOC_S_CTRL, &(struct v4l2_control){SUSTAIN_FRAMERATE, 1});
     *shape = mode_shape_of(&format.fmt.pix);
     if (shape->format == PIXEL_NONE || shape->format == PIXEL_MJPEG)
         return error_fail(error,

@@ -83,7 +83,7 @@ static double rate_of(struct v4l2_fract interval)
 static double current_rate(int descriptor)
 {
     struct v4l2_streamparm setting = {.type = node_capture_type(descriptor)};
-    node_ask(descriptor, VIDIOC_G_PARM, &setting);
+    node_ioctl(descriptor, VIDIOC_G_PARM, &setting);
     return rate_of(setting.parm.capture.timeperframe);
 }
 
@@ -94,7 +94,7 @@ bool mode_set(int descriptor, const struct mode *mode)
                                  .fmt.pix = {.width = (__u32)mode->shape.width,
                                              .height = (__u32)mode->shape.height,
                                              .pixelformat = mode->fourcc}};
-    return node_ask(descriptor, VIDIOC_S_FMT, &format);
+    return node_ioctl(descriptor, VIDIOC_S_FMT, &format);
 }
 
 static struct v4l2_pix_format first_plane_of(const struct v4l2_pix_format_mplane *planes)
@@ -117,8 +117,8 @@ struct mode_setting mode_settle(int descriptor, double rate)
     struct v4l2_streamparm exact = {.type = format.type,
                                     .parm.capture.timeperframe = {1000, (__u32)lround(rate * 1e3)}};
     if (rate > 0 && fabs(current_rate(descriptor) - rate) > 1e-3)
-        node_ask(descriptor, VIDIOC_S_PARM, &exact);
-    node_ask(descriptor, VIDIOC_G_FMT, &format);
+        node_ioctl(descriptor, VIDIOC_S_PARM, &exact);
+    node_ioctl(descriptor, VIDIOC_G_FMT, &format);
     bool multiplanar = V4L2_TYPE_IS_MULTIPLANAR(format.type);
     struct v4l2_pix_format first =
         multiplanar ? first_plane_of(&format.fmt.pix_mp) : format.fmt.pix;
@@ -163,7 +163,7 @@ static void add_size(struct reading *reading, __u32 width, __u32 height)
     reading->mode.shape.height = (int)height;
     struct v4l2_frmivalenum entry = {
         .pixel_format = reading->mode.fourcc, .width = width, .height = height};
-    for (; node_ask(reading->descriptor, VIDIOC_ENUM_FRAMEINTERVALS, &entry); entry.index++) {
+    for (; node_ioctl(reading->descriptor, VIDIOC_ENUM_FRAMEINTERVALS, &entry); entry.index++) {
         if (entry.type == V4L2_FRMIVAL_TYPE_DISCRETE) {
             add_rate(reading, rate_of(entry.discrete));
             continue;
@@ -201,7 +201,7 @@ static void add_format(struct reading *reading, uint32_t fourcc)
 {
     reading->mode = (struct mode){.fourcc = fourcc, .shape.format = format_of(fourcc)};
     struct v4l2_frmsizeenum entry = {.pixel_format = fourcc};
-    for (; node_ask(reading->descriptor, VIDIOC_ENUM_FRAMESIZES, &entry); entry.index++) {
+    for (; node_ioctl(reading->descriptor, VIDIOC_ENUM_FRAMESIZES, &entry); entry.index++) {
         if (entry.type != V4L2_FRMSIZE_TYPE_DISCRETE) {
             add_size_range(reading, &entry.stepwise);
             return;
@@ -220,7 +220,7 @@ bool mode_list_read(struct mode_list *list, int descriptor, const struct mode *w
     *list = (struct mode_list){0};
     struct reading reading = {.list = list, .descriptor = descriptor, .wish = wish};
     struct v4l2_fmtdesc entry = {.type = node_capture_type(descriptor)};
-    for (; node_ask(descriptor, VIDIOC_ENUM_FMT, &entry); entry.index++)
+    for (; node_ioctl(descriptor, VIDIOC_ENUM_FMT, &entry); entry.index++)
         add_format(&reading, entry.pixelformat);
     return !reading.out_of_memory || error_memory(error);
 }

@@ -59,4 +59,4 @@ struct node_holders {
 struct node_holders node_find_holders(const char *path);
 
 /* ioctl(), repeated after a signal. Sets errno on failure. */
-bool node_ask(int descriptor, unsigned long request, void *argument);
+bool node_ioctl(int descriptor, unsigned long request, void *argument);

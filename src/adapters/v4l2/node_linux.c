@@ -142,7 +142,7 @@ int node_open(const struct node *node, struct error *error)
 unsigned node_abilities(int descriptor)
 {
     struct v4l2_capability about = {0};
-    node_ask(descriptor, VIDIOC_QUERYCAP, &about);
+    node_ioctl(descriptor, VIDIOC_QUERYCAP, &about);
     return about.capabilities & V4L2_CAP_DEVICE_CAPS ? about.device_caps : about.capabilities;
 }
 
@@ -157,7 +157,7 @@ bool node_release(int descriptor)
 {
     struct v4l2_requestbuffers none = {.type = node_capture_type(descriptor),
                                        .memory = V4L2_MEMORY_MMAP};
-    return node_ask(descriptor, VIDIOC_REQBUFS, &none) || errno != EBUSY;
+    return node_ioctl(descriptor, VIDIOC_REQBUFS, &none) || errno != EBUSY;
 }
 
 enum { MOST_DESCRIPTORS = 64 };
@@ -219,7 +219,7 @@ struct node_holders node_find_holders(const char *path)
     return holders;
 }
 
-bool node_ask(int descriptor, unsigned long request, void *argument)
+bool node_ioctl(int descriptor, unsigned long request, void *argument)
 {
     return TEMP_FAILURE_RETRY(ioctl(descriptor, request, argument)) == 0;
 }

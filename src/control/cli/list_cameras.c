@@ -33,12 +33,12 @@ static void print_camera(const struct entry *entry)
         printf("   unusable %s\n", entry->problem.text);
     if (entry->usual)
         printf("   default  %s\n", mode_describe(entry->usual).text);
-    for (int i = 0, run; i < entry->list.count; i += run) {
-        run = mode_list_run(&entry->list, i);
+    for (int i = 0, rate_count; i < entry->list.count; i += rate_count) {
+        rate_count = mode_list_count_rates(&entry->list, i);
         const struct mode *modes = &entry->list.modes[i];
         printf("   %-8s %4dx%-4d ", mode_format_name(modes).text, modes->shape.width,
                modes->shape.height);
-        for (int j = 0; j < run && modes->rate > 0; j++)
+        for (int j = 0; j < rate_count && modes->rate > 0; j++)
             printf(" %.4g", modes[j].rate);
         puts(modes->rate > 0 ? " fps" : "");
     }

@@ -17,7 +17,7 @@ static void print_control(const struct control *control, const struct control_va
         printf("%-7" PRId64, value->number);
     printf(" (%s", control_describe(control).text);
     if (control->kind != CONTROL_STRING && control->kind != CONTROL_BUTTON)
-        printf("; default %" PRId64, control->preset);
+        printf("; default %" PRId64, control->default_value);
     printf("%s%s)\n", control->read_only ? "; read only" : "",
            control->inactive ? "; automatic now" : "");
 }
@@ -35,7 +35,7 @@ static void add_control(cJSON *item, const struct control *control,
     cJSON_AddNumberToObject(item, "minimum", (double)control->minimum);
     cJSON_AddNumberToObject(item, "maximum", (double)control->maximum);
     cJSON_AddNumberToObject(item, "step", (double)control->step);
-    cJSON_AddNumberToObject(item, "default", (double)control->preset);
+    cJSON_AddNumberToObject(item, "default", (double)control->default_value);
     cJSON_AddBoolToObject(item, "read_only", control->read_only);
     cJSON_AddBoolToObject(item, "inactive", control->inactive);
     cJSON *choices =
@@ -67,8 +67,8 @@ bool list_controls(const struct options *options, struct error *error)
     int descriptor = node_open(&node, error);
     if (descriptor < 0)
         return false;
-    bool listed =
-        settings_apply(descriptor, options->controls, error) && list(options, descriptor, error);
+    bool listed = camera_settings_apply(descriptor, options->controls, error) &&
+                  list(options, descriptor, error);
     close(descriptor);
     return listed;
 }

@@ -75,14 +75,14 @@ static void add_source(cJSON *item, const struct pipeline *pipeline)
 
 static void add_timing(cJSON *item, struct pipeline *pipeline)
 {
-    struct gauge gauge = {.paused = pause_is_on(&pipeline->pause)};
-    report_fill_gauge(&pipeline->report, &gauge);
+    struct hud hud = {.paused = pause_is_on(&pipeline->pause)};
+    report_fill_hud(&pipeline->report, &hud);
     cJSON_AddNumberToObject(item, "frames", (double)pipeline->delivery.delivered);
-    cJSON_AddNumberToObject(item, "dropped", (double)gauge.dropped);
-    cJSON_AddNumberToObject(item, "fps", gauge.rate);
-    cJSON_AddNumberToObject(item, "filter_ms", gauge.typical_ms[STAGE_FILTER]);
-    cJSON_AddNumberToObject(item, "total_ms", gauge.median_ms);
-    cJSON_AddNumberToObject(item, "total_p99_ms", gauge.worst_ms);
+    cJSON_AddNumberToObject(item, "dropped", (double)hud.dropped);
+    cJSON_AddNumberToObject(item, "fps", hud.rate);
+    cJSON_AddNumberToObject(item, "filter_ms", hud.typical_ms[STAGE_FILTER]);
+    cJSON_AddNumberToObject(item, "total_ms", hud.median_ms);
+    cJSON_AddNumberToObject(item, "total_p99_ms", hud.worst_ms);
 }
 
 cJSON *status_describe(struct controller *controller, bool with_timing)

@@ -59,8 +59,8 @@ static bool add_control(struct options *options, const char *text, struct error 
 {
     if (!strchr(text, '=') || *text == '=')
         return error_usage(error, "--control '%s' is not NAME=VALUE; see --list-controls", text);
-    if (options->control_count == SETTINGS_CAPACITY)
-        return error_usage(error, "too many controls; use %d at most", SETTINGS_CAPACITY);
+    if (options->control_count == CAMERA_SETTINGS_CAPACITY)
+        return error_usage(error, "too many controls; use %d at most", CAMERA_SETTINGS_CAPACITY);
     options->controls[options->control_count++] = text;
     return true;
 }

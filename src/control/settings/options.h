@@ -38,7 +38,7 @@ struct options {
     const char *input;
     struct frame_shape input_shape;
     double rate;
-    const char *controls[SETTINGS_CAPACITY + 1];
+    const char *controls[CAMERA_SETTINGS_CAPACITY + 1];
     int control_count;
     bool wait, on_demand;
     const char *ca_file;

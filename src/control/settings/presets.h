@@ -10,8 +10,8 @@ struct preset_change {
     struct frame_shape source; /* set by the caller, and the rest to zeros: a chain must take it */
     bool switches;             /* to this chain, which the caller frees in any case */
     struct chain chain;
-    const char *controls[SETTINGS_CAPACITY + 1]; /* to set; they last until the next call */
-    struct error news;                           /* to tell the user */
+    const char *controls[CAMERA_SETTINGS_CAPACITY + 1]; /* to set; they last until the next call */
+    struct error news;                                  /* to tell the user */
 };
 
 /* Reads the file, if the command has a use for it, and completes the options from it. Close them

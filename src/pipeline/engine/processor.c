@@ -167,7 +167,7 @@ static bool enqueue_step(struct pass *pass, struct branch *branch, int index,
     struct built_chain *built = branch->job->chain;
     struct step *step = &built->steps[index];
     struct filter *filter = &step->parts[STEP_FILTER];
-    for (int i = 0; pass->input->take != pass->processor->take && i < STEP_PARTS; i++)
+    for (int i = 0; pass->input->segment != pass->processor->segment && i < STEP_PARTS; i++)
         step->parts[i].age = 0;
     enum alpha_use use = filter->spec.type->alpha;
     if (use != ALPHA_MOVED &&
@@ -353,7 +353,7 @@ bool processor_run(struct processor *processor, struct frame *input, struct proc
         /* Also after a failure: commands that are enqueued already still use the frames. */
         done = queue_finish(&processor->queue, error) && enqueued;
     }
-    processor->take = input->take;
+    processor->segment = input->segment;
     for (int i = 0; i < count; i++) {
         take_times(&pass, &pass.branches[i]);
         if (!done)

@@ -40,7 +40,7 @@ struct processor {
     struct converter converter;
     struct transparency transparency;
     struct surface surfaces[PROCESSOR_SURFACES];
-    long take; /* of the last frame */
+    long segment; /* of the last frame */
 
     /* Set by the owner. */
     bool live;           /* filters then keep the picture steady */

@@ -87,32 +87,32 @@ void history_print(const struct history *history, bool typical, bool on_screen, 
             rates.filtered, rates.captured, history->dropped, history->last.title.text);
 }
 
-/* The gauge's parts are the stages, but with what the others leave of the total in its place. */
-static void split_into_parts(const double ms[STAGES], double parts[GAUGE_PARTS])
+/* The HUD's parts are the stages, but with what the others leave of the total in its place. */
+static void split_into_parts(const double ms[STAGES], double parts[HUD_PARTS])
 {
-    _Static_assert((int)GAUGE_PARTS == (int)STAGES, "a part for each stage");
+    _Static_assert((int)HUD_PARTS == (int)STAGES, "a part for each stage");
     memcpy(parts, ms, STAGES * sizeof *ms);
     parts[STAGE_TOTAL] =
         fmax(ms[STAGE_TOTAL] - ms[STAGE_DECODE] - stages_on_device(ms) - ms[STAGE_DRAW], 0);
 }
 
-void history_fill_gauge(const struct history *history, struct gauge *gauge)
+void history_fill_hud(const struct history *history, struct hud *hud)
 {
     if (history->total == 0)
         return;
     bool flowing = clock_ms_since(history->last.captured) <
                    history->last.ms[STAGE_TOTAL] + fmax(3 * history->last.budget_ms, 500);
-    gauge->rate = flowing && !gauge->paused && !history->last.repeated ? rates_of(history).seen : 0;
-    gauge->width = history->last.width;
-    gauge->height = history->last.height;
-    gauge->dropped = history->dropped;
-    gauge->budget_ms = history->last.budget_ms;
+    hud->rate = flowing && !hud->paused && !history->last.repeated ? rates_of(history).seen : 0;
+    hud->width = history->last.width;
+    hud->height = history->last.height;
+    hud->dropped = history->dropped;
+    hud->budget_ms = history->last.budget_ms;
     double typical[STAGES];
     for (enum stage stage = 0; stage < STAGES; stage++)
         typical[stage] = percentile(history, stage, 0.5);
-    split_into_parts(typical, gauge->typical_ms);
-    gauge->median_ms = typical[STAGE_TOTAL];
-    gauge->worst_ms = percentile(history, STAGE_TOTAL, 0.99);
-    for (int age = 0; age < GAUGE_FRAMES && age < history->total; age++)
-        split_into_parts(sample_at(history, age)->ms, gauge->frames[GAUGE_FRAMES - 1 - age]);
+    split_into_parts(typical, hud->typical_ms);
+    hud->median_ms = typical[STAGE_TOTAL];
+    hud->worst_ms = percentile(history, STAGE_TOTAL, 0.99);
+    for (int age = 0; age < HUD_FRAMES && age < history->total; age++)
+        split_into_parts(sample_at(history, age)->ms, hud->frames[HUD_FRAMES - 1 - age]);
 }

@@ -1,8 +1,8 @@
-/* The latest frames, and the latency line and the gauge that sum them up. */
+/* The latest frames, and the latency line and the HUD that sum them up. */
 #pragma once
 
 #include "pipeline/timing/timing.h"
-#include "window/gauge.h"
+#include "window/hud.h"
 
 enum { HISTORY_FRAMES = 256 };
 
@@ -25,5 +25,5 @@ void history_add(struct history *history, const struct timing *timing);
 /* Prints the stages of the last frame, or with `typical` their medians. Needs one frame. */
 void history_print(const struct history *history, bool typical, bool on_screen, FILE *stream);
 
-/* Sets the gauge's figures. */
-void history_fill_gauge(const struct history *history, struct gauge *gauge);
+/* Sets the HUD's figures. */
+void history_fill_hud(const struct history *history, struct hud *hud);

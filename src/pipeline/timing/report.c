@@ -158,9 +158,9 @@ void report_print_chain(struct report *report, const struct chain *chain)
     pthread_mutex_unlock(&report->lock);
 }
 
-void report_fill_gauge(struct report *report, struct gauge *gauge)
+void report_fill_hud(struct report *report, struct hud *hud)
 {
     pthread_mutex_lock(&report->lock);
-    history_fill_gauge(&report->history, gauge);
+    history_fill_hud(&report->history, hud);
     pthread_mutex_unlock(&report->lock);
 }

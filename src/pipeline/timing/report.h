@@ -55,5 +55,5 @@ bool report_print_typical(struct report *report, const struct chain *chain, doub
 
 void report_print_chain(struct report *report, const struct chain *chain);
 
-/* Sets the gauge's figures. */
-void report_fill_gauge(struct report *report, struct gauge *gauge);
+/* Sets the HUD's figures. */
+void report_fill_hud(struct report *report, struct hud *hud);

@@ -14,7 +14,7 @@ enum { PACE_SECONDS = 3 };
 struct camera {
     struct source source;
     struct source_params params;
-    struct feed feed;
+    struct grabber grabber;
 
     struct selection selection; /* all that the main thread shares */
 
@@ -71,7 +71,7 @@ static bool check_free(struct camera *camera, const struct node *node, int descr
 
 static void take_mode(struct camera *camera, const struct node *node, const struct mode *mode)
 {
-    camera->source.shape = feed_shape(mode);
+    camera->source.shape = grabber_shape(mode);
     if (mode->rate > 0)
         camera->source.rate = mode->rate;
     camera->pace_frames = 0;
@@ -104,7 +104,7 @@ static enum source_result set_up(struct camera *camera, const struct node *node,
     }
     struct mode mode;
     enum source_result result =
-        connection_open(&params, claim ? &camera->feed : NULL, &mode, error);
+        connection_open(&params, claim ? &camera->grabber : NULL, &mode, error);
     if (result != SOURCE_FRAME)
         return params.insist ? result : SOURCE_AWAY;
     take_mode(camera, node, &mode);
@@ -147,9 +147,9 @@ static void check_pace(struct camera *camera, double captured)
               camera->source.name, rate, camera->source.rate);
 }
 
-static void rest(struct source *source)
+static void suspend(struct source *source)
 {
-    feed_close(&((struct camera *)source)->feed);
+    grabber_close(&((struct camera *)source)->grabber);
 }
 
 static void follow_switch(struct camera *camera)
@@ -157,7 +157,7 @@ static void follow_switch(struct camera *camera)
     struct camera_identity chosen;
     if (!selection_take_switch(&camera->selection) || !selection_get(&camera->selection, &chosen))
         return;
-    rest(&camera->source);
+    suspend(&camera->source);
     take_name(camera, &chosen.node);
     camera->announced = (struct mode_text){""};
     camera->busy.status = EXIT_DONE;
@@ -167,7 +167,7 @@ static void follow_switch(struct camera *camera)
 
 static enum source_result explain_silence(struct camera *camera, struct error *error)
 {
-    rest(&camera->source); /* while it is open, the camera would return under another number */
+    suspend(&camera->source); /* while it is open, the camera would return under another number */
     struct node node;
     if (!locate(camera, &node, error))
         return SOURCE_AWAY;
@@ -188,9 +188,9 @@ static enum source_result read_frame(struct source *source, struct pool *pool, s
     enum source_result result;
     do {
         follow_switch(camera);
-        result = camera->feed.read ? SOURCE_FRAME : connect_camera(camera, true, error);
+        result = camera->grabber.read ? SOURCE_FRAME : connect_camera(camera, true, error);
         if (result == SOURCE_FRAME)
-            result = feed_read(&camera->feed, pool, frame, error);
+            result = grabber_read(&camera->grabber, pool, frame, error);
     } while (result == SOURCE_END && atomic_load(&camera->selection.switched));
 
     if (result == SOURCE_FRAME) {
@@ -244,7 +244,7 @@ static const char *const *controls(struct source *source)
 
 static void close_source(struct source *source)
 {
-    rest(source);
+    suspend(source);
     selection_destroy(selection_of(source));
     free(source);
 }
@@ -257,7 +257,7 @@ struct source *camera_open(const struct source_params *params, struct error *err
     *camera = (struct camera){
         .source = {.read = read_frame,
                    .close = close_source,
-                   .rest = rest,
+                   .suspend = suspend,
                    .request_next = request_next,
                    .request_camera = request_camera,
                    .set_controls = set_controls,
@@ -274,7 +274,7 @@ struct source *camera_open(const struct source_params *params, struct error *err
     /* A missing module is told now, not hours later when the camera is wanted. */
     bool deferred = params->wait || params->on_demand;
     enum source_result result = !selection_init(&camera->selection, params->controls, error) ||
-                                        (deferred && !feed_load_opencv(&camera->feed, error))
+                                        (deferred && !grabber_load_opencv(&camera->grabber, error))
                                     ? SOURCE_FAILED
                                     : connect_camera(camera, !params->on_demand, error);
     if (result == SOURCE_FAILED || (result == SOURCE_AWAY && !params->wait))

@@ -53,7 +53,7 @@ static enum attempt set_mode(const struct connection_params *params, const struc
 /* The mode is set before OpenCV sets it, since only the driver says why that fails, and how the
  * rows lie. */
 static enum attempt try_mode(const struct connection_params *params, const struct mode_list *list,
-                             struct feed *feed, const struct mode *mode, struct error *error)
+                             struct grabber *grabber, const struct mode *mode, struct error *error)
 {
     const struct node *node = params->node;
     enum attempt attempt = set_mode(params, list, mode, error);
@@ -64,33 +64,34 @@ static enum attempt try_mode(const struct connection_params *params, const struc
         return ATTEMPT_UNFIT;
 
     bool ordinary = !node->loopback && !params->needs_libcamera;
-    if (feed_suits_opencv(&set) && (ordinary || !feed_suits_driver(&set))) {
-        if (!feed_load_opencv(feed, error))
+    if (grabber_suits_opencv(&set) && (ordinary || !grabber_suits_driver(&set))) {
+        if (!grabber_load_opencv(grabber, error))
             return ATTEMPT_FAILED;
         node_release(params->descriptor);
-        if (feed_open_opencv(feed, node, &set))
+        if (grabber_open_opencv(grabber, node, &set))
             return ATTEMPT_OPENED;
-        if (!feed_suits_driver(&set))
+        if (!grabber_suits_driver(&set))
             return ATTEMPT_UNFIT;
         if ((attempt = set_mode(params, list, mode, error)) != ATTEMPT_OPENED)
             return attempt;
         set = mode_settle(params->descriptor, mode->rate);
     }
-    if (!feed_suits_driver(&set))
+    if (!grabber_suits_driver(&set))
         return ATTEMPT_UNFIT;
-    return feed_open_driver(feed, node, params->descriptor, &set, error) ? ATTEMPT_OPENED
-                                                                         : ATTEMPT_AWAY;
+    return grabber_open_driver(grabber, node, params->descriptor, &set, error) ? ATTEMPT_OPENED
+                                                                               : ATTEMPT_AWAY;
 }
 
 static enum source_result open_best(const struct connection_params *params, struct mode_list *list,
-                                    struct feed *feed, struct mode *mode, struct error *error)
+                                    struct grabber *grabber, struct mode *mode, struct error *error)
 {
     struct error refusal = {0};
     for (const struct mode *chosen; (chosen = choose(params, list, error));) {
         *mode = *chosen;
-        enum attempt attempt = feed ? try_mode(params, list, feed, mode, error) : ATTEMPT_OPENED;
-        if (attempt == ATTEMPT_OPENED && feed)
-            *mode = feed->set.mode;
+        enum attempt attempt =
+            grabber ? try_mode(params, list, grabber, mode, error) : ATTEMPT_OPENED;
+        if (attempt == ATTEMPT_OPENED && grabber)
+            *mode = grabber->set.mode;
         if (attempt == ATTEMPT_OPENED)
             return SOURCE_FRAME;
         if (attempt == ATTEMPT_AWAY || attempt == ATTEMPT_FAILED)
@@ -105,18 +106,18 @@ static enum source_result open_best(const struct connection_params *params, stru
     return SOURCE_AWAY;
 }
 
-enum source_result connection_open(const struct connection_params *params, struct feed *feed,
+enum source_result connection_open(const struct connection_params *params, struct grabber *grabber,
                                    struct mode *mode, struct error *error)
 {
     struct mode_list list;
     enum source_result result = mode_list_read(&list, params->descriptor, &params->wish, error)
-                                    ? open_best(params, &list, feed, mode, error)
+                                    ? open_best(params, &list, grabber, mode, error)
                                     : SOURCE_FAILED;
     free(list.modes);
     /* Such a node works only if something has set up the rest of its camera. */
-    if (params->needs_libcamera && feed &&
-        (result != SOURCE_FRAME || (!feed->capture && !buffers_start(&feed->buffers)))) {
-        feed_close(feed);
+    if (params->needs_libcamera && grabber &&
+        (result != SOURCE_FRAME || (!grabber->capture && !buffers_start(&grabber->buffers)))) {
+        grabber_close(grabber);
         camera_explain_libcamera(params->node, error);
         return SOURCE_FAILED;
     }

@@ -3,7 +3,7 @@
 
 #include "adapters/v4l2/mode.h"
 #include "adapters/v4l2/node.h"
-#include "source/camera/feed.h"
+#include "source/camera/grabber.h"
 
 struct connection_params {
     const struct node *node;
@@ -13,9 +13,9 @@ struct connection_params {
     bool insist; /* or else a wish that cannot be met gives way to the default */
 };
 
-/* Opens the feed, and says which mode it got. The camera starts, and its light comes on, with the
- * first read. With no feed, it only says which mode it would try.
+/* Opens the grabber, and says which mode it got. The camera starts, and its light comes on, with
+ * the first read. With no grabber, it only says which mode it would try.
  *
  * SOURCE_FRAME is success, and SOURCE_AWAY a failure that may pass. */
-enum source_result connection_open(const struct connection_params *params, struct feed *feed,
+enum source_result connection_open(const struct connection_params *params, struct grabber *grabber,
                                    struct mode *mode, struct error *error);

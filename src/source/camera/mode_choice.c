@@ -79,7 +79,7 @@ void mode_list_remove(struct mode_list *list, struct mode mode)
     list->count = kept;
 }
 
-int mode_list_run(const struct mode_list *list, int first)
+int mode_list_count_rates(const struct mode_list *list, int first)
 {
     int end = first;
     while (end < list->count && mode_same_frames(&list->modes[first], &list->modes[end]))
@@ -92,8 +92,8 @@ static void append_modes(const struct mode_list *list, const struct mode *like, 
                          char *text, size_t capacity)
 {
     uint32_t fourcc = 0;
-    for (int i = 0, run; i < list->count; i += run) {
-        run = mode_list_run(list, i);
+    for (int i = 0, rate_count; i < list->count; i += rate_count) {
+        rate_count = mode_list_count_rates(list, i);
         const struct mode *modes = &list->modes[i];
         if (!meets(modes, like) || (modes->shape.format == PIXEL_NONE && fourcc))
             continue;
@@ -102,7 +102,7 @@ static void append_modes(const struct mode_list *list, const struct mode *like, 
         fourcc = modes->fourcc;
         text_append(text, capacity, " %dx%d@", modes->shape.width, modes->shape.height);
         double fastest = 0;
-        for (int j = 0; j < run; j++) {
+        for (int j = 0; j < rate_count; j++) {
             fastest = fmax(fastest, modes[j].rate);
             if (all_rates)
                 text_append(text, capacity, "%s%.4g", j ? "/" : "", modes[j].rate);

@@ -14,7 +14,7 @@ const struct mode *mode_choose(const struct mode_list *list, const struct mode *
 void mode_list_remove(struct mode_list *list, struct mode mode);
 
 /* How many modes from this one on differ only in their rate. */
-int mode_list_run(const struct mode_list *list, int first);
+int mode_list_count_rates(const struct mode_list *list, int first);
 
 /* Fills `error` with the modes that come near a wish that none meets. */
 void mode_explain_refusal(const struct mode_list *list, const struct mode *wish, const char *camera,

@@ -5,13 +5,13 @@
 bool selection_init(struct selection *selection, const char *const *settings, struct error *error)
 {
     *selection = (struct selection){.lock = PTHREAD_MUTEX_INITIALIZER};
-    return settings_add(&selection->cameras[0].settings, settings, error);
+    return camera_settings_add(&selection->cameras[0].settings, settings, error);
 }
 
 void selection_destroy(struct selection *selection)
 {
     for (int i = 0; i < SELECTION_CAMERAS; i++)
-        settings_clear(&selection->cameras[i].settings);
+        camera_settings_clear(&selection->cameras[i].settings);
 }
 
 bool selection_get(struct selection *selection, struct camera_identity *identity)
@@ -43,7 +43,7 @@ void selection_switch(struct selection *selection, const struct node *node)
             found.number == node->number)
             break;
     if (place == SELECTION_CAMERAS) {
-        settings_clear(&selection->cameras[--place].settings);
+        camera_settings_clear(&selection->cameras[--place].settings);
         selection->cameras[place].identity.has_twin = false;
     }
     selection->current = place;
@@ -65,7 +65,7 @@ static bool set_controls(struct selection *selection, const char *const *setting
     int descriptor = node_open(&node, error);
     if (descriptor < 0)
         return false;
-    bool set = settings_change(&camera->settings, descriptor, settings, error);
+    bool set = camera_settings_change(&camera->settings, descriptor, settings, error);
     close(descriptor);
     return set;
 }
@@ -82,7 +82,7 @@ bool selection_set_controls(struct selection *selection, const char *const *sett
 /* Only the main thread changes `current` and the settings, so it may read them without the lock. */
 const char *const *selection_controls(struct selection *selection)
 {
-    return settings_texts(&selection->cameras[selection->current].settings);
+    return camera_settings_texts(&selection->cameras[selection->current].settings);
 }
 
 bool selection_take_switch(struct selection *selection)
@@ -101,8 +101,9 @@ void selection_note_found(struct selection *selection, const struct node *node)
 bool selection_restore_controls(struct selection *selection, int descriptor, struct error *error)
 {
     pthread_mutex_lock(&selection->lock);
-    const struct settings *settings = &selection->cameras[selection->current].settings;
-    bool set = selection->switched || settings_apply(descriptor, settings_texts(settings), error);
+    const struct camera_settings *settings = &selection->cameras[selection->current].settings;
+    bool set = selection->switched ||
+               camera_settings_apply(descriptor, camera_settings_texts(settings), error);
     pthread_mutex_unlock(&selection->lock);
     return set;
 }

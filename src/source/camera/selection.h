@@ -15,7 +15,7 @@ struct selection {
     pthread_mutex_t lock; /* for all the rest */
     struct selected_camera {
         struct camera_identity identity;
-        struct settings settings;
+        struct camera_settings settings;
     } cameras[SELECTION_CAMERAS];
     int count, current;   /* with a count of 0, the first camera has settings and no identity yet */
     atomic_bool switched; /* and the capture thread has not followed yet */

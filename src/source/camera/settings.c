@@ -89,14 +89,14 @@ static bool apply(int descriptor, const char *setting, enum round round, bool *d
 
 static bool refuse_more(struct error *error)
 {
-    return error_usage(error, "too many controls; use %d at most", SETTINGS_CAPACITY);
+    return error_usage(error, "too many controls; use %d at most", CAMERA_SETTINGS_CAPACITY);
 }
 
-bool settings_apply(int descriptor, const char *const *settings, struct error *error)
+bool camera_settings_apply(int descriptor, const char *const *settings, struct error *error)
 {
-    bool done[SETTINGS_CAPACITY] = {0};
+    bool done[CAMERA_SETTINGS_CAPACITY] = {0};
     for (int i = 0; settings[i]; i++)
-        if (i == SETTINGS_CAPACITY)
+        if (i == CAMERA_SETTINGS_CAPACITY)
             return refuse_more(error);
     for (enum round round = ROUND_CHECK; round < ROUNDS; round++)
         for (int i = 0; settings[i]; i++)
@@ -105,14 +105,15 @@ bool settings_apply(int descriptor, const char *const *settings, struct error *e
     return true;
 }
 
-static void forget(struct settings *settings, int index)
+static void forget(struct camera_settings *settings, int index)
 {
     char **texts = settings->texts;
     free(texts[index]);
     memmove(&texts[index], &texts[index + 1], (size_t)(settings->count-- - index) * sizeof *texts);
 }
 
-bool settings_add(struct settings *settings, const char *const *texts, struct error *error)
+bool camera_settings_add(struct camera_settings *settings, const char *const *texts,
+                         struct error *error)
 {
     for (; texts && *texts; texts++) {
         size_t bytes = strlen(*texts) + 1;
@@ -123,7 +124,7 @@ bool settings_add(struct settings *settings, const char *const *texts, struct er
         for (int i = settings->count; i-- > 0;)
             if (strncasecmp(settings->texts[i], copy, strcspn(copy, "=") + 1) == 0)
                 forget(settings, i);
-        if (settings->count == SETTINGS_CAPACITY) {
+        if (settings->count == CAMERA_SETTINGS_CAPACITY) {
             free(copy);
             return refuse_more(error);
         }
@@ -132,10 +133,11 @@ bool settings_add(struct settings *settings, const char *const *texts, struct er
     return true;
 }
 
-bool settings_change(struct settings *settings, int descriptor, const char *const *texts,
-                     struct error *error)
+bool camera_settings_change(struct camera_settings *settings, int descriptor,
+                            const char *const *texts, struct error *error)
 {
-    if (!settings_apply(descriptor, texts, error) || !settings_add(settings, texts, error))
+    if (!camera_settings_apply(descriptor, texts, error) ||
+        !camera_settings_add(settings, texts, error))
         return false;
     for (int i = settings->count; i-- > 0;) {
         struct control control;
@@ -146,12 +148,12 @@ bool settings_change(struct settings *settings, int descriptor, const char *cons
     return true;
 }
 
-const char *const *settings_texts(const struct settings *settings)
+const char *const *camera_settings_texts(const struct camera_settings *settings)
 {
     return (const char *const *)settings->texts;
 }
 
-void settings_clear(struct settings *settings)
+void camera_settings_clear(struct camera_settings *settings)
 {
     while (settings->count > 0)
         forget(settings, settings->count - 1);

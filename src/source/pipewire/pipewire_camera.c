@@ -151,7 +151,7 @@ static enum source_result connect_camera(struct pipewire_source *own, bool start
     return own->reader ? SOURCE_FRAME : SOURCE_FAILED;
 }
 
-static void rest(struct source *source)
+static void suspend(struct source *source)
 {
     struct pipewire_source *own = (struct pipewire_source *)source;
     if (own->reader)
@@ -168,7 +168,7 @@ static bool is_patient(const struct pipewire_source *own)
 static enum source_result explain_loss(struct pipewire_source *own, bool silent,
                                        struct error *error)
 {
-    rest(&own->source);
+    suspend(&own->source);
     const char *name = own->source.name;
     struct error reason = silent ? (struct error){.text = "it sends no pictures"} : *error;
     if (!locate(own, error))
@@ -215,7 +215,7 @@ static enum source_result read_frame(struct source *source, struct pool *pool, s
     struct pipewire_source *own = (struct pipewire_source *)source;
     for (;;) {
         if (another_is_wanted(own))
-            rest(source);
+            suspend(source);
         enum source_result state = own->reader ? SOURCE_FRAME : connect_camera(own, true, error);
         if (state != SOURCE_FRAME)
             return state;
@@ -276,7 +276,7 @@ static bool request_camera(struct source *source, const char *name, struct error
 
 static void close_source(struct source *source)
 {
-    rest(source);
+    suspend(source);
     pipewire_listing_close(&((struct pipewire_source *)source)->listing);
     free(source);
 }
@@ -295,7 +295,7 @@ struct source *pipewire_camera_open(const struct source_params *params, struct e
     *own = (struct pipewire_source){
         .source = {.read = read_frame,
                    .close = close_source,
-                   .rest = rest,
+                   .suspend = suspend,
                    .request_next = request_next,
                    .request_camera = request_camera,
                    .name = "camera",

@@ -17,7 +17,7 @@ struct samples {
     int places[MAX_CHANNELS]; /* which of a pixel's samples each channel is */
     uint16_t *palette[3];
     int palette_shift;
-    struct inks inks;
+    struct cmyk cmyk;
     double white;
     float least, most; /* of the colours that have been read, with white as 1 */
 
@@ -100,11 +100,11 @@ static void convert_row(struct samples *samples, int width, uint8_t *bgra)
         samples->channels > samples->colours ? samples->rows[samples->colours] : NULL;
     if (samples->photometric == PHOTOMETRIC_LOGLUV)
         xyz_to_rgb(samples, width);
-    bool inks = samples->colours == 4;
+    bool cmyk = samples->colours == 4;
     uint8_t inversion = samples->photometric == PHOTOMETRIC_MINISWHITE ? 255 : 0;
     for (int i = 0; i < max_int(samples->colours, 3); i++) {
         const float *levels = samples->rows[min_int(i, samples->colours - 1)];
-        uint8_t *to = bgra + (inks ? i : 2 - i);
+        uint8_t *to = bgra + (cmyk ? i : 2 - i);
         for (int x = 0; x < width; x++, to += 4)
             if (samples->palette[0])
                 *to = (uint8_t)(samples->palette[i][lround(levels[x] * samples->white)] >>
@@ -113,8 +113,8 @@ static void convert_row(struct samples *samples, int width, uint8_t *bgra)
                 *to = to_byte(alpha && samples->premultiplied ? levels[x] / alpha[x] : levels[x]) ^
                       inversion;
     }
-    if (inks)
-        inks_to_bgra(samples->inks, bgra, (size_t)width);
+    if (cmyk)
+        cmyk_to_bgra(samples->cmyk, bgra, (size_t)width);
     for (int x = 0; x < width; x++)
         bgra[4 * x + 3] = alpha ? to_byte(alpha[x]) : 255;
 }
@@ -268,11 +268,11 @@ bool samples_read(struct tiff_file *file, struct picture *picture, struct error 
     samples->file = file;
     bool done = describe_samples(samples, error) && allocate_block(samples, picture->shape, error);
     if (done && samples->colours == 4)
-        samples->inks = inks_open(picture);
+        samples->cmyk = cmyk_open(picture);
     done = done && read_in_range(samples, picture, error);
     picture->gray = samples->colours == 1;
     picture->shape.transparent = samples->channels > samples->colours;
-    inks_close(samples->inks);
+    cmyk_close(samples->cmyk);
     buffer_free(&samples->block);
     free(samples);
     return done;

@@ -1,4 +1,4 @@
-#include "adapters/libav/labels.h"
+#include "adapters/libav/metadata.h"
 
 #include "adapters/libav/timeline.h"
 #include "adapters/libav/versions.h"
@@ -14,9 +14,9 @@ static const char *const carried_keys[] = {"title",     "artist",   "album",    
 static const enum AVPacketSideDataType projections[] = {AV_PKT_DATA_SPHERICAL,
                                                         AV_PKT_DATA_STEREO3D};
 
-static const char *value_of(const AVDictionary *labels, const char *key)
+static const char *value_of(const AVDictionary *metadata, const char *key)
 {
-    const AVDictionaryEntry *entry = av_dict_get(labels, key, NULL, 0);
+    const AVDictionaryEntry *entry = av_dict_get(metadata, key, NULL, 0);
     return entry ? entry->value : NULL;
 }
 
@@ -28,7 +28,8 @@ static bool is_moment(const char *text)
 }
 
 /* The first two keys have the time zone, and stay as they were when a phone exports a video. */
-void labels_read_date(const AVFormatContext *input, const AVStream *video, char *date, size_t bytes)
+void metadata_read_date(const AVFormatContext *input, const AVStream *video, char *date,
+                        size_t bytes)
 {
     const char *const moments[] = {value_of(input->metadata, "com.apple.quicktime.creationdate"),
                                    value_of(input->metadata, "date"),
@@ -42,7 +43,7 @@ void labels_read_date(const AVFormatContext *input, const AVStream *video, char 
 }
 
 /* creation_time is in UTC, and AVI lacks it. The text in "date" keeps the local time. */
-int labels_write_date(AVFormatContext *output, const char *date)
+int metadata_write_date(AVFormatContext *output, const char *date)
 {
     if (!*date)
         return 0;
@@ -51,7 +52,7 @@ int labels_write_date(AVFormatContext *output, const char *date)
     return code < 0 || only_utc ? code : av_dict_set(&output->metadata, "date", date, 0);
 }
 
-bool labels_have_projection(const AVStream *video)
+bool metadata_have_projection(const AVStream *video)
 {
     for (int i = 0; i < COUNT_OF(projections); i++)
         if (versions_side_data(video, projections[i], &(size_t){0}))
@@ -59,16 +60,16 @@ bool labels_have_projection(const AVStream *video)
     return false;
 }
 
-bool labels_exist(const AVFormatContext *input, const AVStream *video)
+bool metadata_exist(const AVFormatContext *input, const AVStream *video)
 {
     for (int i = 0; i < COUNT_OF(carried_keys); i++)
         if (value_of(input->metadata, carried_keys[i]))
             return true;
     return input->nb_chapters > 0 || value_of(video->metadata, "title") ||
-           labels_have_projection(video);
+           metadata_have_projection(video);
 }
 
-int labels_copy(AVDictionary **to, const AVDictionary *from)
+int metadata_copy(AVDictionary **to, const AVDictionary *from)
 {
     int code = 0;
     for (int i = 0; code >= 0 && i < COUNT_OF(carried_keys); i++)
@@ -78,7 +79,7 @@ int labels_copy(AVDictionary **to, const AVDictionary *from)
     return code;
 }
 
-int labels_copy_projection(AVStream *to, const AVStream *from)
+int metadata_copy_projection(AVStream *to, const AVStream *from)
 {
     int code = 0;
     for (int i = 0; code >= 0 && i < COUNT_OF(projections); i++) {
@@ -90,7 +91,7 @@ int labels_copy_projection(AVStream *to, const AVStream *from)
     return code;
 }
 
-int labels_copy_chapters(AVFormatContext *output, const AVFormatContext *input, double end)
+int metadata_copy_chapters(AVFormatContext *output, const AVFormatContext *input, double end)
 {
     /* The muxer owns the list, and frees it with av_free(). */
     output->chapters = av_calloc(input->nb_chapters + 1, sizeof(AVChapter *));
@@ -110,7 +111,7 @@ int labels_copy_chapters(AVFormatContext *output, const AVFormatContext *input, 
                           .time_base = from->time_base,
                           .start = llround(first / tick),
                           .end = llround(last / tick)};
-        code = labels_copy(&to->metadata, from->metadata);
+        code = metadata_copy(&to->metadata, from->metadata);
     }
     return code;
 }

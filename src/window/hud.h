@@ -1,15 +1,15 @@
-/* The panel that says what runs and how fast, with a graph of each frame's time by stage. */
+/* The text box that says what runs and how fast, with a graph of each frame's time by stage. */
 #pragma once
 
-#include "window/panel.h"
+#include "window/text_box.h"
 
 #include <stdbool.h>
 
 /* Decode, upload, filter, download, draw, and the waits between them. */
-enum { GAUGE_PARTS = 6, GAUGE_FRAMES = 120 };
+enum { HUD_PARTS = 6, HUD_FRAMES = 120 };
 
-struct gauge {
-    char chain[PANEL_TEXT], source[PANEL_TEXT], mode[64];
+struct hud {
+    char chain[TEXT_BOX_BYTES], source[TEXT_BOX_BYTES], mode[64];
     const char *device;
     bool paused, recording;
 
@@ -18,9 +18,9 @@ struct gauge {
     long dropped;
     double median_ms, worst_ms; /* from capture to the screen: p50 and p99 */
     double budget_ms;           /* from one frame to the next */
-    double typical_ms[GAUGE_PARTS];
-    double frames[GAUGE_FRAMES][GAUGE_PARTS]; /* the newest last; zeros before the first */
+    double typical_ms[HUD_PARTS];
+    double frames[HUD_FRAMES][HUD_PARTS]; /* the newest last; zeros before the first */
 };
 
 /* Without the graph where that would take up most of a window of this height. */
-cairo_surface_t *gauge_draw(const struct gauge *gauge, double letter_size, int window_height);
+cairo_surface_t *hud_draw(const struct hud *hud, double letter_size, int window_height);

@@ -1,4 +1,4 @@
-#include "window/panel.h"
+#include "window/text_box.h"
 
 #include "base/text.h"
 
@@ -7,14 +7,14 @@
 
 static const struct text_module *text_module;
 
-bool panel_load(struct error *error)
+bool text_box_load(struct error *error)
 {
     if (!text_module)
         text_module = module_load("text", "the window's words", error);
     return text_module != NULL;
 }
 
-cairo_t *panel_begin(double width, double height, double letter_size, double opacity)
+cairo_t *text_box_begin(double width, double height, double letter_size, double opacity)
 {
     cairo_surface_t *surface =
         cairo_image_surface_create(CAIRO_FORMAT_ARGB32, (int)ceil(width), (int)ceil(height));
@@ -33,7 +33,7 @@ cairo_t *panel_begin(double width, double height, double letter_size, double opa
     return pen;
 }
 
-cairo_surface_t *panel_finish(cairo_t *pen)
+cairo_surface_t *text_box_finish(cairo_t *pen)
 {
     cairo_surface_t *surface = cairo_surface_reference(cairo_get_target(pen));
     cairo_destroy(pen);
@@ -41,23 +41,23 @@ cairo_surface_t *panel_finish(cairo_t *pen)
     return surface;
 }
 
-void panel_set_ink(cairo_t *pen, uint32_t ink)
+void text_box_set_ink(cairo_t *pen, uint32_t ink)
 {
     cairo_set_source_rgb(pen, (ink >> 16) / 255.0, (ink >> 8 & 255) / 255.0, (ink & 255) / 255.0);
 }
 
-struct paragraph_extent panel_lay_out(cairo_t *pen, struct paragraph paragraph)
+struct paragraph_extent text_box_lay_out(cairo_t *pen, struct paragraph paragraph)
 {
-    char text[PANEL_TEXT];
+    char text[TEXT_BOX_BYTES];
     snprintf(text, sizeof text, "%s", paragraph.text);
     text_mend(text);
     paragraph.text = text;
     return text_module->write(pen, &paragraph);
 }
 
-double panel_measure(double letter_size, const char *text)
+double text_box_measure(double letter_size, const char *text)
 {
-    return panel_lay_out(NULL, (struct paragraph){text, letter_size, INFINITY, 1, 0}).width;
+    return text_box_lay_out(NULL, (struct paragraph){text, letter_size, INFINITY, 1, 0}).width;
 }
 
 static double letter_size_of(cairo_t *pen)
@@ -67,16 +67,19 @@ static double letter_size_of(cairo_t *pen)
     return font.yy;
 }
 
-double panel_write(cairo_t *pen, double left, double right, double y, enum ink ink,
-                   const char *text)
+double text_box_write(cairo_t *pen, double left, double right, double y, enum ink ink,
+                      const char *text)
 {
-    panel_set_ink(pen, ink);
+    text_box_set_ink(pen, ink);
     cairo_move_to(pen, left, y);
-    return panel_lay_out(pen, (struct paragraph){text, letter_size_of(pen), right - left + 1, 1, 0})
+    return text_box_lay_out(pen,
+                            (struct paragraph){text, letter_size_of(pen), right - left + 1, 1, 0})
         .width;
 }
 
-double panel_write_flush_right(cairo_t *pen, double right, double y, enum ink ink, const char *text)
+double text_box_write_flush_right(cairo_t *pen, double right, double y, enum ink ink,
+                                  const char *text)
 {
-    return panel_write(pen, right - panel_measure(letter_size_of(pen), text), right, y, ink, text);
+    return text_box_write(pen, right - text_box_measure(letter_size_of(pen), text), right, y, ink,
+                          text);
 }

@@ -9,14 +9,14 @@
 #include "base/pool.h"
 #include "source/source.h"
 
-enum { FEED_PATIENCE_SECONDS = 10 };
+enum { GRABBER_TIMEOUT_SECONDS = 10 };
 
 /* Starts as zeros. */
-struct feed {
+struct grabber {
     /* Both are NULL while it is closed. */
-    enum source_result (*read)(struct feed *feed, struct pool *pool, struct frame **frame,
+    enum source_result (*read)(struct grabber *grabber, struct pool *pool, struct frame **frame,
                                struct error *error);
-    void (*close)(struct feed *feed);
+    void (*close)(struct grabber *grabber);
     struct mode_setting set;
     bool flowing; /* a frame has arrived since it was opened */
 
@@ -34,23 +34,24 @@ struct feed {
 };
 
 /* Sets `opencv`. That takes a quarter of a second the first time, so other checks go first. */
-bool feed_load_opencv(struct feed *feed, struct error *error);
+bool grabber_load_opencv(struct grabber *grabber, struct error *error);
 /* Whether OpenCV gives frames of that mode as they are meant. */
-bool feed_suits_opencv(const struct mode_setting *set);
+bool grabber_suits_opencv(const struct mode_setting *set);
 /* Opens it in the mode of `set`. OpenCV tells nothing of a failure. */
-bool feed_open_opencv(struct feed *feed, const struct node *node, const struct mode_setting *set);
+bool grabber_open_opencv(struct grabber *grabber, const struct node *node,
+                         const struct mode_setting *set);
 
-bool feed_suits_driver(const struct mode_setting *set);
+bool grabber_suits_driver(const struct mode_setting *set);
 /* The mode has been set through `descriptor`, which the caller may then close. */
-bool feed_open_driver(struct feed *feed, const struct node *node, int descriptor,
-                      const struct mode_setting *set, struct error *error);
+bool grabber_open_driver(struct grabber *grabber, const struct node *node, int descriptor,
+                         const struct mode_setting *set, struct error *error);
 
 /* The shape in which frames of that mode are given. */
-struct frame_shape feed_shape(const struct mode *mode);
+struct frame_shape grabber_shape(const struct mode *mode);
 
 /* SOURCE_END, with `error` untouched, where no frame comes. */
-enum source_result feed_read(struct feed *feed, struct pool *pool, struct frame **frame,
-                             struct error *error);
+enum source_result grabber_read(struct grabber *grabber, struct pool *pool, struct frame **frame,
+                                struct error *error);
 
 /* Accepts a closed one. */
-void feed_close(struct feed *feed);
+void grabber_close(struct grabber *grabber);

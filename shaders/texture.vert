@@ -1,7 +1,7 @@
 #version 330 core
-// A rectangle that covers the viewport. A sheet's first row is at the top.
+// A rectangle that covers the viewport. A texture's first row is at the top.
 
-uniform vec4 corners; // the places in the sheet of the top left and the bottom right one
+uniform vec4 corners; // the places in the texture of the top left and the bottom right one
 out vec2 place;
 
 void main()

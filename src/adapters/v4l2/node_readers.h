@@ -5,10 +5,10 @@
 
 #include "base/error.h"
 
-struct audience {
+struct node_readers {
     char path[32];
     int events, watch;
-    int readers;
+    int count;
     int node;       /* for the driver's event, or -1 */
     bool streaming; /* as that event last said */
     double changed; /* when the first reader came, or the last one left */
@@ -16,8 +16,8 @@ struct audience {
 };
 
 /* Open it after this process has opened the node. */
-bool audience_open(struct audience *audience, const char *path, struct error *error);
-void audience_close(struct audience *audience);
+bool node_readers_open(struct node_readers *readers, const char *path, struct error *error);
+void node_readers_close(struct node_readers *readers);
 
 /* Never waits. Programs that only glance at the node, or leave it for a moment, change nothing. */
-bool audience_is_present(struct audience *audience);
+bool node_readers_exist(struct node_readers *readers);

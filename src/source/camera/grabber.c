@@ -1,8 +1,8 @@
-#include "source/camera/feed.h"
+#include "source/camera/grabber.h"
 
 #include "base/clock.h"
 
-struct frame_shape feed_shape(const struct mode *mode)
+struct frame_shape grabber_shape(const struct mode *mode)
 {
     struct frame_shape shape = mode->shape;
     if (mode_is_h264(mode))
@@ -13,11 +13,11 @@ struct frame_shape feed_shape(const struct mode *mode)
     return shape;
 }
 
-enum source_result feed_read(struct feed *feed, struct pool *pool, struct frame **frame,
-                             struct error *error)
+enum source_result grabber_read(struct grabber *grabber, struct pool *pool, struct frame **frame,
+                                struct error *error)
 {
     *frame = NULL;
-    enum source_result result = feed->read(feed, pool, frame, error);
+    enum source_result result = grabber->read(grabber, pool, frame, error);
     if (result != SOURCE_FRAME)
         frame_release(frame);
     if (result == SOURCE_DAMAGED)
@@ -31,9 +31,9 @@ enum source_result feed_read(struct feed *feed, struct pool *pool, struct frame 
     return result;
 }
 
-void feed_close(struct feed *feed)
+void grabber_close(struct grabber *grabber)
 {
-    if (feed->close)
-        feed->close(feed);
-    *feed = (struct feed){.opencv = feed->opencv};
+    if (grabber->close)
+        grabber->close(grabber);
+    *grabber = (struct grabber){.opencv = grabber->opencv};
 }

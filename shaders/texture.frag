@@ -1,10 +1,10 @@
 #version 330 core
 
-uniform sampler2D sheet;
+uniform sampler2D pixels;
 in vec2 place;
 out vec4 colour;
 
 void main()
 {
-    colour = texture(sheet, place);
+    colour = texture(pixels, place);
 }

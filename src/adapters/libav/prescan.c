@@ -1,11 +1,11 @@
-#include "adapters/libav/survey.h"
+#include "adapters/libav/prescan.h"
 
 #include "adapters/libav/input.h"
 
 #include <math.h>
 
 /* The rate is chosen from this many frames at most, or from those in the first bytes. */
-enum { SURVEYED_FRAMES = 4096, SURVEYED_BYTES = 1 << 28 };
+enum { SCANNED_FRAMES = 4096, SCANNED_BYTES = 1 << 28 };
 
 /* In seconds: how far a frame may be moved, and the shortest pause in sound that counts as one. */
 static const double largest_move = 0.025, shortest_gap = 0.1;
@@ -26,12 +26,12 @@ static int compare(const void *left, const void *right)
 }
 
 /* Gives the times of the first frames in order. If they are all, it adds the time of their end. */
-static int list_times(struct input *input, AVPacket *packet, double times[SURVEYED_FRAMES + 1])
+static int list_times(struct input *input, AVPacket *packet, double times[SCANNED_FRAMES + 1])
 {
     const AVStream *video = input_find_video(input);
     int count = 0, code = 0;
     double end = -INFINITY;
-    for (long bytes = 0; video && count < SURVEYED_FRAMES && bytes < SURVEYED_BYTES &&
+    for (long bytes = 0; video && count < SCANNED_FRAMES && bytes < SCANNED_BYTES &&
                          (code = input_read(input, packet)) >= 0;
          av_packet_unref(packet)) {
         bytes += packet->size;
@@ -65,12 +65,12 @@ static bool fits(const double *times, int count, double rate)
     return true;
 }
 
-double survey_even_rate(const struct video_file *file)
+double prescan_even_rate(const struct video_file *file)
 {
     const double rates[] = {file->facts.rate, 10, 20, 25, 30, 50, 60, 120, 240};
     struct input input = {0};
     AVPacket *packet = start(&input, file);
-    double times[SURVEYED_FRAMES + 1];
+    double times[SCANNED_FRAMES + 1];
     int count = packet ? list_times(&input, packet, times) : 0;
     av_packet_free(&packet);
     input_close(&input);
@@ -80,7 +80,7 @@ double survey_even_rate(const struct video_file *file)
     return 0;
 }
 
-void survey_sound_gaps(const struct video_file *file, bool *gaps, int count)
+void prescan_sound_gaps(const struct video_file *file, bool *gaps, int count)
 {
     struct input input = {0};
     struct timeline *timelines = calloc((size_t)count, sizeof *timelines);

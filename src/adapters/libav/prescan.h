@@ -5,7 +5,7 @@
 #include "adapters/libav/libav.h"
 
 /* The table's function of this name. */
-double survey_even_rate(const struct video_file *file);
+double prescan_even_rate(const struct video_file *file);
 
 /* Sets gaps[i] if stream i of the first `count` is sound that pauses. */
-void survey_sound_gaps(const struct video_file *file, bool *gaps, int count);
+void prescan_sound_gaps(const struct video_file *file, bool *gaps, int count);

@@ -1,0 +1,39 @@
+/* The dark plate that all of the overlay is written on, so that it can be read on any picture. */
+#pragma once
+
+#include "adapters/text/paragraph.h"
+
+#include <stdint.h>
+
+enum { TEXT_BOX_BYTES = 512 };
+
+/* Of text boxs that lie on the picture alone. */
+#define TEXT_BOX_OPACITY 0.9
+
+enum ink {
+    INK_PLAIN = 0xffffff,
+    INK_FAINT = 0xb4bac4,
+    INK_ACCENT = 0xffd166,
+    INK_ALARM = 0xff7b72,
+};
+
+/* Before any text is written. It takes some milliseconds the first time. */
+bool text_box_load(struct error *error);
+
+/* A pen on a new text box, for letters of this size. text_box_finish() gives its surface, which is
+ * BGRA multiplied by alpha in rows without padding, and is the caller's to destroy. */
+cairo_t *text_box_begin(double width, double height, double letter_size, double opacity);
+cairo_surface_t *text_box_finish(cairo_t *pen);
+
+void text_box_set_ink(cairo_t *pen, uint32_t ink);
+
+/* The text module's write(), for any bytes. */
+struct paragraph_extent text_box_lay_out(cairo_t *pen, struct paragraph paragraph);
+double text_box_measure(double letter_size, const char *text);
+
+/* Both write any bytes as text on the baseline `y`, and return its width. The first shortens it to
+ * fit between `left` and `right`. */
+double text_box_write(cairo_t *pen, double left, double right, double y, enum ink ink,
+                      const char *text);
+double text_box_write_flush_right(cairo_t *pen, double right, double y, enum ink ink,
+                                  const char *text);
