@@ -1,4 +1,5 @@
 #include "base/io.h"
+#include "control/cli/check.h"
 #include "control/cli/help.h"
 #include "control/cli/lists.h"
 #include "control/cli/starter.h"
@@ -57,7 +58,11 @@ static enum exit_status obey(struct options *options, int count, char **argument
         return EXIT_DONE;
     if (parsed && options->task != TASK_SEND)
         device_configure_drivers();
-    if (parsed && presets_open(options, &error)) {
+    if (parsed && options->task == TASK_CHECK) {
+        bool call_possible;
+        if (check_print(options, &call_possible, &error) && flush(&error))
+            return call_possible ? EXIT_DONE : EXIT_FAILED;
+    } else if (parsed && presets_open(options, &error)) {
         if (options->task == TASK_RUN)
             return run_main(options);
         if (answer(options, &error) && flush(&error))

@@ -53,17 +53,24 @@ void options_set_log_level(struct options *options)
     options->log.level = options->quiet ? LOG_ERROR : options->verbose ? LOG_DETAIL : LOG_NOTICE;
 }
 
+/* The options that suit any task do not count. */
+static bool has_others_than(const struct options *options, const char *task, const char *companion)
+{
+    const char *const names[] = {task, companion, "quiet", "verbose", "json", "no-config"};
+    struct options allowed = {0};
+    for (int i = 0; i < COUNT_OF(names); i++)
+        option_note_given(&allowed, option_find(names[i]));
+    return (options->given & ~allowed.given) != 0;
+}
+
 static bool check_together(const struct options *options, struct error *error)
 {
     if (options->preset && options->no_config)
         return error_usage(error, "--preset needs the file that --no-config ignores; keep one");
-    const struct option_row *const for_send[] = {option_find("send"),  option_find("socket"),
-                                                 option_find("quiet"), option_find("verbose"),
-                                                 option_find("json"),  option_find("no-config")};
-    struct options allowed = {0};
-    for (int i = 0; i < COUNT_OF(for_send); i++)
-        option_note_given(&allowed, for_send[i]);
-    if (options->task == TASK_SEND && options->given & ~allowed.given)
+    if (options->task == TASK_CHECK && has_others_than(options, "check", "device"))
+        return error_usage(error, "--check tries what a plain run would use; give it alone, or "
+                                  "with --device, --no-config or --json");
+    if (options->task == TASK_SEND && has_others_than(options, "send", "socket"))
         return error_usage(
             error, "--send takes no options of a run; give it a command, as in --send filter gray");
     if (options->json && options->task == TASK_RUN)
