@@ -3,6 +3,7 @@ target_link_libraries(mock_camera PRIVATE PkgConfig::PIPEWIRE)
 
 add_python_test(pipewire_input "${CMAKE_CURRENT_SOURCE_DIR}" test_input)
 add_python_test(pipewire_output "${CMAKE_CURRENT_SOURCE_DIR}" test_output)
+add_python_test(pipewire_call "${CMAKE_CURRENT_SOURCE_DIR}" test_call)
 if(CAMFILTER_SANITIZER STREQUAL address)
   set_property(TEST pipewire_input pipewire_output APPEND PROPERTY LABELS sanitized)
 elseif(CAMFILTER_SANITIZER STREQUAL thread)

@@ -36,6 +36,7 @@ class Tap:
     def __init__(self, stream: IO[bytes] | None, size: int = 0) -> None:
         assert stream
         self.count, self.last, self.text = 0, b"", ""
+        self.kept: list[bytes] | None = None  # A list that is put here gets every further piece.
         self.thread = threading.Thread(target=self.drain, args=(os.dup(stream.fileno()), size),
                                        daemon=True)
         self.thread.start()
@@ -43,6 +44,8 @@ class Tap:
     def drain(self, descriptor: int, size: int) -> None:
         with open(descriptor, "rb") as stream:
             while (piece := stream.read(size) if size else stream.readline()):
+                if self.kept is not None:
+                    self.kept.append(piece)
                 self.last = piece
                 self.text += "" if size else piece.decode()
                 self.count += 1
