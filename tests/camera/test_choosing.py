@@ -6,14 +6,16 @@ import re
 import subprocess
 from pathlib import Path
 
-from harness import PROGRAM, TO_PIPE
+from checking import NO_KERNEL, Checking
+from harness import PROGRAM, TO_PIPE, wait_until
+from live_run import Commanding
 from rig import (
-    METADATA, ONE_FRAME, SECOND_WEBCAM, SHARED, SMALL, SPARE, WEBCAM, CameraCase, control, feeding,
-    plug, v4l2,
+    METADATA, ONE_FRAME, SECOND_WEBCAM, SHARED, SMALL, SPARE, VIRTUAL, WEBCAM, CameraCase, control,
+    feeding, nodes_held_by, plug, v4l2,
 )
 
 
-class Choosing(CameraCase):
+class Choosing(CameraCase, Checking, Commanding):
     def test_list(self) -> None:
         stable = self.link("by-id/usb-second", SECOND_WEBCAM)
         with feeding(SPARE, b"YUYV", (64, 48), [bytes(64 * 48 * 2)]):
@@ -62,6 +64,7 @@ class Choosing(CameraCase):
         assert holder.stdout
         holder.stdout.read(1)
         self.assert_refused(self.finish(), 1, f"in use by v4l2-ctl (process {holder.pid})", "close")
+        self.assertRegex(self.check(1, *NO_KERNEL)["camera"], "^problem: .* in use by v4l2-ctl")
         process = self.launch("--wait", *SMALL, *ONE_FRAME)
         self.await_message("in use")
         holder.kill()
@@ -101,6 +104,38 @@ class Choosing(CameraCase):
             self.assert_refused(self.finish("--list-controls", "--control", setting), 2, words)
         self.assert_refused(self.finish("--control", "contrast=9", "--control", "hue=x"), 2, "hue")
         self.assertEqual(128, control(WEBCAM, "contrast"))
+
+    def test_the_check_before_and_during_a_call(self) -> None:
+        found = self.check(0)
+        self.assertEqual(f"ok: vivid-000-vid-cap ({WEBCAM})", found["camera"])
+        self.assertIn(f"ok: camfilter ({VIRTUAL}), for Zoom", found["loopback"])
+        self.assertEqual("camfilter -o virtual --no-window", found["next"])
+        process = self.launch(*SMALL, "-o", "virtual", "--no-window")
+        self.await_frames()
+        found = self.check(0)
+        self.assertRegex(found["camera"], "^ok: .* a running camfilter")
+        self.assertIn(f"ok: camfilter ({VIRTUAL})", found["loopback"])
+        self.assertEqual("camfilter --send status", found["next"])
+        self.await_frames()
+        self.stop(process)
+
+    def test_commands_for_the_camera_and_its_controls(self) -> None:
+        process = self.launch(*SMALL, "-o", "virtual", "--no-window")
+        self.await_frames()
+        self.command("control", "hue=-5", "contrast=9")
+        self.command("save", "tinted")
+        self.command("control", "hue=20")
+        self.assertEqual([20, 9], [control(WEBCAM, name) for name in ("hue", "contrast")])
+        self.assert_refused(self.finish("--send", "control", "hue=500"), 2, "-128 to 128")
+        self.command("preset", "tinted")
+        self.assertEqual(-5, control(WEBCAM, "hue"))
+
+        self.assert_refused(self.finish("--send", "camera", "absent"), 1, "no camera has 'absent'")
+        self.command("camera", "vivid-001")
+        wait_until("it has switched", lambda: nodes_held_by(process) == {SECOND_WEBCAM, VIRTUAL})
+        self.await_frames()
+        self.assertIn("vivid-001", self.status()["source"]["name"])
+        self.stop(process)
 
     def test_what_a_running_program_asks(self) -> None:
         result = subprocess.run([Path(PROGRAM).with_name("test_requests")], text=True,

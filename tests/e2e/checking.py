@@ -4,6 +4,8 @@ import json
 
 from harness import Case
 
+NO_KERNEL = ("--device", "absent")  # It spares an emulated machine the compiling.
+
 
 class Checking(Case):
     def check(self, status: int, *arguments: str, **setting: str) -> dict[str, str]:

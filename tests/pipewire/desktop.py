@@ -36,7 +36,7 @@ class Tap:
     def __init__(self, stream: IO[bytes] | None, size: int = 0) -> None:
         assert stream
         self.count, self.last, self.text = 0, b"", ""
-        self.kept: list[bytes] | None = None  # A list that is put here gets every further piece.
+        self.kept: list[bytes] | None = None
         self.thread = threading.Thread(target=self.drain, args=(os.dup(stream.fileno()), size),
                                        daemon=True)
         self.thread.start()
@@ -49,6 +49,11 @@ class Tap:
                 self.last = piece
                 self.text += "" if size else piece.decode()
                 self.count += 1
+
+    def keep(self) -> list[bytes]:
+        """A list that gets every further frame."""
+        self.kept = []
+        return self.kept
 
     def await_more(self, count: int = 3) -> None:
         goal = self.count + count

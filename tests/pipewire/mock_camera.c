@@ -4,9 +4,10 @@
  *
  * PROPERTIES are the node's, as a JSON object. Those that begin with "mock." steer the mock:
  *
- *     mock.damage     every other frame is zeros, and "chunk" or "header" marks it, or it is
- * "short" mock.transform  the number of a SPA_META_TRANSFORMATION_ mock.split      the offset at
- * which a second block of the buffer begins mock.matrix     the number of a SPA_VIDEO_COLOR_MATRIX_
+ *     mock.damage     every other frame is zeros, marked in its "chunk" or "header", or is "short"
+ *     mock.transform  the number of a SPA_META_TRANSFORMATION_
+ *     mock.split      the offset at which a second block of the buffer begins
+ *     mock.matrix     the number of a SPA_VIDEO_COLOR_MATRIX_
  *     mock.range      if true, sizes are offered as a range from 16x16 on
  *
  * An OFFER is "FORMAT WIDTH HEIGHT RATE STRIDE FILE", with PipeWire's name of the format or MJPG.

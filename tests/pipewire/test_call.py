@@ -21,7 +21,7 @@ CALL = ("-i", "pipewire:front", "-o", "pipewire")
 
 
 def level_of(yuyv: bytes) -> int | str:
-    """The gray of a flat frame, from 0 to 255."""
+    """The gray of a flat frame, from 0 to 255, rounded to fifties."""
     if not yuyv or is_placeholder(yuyv):
         return "placeholder" if yuyv else "nothing"
     return round((float(np.frombuffer(yuyv, np.uint8)[::2].mean()) - 16) * 255 / 219 / 50) * 50
@@ -72,7 +72,7 @@ class Changes(CallCase):
     def test_the_last_frame_is_repeated_while_a_chain_builds(self) -> None:
         _, tap = self.join("-f", self.fill(200))
         self.await_level(tap, 200)
-        tap.kept = kept = []
+        kept = tap.keep()
         start = time.monotonic()
         self.command("filter", self.fill(150))
         self.await_level(tap, 150)
@@ -85,10 +85,11 @@ class Changes(CallCase):
     def test_a_failed_build_and_hide_show_the_placeholder(self) -> None:
         _, tap = self.join("-f", self.fill(200))
         self.await_level(tap, 200)
-        tap.kept = kept = []
-        for level in ("placeholder", 200):
-            self.command("hide")
-            self.await_level(tap, level)
+        kept = tap.keep()
+        self.command("hide")
+        self.await_level(tap, "placeholder")
+        self.command("hide")
+        self.await_level(tap, 200)
         (self.folder / "broken.cl").write_text(KERNEL.format("absent"))
         self.assertNotEqual(0, self.finish("--send", "filter", "kernel=broken.cl").returncode)
         self.await_level(tap, "placeholder")
@@ -108,7 +109,7 @@ class Visits(CallCase, ScreenCase):
         said.await_text("the camera is off", 2)
         self.command("window")
         self.find_window()
-        wait_until("the window has the picture", lambda: np.median(self.screenshot()) == 100)
+        wait_until("the window shows it", lambda: bool(np.median(self.screenshot()) == 100))
 
     def test_a_second_start_opens_the_window_of_the_first(self) -> None:
         process, tap = self.join()

@@ -4,13 +4,14 @@ import json
 import subprocess
 
 import rig
+from checking import NO_KERNEL, Checking
 from desktop import NO_HARDWARE, DesktopCase, Tap, is_placeholder, stop
 from harness import PATIENCE, wait_until
 
 BYTES = 320 * 180 * 2
 
 
-class Drivers(DesktopCase):
+class Drivers(DesktopCase, Checking):
     wireplumber_settings = {name: text.replace("v4l2_monitor, ", "")
                             .replace("hardware.video-capture", "monitor.libcamera")
                             for name, text in NO_HARDWARE.items()}
@@ -32,6 +33,8 @@ class Drivers(DesktopCase):
             tap = Tap(reader.stdout, BYTES)
             wait_until("a picture comes", lambda: tap.last and not is_placeholder(tap.last))
             pictures.append(tap.last)
+            if kind == "pipewire":
+                self.assertRegex(self.check(1, *NO_KERNEL)["camera"], "^ok: .* through PipeWire")
             stop(reader)
             said.await_text("the camera is off", visit + 2)
         self.assertEqual(*pictures)

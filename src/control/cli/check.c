@@ -126,8 +126,9 @@ static struct conclusion conclude(const struct finding *findings, const char *ty
                     findings[DISPLAY].verdict == VERDICT_OK ? "window" : "status");
     } else {
         end.advice = "A call is possible. Run this, and pick camfilter as the camera in the call:";
-        text_append(next, sizeof end.next, "%scamfilter -o virtual%s%s",
-                    findings[CAMERA].used_by_camfilter ? "camfilter --send quit && " : "", typed,
+        text_append(next, sizeof end.next, "%scamfilter%s -o virtual%s%s",
+                    findings[CAMERA].used_by_camfilter ? "camfilter --send quit && " : "",
+                    findings[CAMERA].held_by_pipewire ? " -i pipewire" : "", typed,
                     findings[DISPLAY].verdict == VERDICT_OK ? "" : " --no-window");
     }
     return end;

@@ -71,9 +71,11 @@ void probe_opencl(const struct options *options, struct finding *finding)
     }
 }
 
-static bool is_held_by_camfilter(const struct node *node)
+static bool is_held_by(const struct node *node, const char *program)
 {
-    return strstr(node_find_holders(node->path).text, "camfilter (process") != NULL;
+    char entry[32];
+    snprintf(entry, sizeof entry, "%s (process", program);
+    return strstr(node_find_holders(node->path).text, entry) != NULL;
 }
 
 /* Without a daemon, V4L2's reason stands, unless only PipeWire could reach the camera. */
@@ -96,18 +98,21 @@ void probe_camera(const struct options *options, struct finding *finding)
     (void)options;
     struct node node;
     enum camera_state state = camera_survey(&node, &finding->message);
-    finding->used_by_camfilter = state == CAMERA_BUSY && is_held_by_camfilter(&node);
+    finding->used_by_camfilter = state == CAMERA_BUSY && is_held_by(&node, "camfilter");
+    /* PipeWire shares a camera that it reads, whether for a camfilter or for another program. */
+    finding->held_by_pipewire =
+        state == CAMERA_BUSY && !finding->used_by_camfilter && is_held_by(&node, "pipewire");
     if (state == CAMERA_READY || finding->used_by_camfilter)
         finding_set(finding, VERDICT_OK, "%s (%s)%s", node.name, node.path,
                     finding->used_by_camfilter ? ", which a running camfilter reads" : "");
-    else if (state != CAMERA_BUSY && state != CAMERA_LOCKED)
+    else if (finding->held_by_pipewire || (state != CAMERA_BUSY && state != CAMERA_LOCKED))
         probe_pipewire_camera(state, finding);
 }
 
 static bool find_written_by_camfilter(struct node *node)
 {
     for (node->number = -1; node_next(node);)
-        if (node->loopback && !node->unwritten && is_held_by_camfilter(node))
+        if (node->loopback && !node->unwritten && is_held_by(node, "camfilter"))
             return true;
     return false;
 }

@@ -13,7 +13,7 @@ enum verdict {
 struct finding {
     enum verdict verdict;
     struct error message; /* a command that mends it is in backquotes */
-    bool used_by_camfilter;
+    bool used_by_camfilter, held_by_pipewire;
 };
 
 typedef void probe(const struct options *options, struct finding *finding);
