@@ -5,7 +5,7 @@
 
 double clock_now(void);
 double clock_ms_since(double start);
-/* Another clock: the processor time that the calling thread has had. */
+/* Gives the processor time that the calling thread has used. */
 double clock_thread_seconds(void);
 struct timespec clock_timespec(double time);
 void clock_sleep_until(double time);

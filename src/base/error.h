@@ -15,10 +15,10 @@ struct error {
 void error_set(struct error *error, enum exit_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* These are false, so that `return error_fail(...)` reports and fails in one step. */
+/* These yield false, so that `return error_fail(...)` reports and fails in one step. */
 #define error_fail(error, ...) (error_set(error, EXIT_FAILED, __VA_ARGS__), false)
 #define error_usage(error, ...) (error_set(error, EXIT_USAGE, __VA_ARGS__), false)
 #define error_memory(error) error_fail(error, "out of memory; close programs or use smaller frames")
 
-/* Zeroed memory, for free(). */
+/* Allocates zeroed memory, which the caller frees. */
 void *error_allocate(size_t bytes, struct error *error);

@@ -9,7 +9,7 @@
 
 enum { FRAME_MAX_SIDE = 16384 };
 
-/* For where a size is needed and nothing gives one. */
+/* This size is used where one is needed and nothing gives one. */
 enum { FRAME_USUAL_WIDTH = 1280, FRAME_USUAL_HEIGHT = 720 };
 
 /* Whoever took the frame from its pool may write to it, until it is handed on. */
@@ -25,10 +25,10 @@ struct frame {
      * may leave `duration` at 0, and sets `time` only if its origin has a tick. */
     double time, duration;
     const char *file; /* the picture that it came from, or NULL; the source owns it */
-    long segment;     /* changes where the source starts to show something else */
+    long segment;     /* counts up where the source starts to show something else */
     bool gray;        /* it was stored with one channel */
 
-    /* These belong to the pool. */
+    /* Only the pool uses the remaining members. */
     size_t capacity;
     void *storage;     /* the allocator's handle */
     const void *owner; /* what it was allocated for */

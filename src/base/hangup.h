@@ -17,6 +17,7 @@ struct hangup {
 bool hangup_open(struct hangup *hangup);
 void hangup_close(struct hangup *hangup);
 
-/* Call it after every sleep, and by hangup_deadline(). True, once, if the terminal has hung up. */
+/* Call it after every sleep, and by hangup_deadline() at the latest. It returns true once, when the
+ * terminal has hung up. */
 bool hangup_check(struct hangup *hangup, bool readable);
 double hangup_deadline(const struct hangup *hangup);

@@ -11,7 +11,7 @@
 
 static const double look_seconds = 0.5, together_seconds = 2;
 
-/* It is not kept open, which would keep a terminal's window or an SSH session from closing. */
+/* The terminal is closed again, or its window or SSH session could not close. */
 static bool has_terminal(void)
 {
     int terminal = open("/dev/tty", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
@@ -21,7 +21,7 @@ static bool has_terminal(void)
     return true;
 }
 
-/* Or the next line that is printed would fail a run that is meant to go on. */
+/* Printing to a terminal that has gone would fail the run, so output goes to /dev/null then. */
 static void leave_dead_terminal(void)
 {
     if (isatty(STDOUT_FILENO) || errno != EIO)

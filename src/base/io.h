@@ -11,15 +11,15 @@ void io_reserve_standard_descriptors(void);
 
 void io_wait_readable(int descriptor);
 
-/* Waits for at least one byte. 0 at the end of input; -1 with errno set on failure. */
+/* Waits for at least one byte. Returns 0 at the end of input, or -1 with errno set. */
 ssize_t io_read_some(int descriptor, void *data, size_t bytes);
 
-/* Less than `bytes` only at the end of input; -1 with errno set on failure. */
+/* Returns less than `bytes` only at the end of input, or -1 with errno set on failure. */
 ssize_t io_read_all(int descriptor, void *data, size_t bytes);
 
 /* Sets errno on failure. */
 bool io_write_all(int descriptor, const void *data, size_t bytes);
 
-/* These word why an output file cannot be written, and are false. `code` is an errno. */
+/* These say why an output file cannot be written, and return false. `code` is an errno. */
 bool io_fail_write(const char *path, int code, struct error *error);
 bool io_fail_exists(const char *path, struct error *error);

@@ -22,8 +22,8 @@ size_t jpeg_splitter_scan(struct jpeg_splitter *splitter);
 /* Forgets the picture at `data`, which has this length. */
 void jpeg_splitter_drop(struct jpeg_splitter *splitter, size_t bytes);
 
-/* Room for JPEG_SPLITTER_CHUNK more bytes. The caller adds to `filled` what it puts there. Fails
- * once JPEG_SPLITTER_LIMIT bytes have held no whole picture. `name` is the stream's. */
+/* Gives room for JPEG_SPLITTER_CHUNK more bytes. The caller adds to `filled` what it puts there.
+ * Fails once JPEG_SPLITTER_LIMIT bytes have held no whole picture. `name` is the stream's. */
 uint8_t *jpeg_splitter_make_room(struct jpeg_splitter *splitter, const char *name,
                                  struct error *error);
 

@@ -12,7 +12,7 @@
 
 enum { LINE_BYTES = 16 << 10, BACKLOG_BYTES = 256 << 10 };
 
-/* How long a closing stream waits for its reader. */
+/* A closing stream waits this long for its reader. */
 static const double closing_seconds = 1;
 
 struct line_stream {

@@ -7,6 +7,6 @@
 /* Marks a module's one public symbol: a table of functions, called camfilter_NAME. */
 #define MODULE_TABLE __attribute__((visibility("default")))
 
-/* The module's table, valid until the process ends. `purpose` is what needs it, in the plural, as
- * in "cameras". Any thread. */
+/* Gives the module's table, which is valid until the process ends. `purpose` is what needs it, in
+ * the plural, as in "cameras". Any thread. */
 const void *module_load(const char *name, const char *purpose, struct error *error);

@@ -9,7 +9,7 @@
 struct notice {
     char text[1024];
     double until;        /* when it has been shown for long enough */
-    bool answers_action; /* then it goes before a lasting problem */
+    bool answers_action; /* it is shown in place of a lasting problem */
 };
 
 struct notices {
@@ -27,5 +27,5 @@ void notices_flash(struct notices *notices, const char *text);
 /* Shows the text after what is shown already, and logs nothing. */
 void notices_hint(struct notices *notices, const char *text);
 
-/* Its text is empty if it is over. */
+/* Gives the newest notice, or one with an empty text if its time is over. */
 struct notice notices_latest(struct notices *notices);

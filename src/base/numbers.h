@@ -30,7 +30,7 @@ static inline int round_up(int value, int step)
     return divide_up(value, step) * step;
 }
 
-/* The value that `fraction` of the `count` values do not exceed. Sorts them; 0 for none. */
+/* Gives the value that `fraction` of the values do not exceed, or 0 for none. It sorts them. */
 double numbers_percentile(double *values, int count, double fraction);
 
 /* Scales a size to the largest with its aspect that fits the room. */

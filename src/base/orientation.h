@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-/* What sets one upright: exchanging rows and columns, and then reversing either. */
+/* To set a picture upright, its rows and columns are exchanged, and then either is reversed. */
 struct orientation {
     bool transposed, reversed_across, reversed_down;
 };

@@ -8,15 +8,16 @@
 
 enum field_order { FIELDS_NONE, FIELDS_TOP_FIRST, FIELDS_BOTTOM_FIRST };
 
-/* What HDR video tells a screen about its light. Colours are CIE x and y, and light is in nits. */
+/* This is what HDR video tells a screen about its light. Colours are CIE x and y, and light is in
+ * nits. */
 struct hdr_metadata {
     double primaries[3][2], white[2]; /* of the screen on which it was graded */
-    double darkest, brightest;        /* the same */
+    double darkest, brightest;        /* of that screen */
     int content_peak, content_mean;   /* its brightest pixel, and its brightest frame */
 };
 
 struct origin {
-    /* The files that are read, which no output may replace. */
+    /* These are the files that are read, which no output may replace. */
     const char *const *files;
     int file_count;
     bool pictures; /* each file is a frame, and gives it its name */
@@ -24,7 +25,7 @@ struct origin {
 
     long frames;          /* about how many there are */
     struct fraction tick; /* frames have times of their own, in multiples of this many seconds */
-    bool varying;         /* and they are known to be uneven */
+    bool varying;         /* those times are known to be uneven */
     const struct video_file *video; /* how libav reads the source again; NULL if it cannot */
     bool y4m;
     bool read_once; /* what has been read cannot be read again */
@@ -40,7 +41,7 @@ struct origin {
     bool tone_mapped; /* the file is HDR, but its frames come as ordinary ones */
 };
 
-/* Whether players take video of this size for BT.709, where it names no matrix. */
+/* Tells whether players take video of this size for BT.709, where it names no matrix. */
 static inline bool origin_is_hd(int width, int height)
 {
     return width >= 1280 || height > 576;

@@ -14,13 +14,13 @@ struct outcome {
     atomic_int holders;
 };
 
-/* Open it before any thread starts. After a failure too, its waiter has to be closed. */
+/* Open it before any thread starts. Its waiter has to be closed even if opening fails. */
 bool outcome_open(struct outcome *outcome, const struct log *log, struct error *error);
 
 /* Prints the error if it is the run's first. Frames on their way are still delivered. */
 void outcome_note_failure(struct outcome *outcome, const struct error *error);
 
-/* The same, but printed in any case: the loss of an output matters whatever came before. */
+/* Notes a failure and always prints it, since a lost output matters whatever came before. */
 void outcome_note_loss(struct outcome *outcome, const struct error *error);
 
 /* The run ends when all threads that hold it have let go. */

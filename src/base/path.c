@@ -88,7 +88,7 @@ bool path_make_folder(const char *path, struct error *error)
     return true;
 }
 
-/* Skips a number, and gives its digits but for leading zeros. */
+/* Skips a number, and gives its digits without leading zeros. */
 static const char *take_number(const char **text, size_t *length)
 {
     const char *digits = *text + strspn(*text, "0");

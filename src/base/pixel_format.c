@@ -8,7 +8,7 @@
 
 enum model { MODEL_RGB, MODEL_GRAY, MODEL_YUV };
 
-/* `bytes` for each block of `across` by `down` pixels. */
+/* A plane has `bytes` for each block of `across` by `down` pixels. */
 struct plane_kind {
     int bytes, across, down;
 };

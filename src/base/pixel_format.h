@@ -18,7 +18,7 @@ enum pixel_format {
     PIXEL_I422,
     PIXEL_I444,
     PIXEL_MJPEG, /* a JPEG picture, which has no planes until it is decoded */
-    /* For tensors alone: floats from 0 to 1. */
+    /* Only tensors use these two, which hold floats from 0 to 1. */
     PIXEL_RGB_FLOAT,
     PIXEL_GRAY_FLOAT,
     PIXEL_FORMATS
@@ -35,8 +35,9 @@ struct frame_shape {
     enum colour_matrix matrix;
     enum colour_range range;
     double pixel_aspect; /* a pixel's width over its height; 0 for square */
-    /* For BGRA. From a source, it says that the file declares transparency, as straight alpha.
-     * From an output, it says that the output can hold that; the others get it flattened. */
+    /* This applies to BGRA only. From a source, it says that the file declares transparency, as
+     * straight alpha. From an output, it says that the output can hold that; the others get it
+     * flattened. */
     bool transparent;
 };
 
@@ -56,17 +57,17 @@ struct frame_layout {
 /* Takes our names and ffmpeg's. Sets the format, and the range where the name implies one. */
 bool pixel_format_parse(const char *name, struct frame_shape *shape, struct error *error);
 const char *pixel_format_name(enum pixel_format format);
-/* The rows of pixels that share a row of colour samples. */
+/* Gives how many rows of pixels share one row of colour samples. */
 int pixel_format_row_step(enum pixel_format format);
 
 struct frame_layout frame_shape_layout(struct frame_shape shape);
 size_t frame_shape_bytes(struct frame_shape shape);
 
-/* With the defaults in place of missing tags, and no tags where the format has no use for them. */
+/* Fills in the default matrix and range, and clears them for a format that has no use for them. */
 struct frame_shape frame_shape_tagged(struct frame_shape shape);
-/* With the tags of `wish`, where it has any. */
+/* Gives the shape with the matrix and the range of `wish`, where that has them. */
 struct frame_shape frame_shape_retagged(struct frame_shape shape, struct frame_shape wish);
 double frame_shape_pixel_aspect(struct frame_shape shape);
-/* The width at which the picture looks the same in pixels of another aspect; 0 for square. */
+/* Gives the width that keeps the picture's look in pixels of another aspect (0 for square). */
 int frame_shape_width_for(struct frame_shape shape, double pixel_aspect);
 bool frame_shape_equal(struct frame_shape a, struct frame_shape b);

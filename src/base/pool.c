@@ -53,7 +53,7 @@ static struct frame *acquire(struct pool *pool, struct frame_shape shape, size_t
     return NULL;
 }
 
-/* Claims the first idle frame that does or does not fit. */
+/* Claims the first idle frame for which fits() gives the answer `fitting`. */
 static struct frame *claim_where(struct pool *pool, size_t bytes, bool fitting)
 {
     for (int i = 0; i < POOL_CAPACITY; i++) {

@@ -8,8 +8,8 @@ struct frame_allocator {
     bool (*allocate)(void *context, struct frame *frame, struct error *error);
     void (*free)(void *context, struct frame *frame);
     void *context;
-    /* What frames are for, such as a device. Any thread may change it; idle frames that were
-     * allocated for another owner are then replaced as they are needed. */
+    /* This is what the frames are allocated for, such as a device. Any thread may change it; idle
+     * frames that were allocated for another owner are then replaced as they are needed. */
     const void *_Atomic owner;
 };
 
@@ -24,14 +24,14 @@ struct pool {
     atomic_size_t lacking; /* the bytes that pool_reuse() last found no frame for */
 };
 
-/* A frame of that shape with one reference and undefined pixels. */
+/* Gives a frame of that shape, with one reference and undefined pixels. */
 struct frame *pool_acquire(struct pool *pool, struct frame_shape shape, struct error *error);
 
-/* The same for a compressed frame. Such frames vary in length, so it gets room to spare. */
+/* Gives a frame for compressed data. Such frames vary in length, so it gets room to spare. */
 struct frame *pool_acquire_bytes(struct pool *pool, struct frame_shape shape, size_t bytes,
                                  struct error *error);
 
-/* A new frame with the pixels and the times of `frame`, which is not compressed. */
+/* Gives a new frame with the pixels and the times of `frame`, which is not compressed. */
 struct frame *pool_copy(struct pool *pool, const struct frame *frame, struct error *error);
 
 /* These two are for memory that only one thread can allocate, and another fills. The first gives a

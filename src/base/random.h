@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-/* SplitMix64, in [0, 1). */
+/* Gives the next number of SplitMix64, from 0 up to but not including 1. */
 static inline double random_unit(uint64_t *state)
 {
     uint64_t bits = *state += 0x9e3779b97f4a7c15U;

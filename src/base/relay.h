@@ -13,5 +13,5 @@ struct relay {
 void relay_open(struct relay *relay, int source);
 void relay_close(struct relay *relay);
 
-/* As io_read_all(). */
+/* Reads as io_read_all() does, and returns the same. */
 ssize_t relay_read_all(struct relay *relay, void *data, size_t bytes);

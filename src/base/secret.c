@@ -9,7 +9,7 @@
 static const char *const secret_keys[] = {
     "password=", "passwd=", "pwd=", "-pw=", "&pass=", "&pas=", "token="};
 
-/* A stretch of text, which stops before `end`. */
+/* A span is a stretch of text that stops before `end`. */
 struct span {
     const char *start, *end;
 };
@@ -21,7 +21,7 @@ static const char *find_any(struct span span, const char *letters)
     return span.start;
 }
 
-/* Where the first value that is named like a secret starts, or else the end. */
+/* Gives the start of the first value that is named like a secret, or else the span's end. */
 static const char *find_secret_value(struct span span)
 {
     for (const char *key = span.start; key < span.end; key++)
@@ -33,7 +33,7 @@ static const char *find_secret_value(struct span span)
     return span.end;
 }
 
-/* Whether it starts like "user:password@", which the path of a file does not. */
+/* Tells whether it starts like "user:password@", which the path of a file does not. */
 static bool has_login(struct span span)
 {
     const char *colon = find_any(span, ":=");
@@ -42,7 +42,7 @@ static bool has_login(struct span span)
            find_any((struct span){colon, span.end}, "@") < span.end;
 }
 
-/* The part of an address that may be shown, after its scheme if it has one. */
+/* Gives the part of an address that may be shown, after its scheme if it has one. */
 static struct span public_part(struct span rest, bool has_scheme)
 {
     const char *query = find_any(rest, "?=&;#");
@@ -59,8 +59,8 @@ static struct span public_part(struct span rest, bool has_scheme)
                             : (struct span){at ? at + 1 : rest.start, query};
 }
 
-/* What follows the scheme, or else the "input=" before a login. With neither, the whole text. A
- * password may itself hold "://". */
+/* Gives what follows the scheme, or else what follows the "input=" before a login, or else the
+ * whole text. A password may itself hold "://". */
 static struct span after_scheme(struct span span)
 {
     const char *mark = memmem(span.start, (size_t)(span.end - span.start), "://", 3);
@@ -92,7 +92,7 @@ void secret_hide(char *address)
     hide(address, address + strlen(address));
 }
 
-/* The quote that closes a passage: the first that does not lie inside a word. NULL if none does. */
+/* Finds the quote that closes a passage, which is the first outside a word, or gives NULL. */
 static char *find_closing_quote(char *passage)
 {
     char *quote = strchr(passage, '\'');

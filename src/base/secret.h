@@ -10,5 +10,5 @@ void secret_hide(char *address);
 /* Does the same to each word of a message, and to each passage in single quotes. */
 void secret_hide_in_message(char *message);
 
-/* Whether secret_hide() would remove anything from this text. */
+/* Tells whether secret_hide() would remove anything from this text. */
 bool secret_is_in(const char *text);

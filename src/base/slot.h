@@ -41,14 +41,14 @@ enum slot_result slot_put(struct slot *slot, struct frame *frame);
  * The caller releases the frame. */
 enum slot_result slot_take(struct slot *slot, double deadline, struct frame **frame);
 
-/* The same for other items, after the owner has set `release`. The slot takes this one over, and
- * releases it if it is refused or displaced. */
+/* These two pass other items than frames, once the owner has set `release`. The slot takes this one
+ * over, and releases it if it is refused or displaced. */
 enum slot_result slot_put_item(struct slot *slot, void *item);
 enum slot_result slot_take_item(struct slot *slot, double deadline, void **item);
 bool slot_is_full(struct slot *slot);
 
 /* Waits until the slot is empty and the taker is waiting, or will be in `lead` seconds if it takes
- * as long as last time. Or until the slot is closed. */
+ * as long as last time. Closing the slot ends the wait too. */
 void slot_await_demand(struct slot *slot, double lead);
 
 /* Waits until `deadline` at most, and tells whether the slot is closed. */

@@ -1,4 +1,4 @@
-/* For a name that is wrong: those that would have been right, and the nearest of them. */
+/* Answers a wrong name with the nearest right one, or with a list of all. */
 #pragma once
 
 #include "base/error.h"
@@ -13,5 +13,5 @@ struct suggestion {
 /* `spelling` is `name` itself, or another word that people use for it. */
 void suggestion_consider(struct suggestion *suggestion, const char *spelling, const char *name);
 
-/* Words the refusal, which starts with `what`, and is false. */
+/* Fills `error` with a refusal that starts with `what`, and returns false. */
 bool suggestion_refuse(const struct suggestion *suggestion, const char *what, struct error *error);

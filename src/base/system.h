@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Page-aligned memory, in huge pages where the system has them. Freed by free(). */
+/* Allocates page-aligned memory for free(), in huge pages where the system has them. */
 void *system_allocate_pages(size_t bytes);
 
 /* Lets a pipe hold more, so that a frame crosses in few steps. Other files stay as they are. */
@@ -14,22 +14,22 @@ void system_widen_pipe(int descriptor);
  * them to be read. Copies nothing from anything else. */
 void system_peek(int descriptor, void *data, size_t bytes);
 
-/* Like rename(), but fails with EEXIST rather than replace anything. Some file systems cannot. */
+/* Renames, but fails with EEXIST rather than replace a file. Some file systems cannot do it. */
 bool system_rename_to_new(const char *from, const char *to);
 
-/* Whether the program at the other end of a Unix socket belongs to the same user. */
+/* Tells whether the program at the other end of a Unix socket belongs to the same user. */
 bool system_peer_is_self(int socket);
 
-/* How many processors this process may run on. */
+/* Counts the processors that this process may run on. */
 int system_count_processors(void);
 
-/* Whether this process may run on every processor, and not just on some. */
+/* Tells whether this process may run on every processor, and not just on some. */
 bool system_has_all_processors(void);
 
 /* Gives the calling thread, and those that it starts, a low priority. */
 void system_yield_to_others(void);
 
-/* Lower still: the calling thread runs only on a processor that has nothing else to do. */
+/* Has the calling thread run only on a processor that has nothing else to do. */
 void system_run_when_idle(void);
 
 /* Runs this program again, silent and at low priority, and waits for it. The child ends when

@@ -46,7 +46,7 @@ bool text_to_size(const char *text, int *width, int *height)
     return true;
 }
 
-/* Of the UTF-8 character at `text`; 0 if it is none. */
+/* Gives the length of the UTF-8 character at `text`, or 0 for a control or an invalid one. */
 static int character_length(const unsigned char *text)
 {
     static const unsigned least[] = {0, 0, 0x80, 0x800, 0x10000};

@@ -18,7 +18,7 @@ bool text_to_size(const char *text, int *width, int *height);
  * driver has cut short. */
 void text_mend(char *text);
 
-/* How many letters have to be added, removed, changed or swapped to make one word the other,
+/* Counts the letters that have to be added, removed, changed or swapped to make one word the other,
  * whatever their case. Looks at the first 31 of each. */
 int text_distance(const char *a, const char *b);
 

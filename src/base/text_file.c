@@ -18,7 +18,7 @@ static void tidy(char *text)
     *text = '\0';
 }
 
-/* `text` has room for one byte over the limit, and an end. */
+/* `text` has room for one byte over the limit, and for the final zero. */
 static bool read_text(const struct text_file *file, char *text, struct error *error)
 {
     const char *kind = file->kind, *path = file->path;

@@ -10,5 +10,5 @@ struct text_file {
     size_t limit;           /* in bytes */
 };
 
-/* The text with plain line ends and no byte-order mark, for free(). */
+/* Gives the text with plain line ends and no byte-order mark. The caller frees it. */
 char *text_file_read(const struct text_file *file, struct error *error);

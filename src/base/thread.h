@@ -13,12 +13,12 @@ struct thread {
 bool thread_start(struct thread *thread, const char *name, void *(*body)(void *), void *argument,
                   struct error *error);
 
-/* False if the thread still runs at `deadline` on the monotonic clock. Whatever it uses must
- * then stay until the process ends. Accepts a thread that never started. */
+/* Returns false if the thread still runs at `deadline` on the monotonic clock. Whatever it uses
+ * must then stay until the process ends. Accepts a thread that never started. */
 bool thread_join(struct thread *thread, double deadline);
 
-/* pthread_cond_wait() until `deadline` on the monotonic clock, which may be INFINITY. False once
- * that has passed. */
+/* Waits on the condition until `deadline` on the monotonic clock, which may be INFINITY. Returns
+ * false once that has passed. */
 bool thread_wait(pthread_cond_t *condition, pthread_mutex_t *lock, double deadline);
 
 /* Makes the thread's select(), poll() or sleep return early. Its other calls carry on. */

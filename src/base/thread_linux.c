@@ -22,7 +22,7 @@ bool thread_join(struct thread *thread, double deadline)
 {
     if (!thread->running)
         return true;
-    /* ThreadSanitizer knows only the join that takes the time of day. */
+    /* ThreadSanitizer knows pthread_timedjoin_np(), but not the join with a monotonic clock. */
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     struct timespec until = clock_timespec((double)now.tv_sec + (double)now.tv_nsec * 1e-9 +

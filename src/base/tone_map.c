@@ -39,7 +39,8 @@ bool tone_map_is_needed(int primaries, int transfer)
     return tone_map_is_hdr(transfer) || primaries == PRIMARIES_2020 || is_p3(primaries);
 }
 
-/* The two curves of BT.2100. HLG's gamma of 1.2 is applied to each channel by itself. */
+/* Converts a signal to light, by BT.2100's curves for PQ and HLG. HLG's gamma of 1.2 is applied to
+ * each channel by itself. */
 static double light_of(double signal, int transfer)
 {
     if (transfer == TRANSFER_PQ) {

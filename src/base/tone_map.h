@@ -15,9 +15,9 @@ struct tone_map {
     uint8_t levels[TONE_MAP_STEPS]; /* for each step of the square root of the screen's light */
 };
 
-/* Whether the transfer is PQ or HLG. */
+/* Tells whether the transfer is PQ or HLG. */
 bool tone_map_is_hdr(int transfer);
-/* Whether such colours would look wrong if they were shown as they are. */
+/* Tells whether such colours would look wrong if they were shown as they are. */
 bool tone_map_is_needed(int primaries, int transfer);
 
 /* `peak_nits` is the brightest light in a PQ picture, or 0 if that is unknown. */

@@ -10,7 +10,7 @@ bool user_folder_find(enum user_folder which, struct path *folder, struct error 
 
 enum user_base { USER_CONFIGURATION, USER_STATE, USER_CACHE };
 
-/* The path of camfilter's file `name`. False, and empty, if the user has no such place. */
+/* Gives the path of camfilter's file `name`. Without such a folder it is empty, and this fails. */
 bool user_folder_own_file(enum user_base base, const char *name, struct path *path);
 
 /* Makes a leading "~/" the home folder, and has a relative name start at `folder` unless that is

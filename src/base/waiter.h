@@ -22,8 +22,8 @@ struct waiter {
 bool waiter_open(struct waiter *waiter, struct error *error);
 void waiter_close(struct waiter *waiter);
 
-/* Sleeps until a line can be written to `descriptor`. False if it cannot and a signal has asked to
- * quit. Any thread. */
+/* Sleeps until a line can be written to `descriptor`. Returns false if it cannot and a signal has
+ * asked to quit. Any thread. */
 bool waiter_await_room(struct waiter *waiter, int descriptor);
 
 /* Ends the current or next wait. Any thread. */
@@ -36,5 +36,5 @@ void waiter_watch(struct waiter *waiter, int descriptor);
  * or the terminal has hung up. */
 bool waiter_wait(struct waiter *waiter, double deadline);
 
-/* Whether someone has sent SIGHUP since the last call. For the thread that waits. */
+/* Tells whether someone has sent SIGHUP since the last call. For the thread that waits. */
 bool waiter_take_reread(struct waiter *waiter);

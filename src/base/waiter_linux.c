@@ -22,7 +22,7 @@ bool waiter_open(struct waiter *waiter, struct error *error)
     if (!hangup_open(&waiter->hangup) || waiter->signals < 0 || waiter->calls < 0)
         return error_fail(error, "cannot wait for events: %s; check `ulimit -n`", strerror(errno));
 
-    /* Blocked rather than ignored: LLVM, inside the drivers, installs handlers of its own. */
+    /* These are blocked, not ignored, since LLVM in the drivers installs its own handlers. */
     sigaddset(&signals, SIGHUP);
     sigaddset(&signals, SIGPIPE);
     sigaddset(&signals, SIGXFSZ);

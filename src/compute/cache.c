@@ -26,7 +26,7 @@ static uint32_t checksum(const void *data, size_t bytes)
     return (uint32_t)crc32_z(0, data, bytes);
 }
 
-/* A user who moves or empties PoCL's cache means this one too. */
+/* A user who moves or empties PoCL's cache expects ours to follow, so ours lies inside it then. */
 static bool find_path(struct entry *entry)
 {
     char name[32];
@@ -37,7 +37,7 @@ static bool find_path(struct entry *entry)
                            : user_folder_own_file(USER_CACHE, name, &entry->path);
 }
 
-/* If true, the caller frees the entry's key. */
+/* After a success, the caller frees the entry's key. */
 static bool find_entry(struct entry *entry, const struct device *device, const char *key)
 {
     if (asprintf(&entry->key, "camfilter " CAMFILTER_VERSION "\n%s\n%s\n%s\n%s", device->platform,

@@ -8,7 +8,7 @@
 
 enum { CACHE_MAX_BYTES = 64 << 20 };
 
-/* What was stored, whole and unchanged, for free(); or NULL. */
+/* Gives what was stored, whole and unchanged, or NULL. The caller frees it. */
 void *cache_read(const struct device *device, const char *key, size_t *bytes);
 
 void cache_write(const struct device *device, const char *key, const void *data, size_t bytes);

@@ -8,7 +8,7 @@
 
 static enum lane_kind fastest_lanes(const struct device *device)
 {
-    /* Minimum and maximum of packed halves came with Ampere. */
+    /* NVIDIA GPUs have the minimum and maximum of packed halves from Ampere on. */
     if (device->nvidia_generation >= 8)
         return LANES_PACKED;
     bool uses_clang = device_is_pocl(device) || strstr(device->platform, "Intel");

@@ -6,7 +6,7 @@
 
 enum memory_layout { MEMORY_AUTO, MEMORY_IMAGE, MEMORY_BUFFER };
 
-/* What kernels/lanes.cl computes with. */
+/* These are the ways in which kernels/lanes.cl can work on several samples at once. */
 enum lane_kind {
     LANES_STANDARD, /* standard OpenCL C, for any device */
     LANES_VECTOR,   /* clang's vectors, as wide as the CPU's registers */
@@ -35,20 +35,21 @@ bool compute_open(struct compute *compute, const struct compute_params *params,
 /* Accepts a zeroed or half-open one. */
 void compute_close(struct compute *compute);
 
-/* An in-order queue that records times. */
+/* Creates an in-order queue that records the times of its commands. */
 cl_command_queue compute_create_queue(const struct compute *compute, struct error *error);
 
-/* Uninitialised device memory. On a CPU it lies in huge pages. */
+/* Allocates uninitialised device memory. On a CPU it lies in huge pages. */
 cl_mem compute_create_buffer(const struct compute *compute, size_t bytes, cl_int *status);
 
-/* Whether kernels read and write pinned frames of this format directly. Raw formats are always
- * buffers, but BGRA has to be moved into and out of an image, whose layout is the driver's. */
+/* Tells whether kernels read and write pinned frames of this format directly. Raw formats are
+ * always buffers, but BGRA has to be moved into and out of an image, whose layout is the
+ * driver's. */
 bool compute_works_in_place(const struct compute *compute, enum pixel_format format);
 
-/* The pixels of a run, which is what kernels load at once. */
+/* Gives the number of neighbouring pixels that a kernel loads at once. */
 int compute_run_pixels(const struct compute *compute);
 
-/* Whether frames of this size are within our limit and the device's. */
+/* Tells whether frames of this size are within our limit and the device's. */
 bool compute_check_size(const struct compute *compute, int width, int height, struct error *error);
 
 const char *memory_layout_name(enum memory_layout memory);

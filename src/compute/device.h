@@ -3,7 +3,7 @@
 
 #include "compute/opencl.h"
 
-/* In order of preference. */
+/* The kinds are listed in order of preference. */
 enum device_kind { DEVICE_DISCRETE_GPU, DEVICE_INTEGRATED_GPU, DEVICE_CPU, DEVICE_OTHER };
 
 enum { DEVICE_TEXT = 256, DEVICE_LIST_CAPACITY = 32 };
@@ -33,7 +33,8 @@ struct device_list {
     bool has_rusticl; /* Mesa's driver is installed, whether or not it offers a device */
 };
 
-/* Settings that drivers read when they load. Call it first, before any thread starts. */
+/* Sets the environment variables that drivers read when they load. Call it first, before any thread
+ * starts. */
 void device_configure_drivers(void);
 
 /* Fails where there is no device at all. The first call loads the drivers, which change the

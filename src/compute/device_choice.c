@@ -18,7 +18,7 @@ struct query {
     long number; /* the place among the devices that match */
 };
 
-/* The kinds that `word` stands for; 0 if it names none. */
+/* Gives the kinds of device that `word` stands for, or 0 if it names none. */
 static unsigned kinds_named(const char *word)
 {
     static const struct {

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* From OpenCL 2.0, whose names the 1.2 headers hide. */
+/* These come from OpenCL 2.0, whose names the 1.2 headers hide. */
 enum { QUERY_SVM = 0x1053, SVM_COARSE_BUFFER = 1, SVM_FINE_BUFFER = 2, SVM_FINE_SYSTEM = 4 };
 
 /* A property that the device does not know leaves `value` as it was. */

@@ -7,7 +7,7 @@
  * distribution's own list, so the last two, which distributions enable, are named as well. */
 #define RUSTICL_DRIVERS "radeonsi,iris,asahi,freedreno"
 
-/* True if there is such a GPU, and then `advice` has the cause and the command that mends it. An
- * empty RUSTICL_ENABLE says that the user wants none. `list` may be empty. `root` precedes /sys,
- * /dev and /etc, and is "" except in tests. */
+/* Returns true if there is such a GPU, and then `advice` has the cause and the command that mends
+ * it. An empty RUSTICL_ENABLE says that the user wants none. `list` may be empty. `root` precedes
+ * /sys, /dev and /etc, and is "" except in tests. */
 bool missing_driver_find(const struct device_list *list, const char *root, struct error *advice);

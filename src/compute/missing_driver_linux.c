@@ -20,7 +20,8 @@ static const struct maker {
      "it needs a GPU of 2015 or later, and on Debian 12 `sudo apt install intel-opencl-icd`"},
 };
 
-/* Families of distributions, by a word of ID or ID_LIKE in os-release. The first is the default. */
+/* Each family of distributions is known by a word of ID or ID_LIKE in os-release. The first is the
+ * default. */
 static const char *const installers[][2] = {
     {"debian", "sudo apt install mesa-opencl-icd"},
     {"fedora", "sudo dnf install mesa-libOpenCL"},

@@ -8,7 +8,7 @@
 #endif
 #include <CL/cl.h>
 
-/* True for CL_SUCCESS. `action` completes "OpenCL cannot ...". */
+/* Returns true for CL_SUCCESS. `action` completes "OpenCL cannot ...". */
 bool opencl_check(cl_int status, const char *action, struct error *error);
 
 void opencl_release_memory(cl_mem *memory);

@@ -8,8 +8,8 @@
 /* `compute` must outlive the pool. */
 struct frame_allocator pinned_allocator(const struct compute *compute);
 
-/* For other allocators: makes `pages` the frame's pinned memory, or with NULL some of the driver's.
- * The caller frees the pages once they are disowned. */
+/* Other allocators use this. It makes `pages` the frame's pinned memory, or with NULL some of the
+ * driver's. The caller frees the pages once they are disowned. */
 bool pinned_adopt(struct frame *frame, void *pages, struct error *error);
 void pinned_disown(const struct frame *frame);
 
@@ -18,6 +18,7 @@ void pinned_disown(const struct frame *frame);
 bool pinned_lend(const struct frame *frame, struct queue *queue, struct error *error);
 bool pinned_reclaim(const struct frame *frame, struct queue *queue, struct error *error);
 
-/* Everywhere else, these enqueue a copy of the frame's bytes to or from a buffer. */
+/* Where kernels do not work in place, these enqueue a copy of the frame's bytes to or from a
+ * buffer. */
 bool pinned_upload(const struct frame *frame, struct queue *queue, cl_mem to, struct error *error);
 bool pinned_download(struct frame *frame, struct queue *queue, cl_mem from, struct error *error);

@@ -12,7 +12,7 @@
 
 enum { LEAST_FREE_BYTES = 16 << 20 }; /* several times what the largest build takes */
 
-/* Whether files can be written in this folder, once it has been created. */
+/* Tells whether files can be written in this folder, once it has been created. */
 static bool has_room(struct path folder)
 {
     struct statvfs disk;

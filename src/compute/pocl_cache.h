@@ -4,7 +4,7 @@
 
 #include "base/path.h"
 
-/* False where PoCL would share a folder in /tmp with all users. */
+/* Finds PoCL's cache. Returns false where PoCL would share a folder in /tmp with all users. */
 bool pocl_cache_find(struct path *folder);
 
 bool pocl_cache_is_usable(void);

@@ -15,7 +15,7 @@
 /* A program's folder is named by its hash, in the letters A to P. */
 #define PROGRAM_FOLDER "[A-P][A-P]/[A-P][A-P][A-P][A-P][A-P][A-P][A-P][A-P]*"
 
-/* A binary has that name as a string somewhere in its header. */
+/* A program's binary has the name of its folder as a string within this many bytes. */
 enum { HEADER_BYTES = 128 };
 
 static bool read_at(int file, off_t offset, void *data, size_t bytes)

@@ -62,7 +62,7 @@ static cl_program load_or_compile(const struct compute *compute, const char *sou
     return program;
 }
 
-/* NULL for lack of memory. The caller frees it. */
+/* Puts the settings and headers before the source, in memory for free(); or gives NULL. */
 static char *with_headers(const struct compute *compute, const char *source)
 {
     char *whole;
@@ -99,7 +99,7 @@ cl_program program_build(const struct compute *compute, const char *source, stru
 cl_program program_build_alone(const struct compute *compute, const char *source,
                                struct error *error)
 {
-    /* The cache would not notice a change in another file. */
+    /* A source that includes a file is not cached, as a change there would go unnoticed. */
     bool self_contained = !strstr(source, "include") && !strstr(source, "import");
     return (self_contained ? load_or_compile : compile)(compute, source, error);
 }

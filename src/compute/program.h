@@ -4,14 +4,14 @@
 
 #include "compute/compute.h"
 
-/* In the error of a failed build, what precedes the compiler's messages. */
+/* In the error of a failed build, this text precedes the compiler's messages. */
 #define PROGRAM_LOG_FOLLOWS "It says: "
 
-/* Takes up to seconds unless it is cached. The caller releases the program. */
+/* Builds a program, which can take seconds unless it is cached. The caller releases the program. */
 cl_program program_build(const struct compute *compute, const char *source, struct error *error);
-/* The same only if that needs no compiler, and otherwise NULL. */
+/* Gives the program only if it is cached, and otherwise NULL. */
 cl_program program_load(const struct compute *compute, const char *source);
-/* program_build() without the settings and the headers. */
+/* Works like program_build(), but adds neither the settings nor the headers. */
 cl_program program_build_alone(const struct compute *compute, const char *source,
                                struct error *error);
 

@@ -4,7 +4,7 @@
 
 #include "compute/compute.h"
 
-/* The program that was stored for this source and device, not yet built; or NULL. */
+/* Gives the program that was stored for this source and device, not yet built, or NULL. */
 cl_program program_cache_load(const struct compute *compute, const char *source);
 
 /* PoCL generates the program's machine code now, instead of at its first launch. */

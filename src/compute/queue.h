@@ -5,7 +5,7 @@
 
 enum { QUEUE_EVENTS = 512 };
 
-/* The device time that a run of commands takes. Starts as zeros. */
+/* A span measures the device time that a series of commands takes. Starts as zeros. */
 struct span {
     cl_event first, last;
 };
@@ -24,7 +24,7 @@ struct queue {
 
 struct launch {
     cl_kernel kernel;
-    /* The kernel's parameters: first its memory objects, then its ints and floats. */
+    /* The kernel takes its memory objects first, and then its ints and floats. */
     cl_mem memory[8];
     int values[12];
     int value_count;
@@ -44,11 +44,11 @@ bool queue_flush(struct queue *queue, struct error *error);
 /* Also fails if a timed command was terminated, which clFinish() need not tell. */
 bool queue_finish(struct queue *queue, struct error *error);
 
-/* A buffer of at least this size, for one filter's use between its own kernels. */
+/* Gives a buffer of at least this size, for one filter's use between its own kernels. */
 cl_mem queue_scratch(struct queue *queue, size_t bytes, struct error *error);
 
-/* The `event` argument for the next command. */
+/* Gives the `event` argument for the next command. */
 cl_event *queue_next_event(struct queue *queue);
 
-/* The milliseconds that the span's finished commands took. Leaves the span empty. */
+/* Gives the milliseconds that the span's finished commands took. Leaves the span empty. */
 double span_take_ms(struct span *span);

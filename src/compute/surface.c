@@ -15,7 +15,7 @@ bool surface_reserve(struct surface *surface, const struct compute *compute, int
         return false;
     *surface = (struct surface){.width = width, .height = height};
 
-    /* The only BGRA type that OpenCL guarantees. */
+    /* This is the only BGRA type that OpenCL guarantees. */
     const cl_image_format format = {CL_BGRA, CL_UNORM_INT8};
     const cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D,
                                  .image_width = (size_t)width,

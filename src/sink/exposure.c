@@ -6,7 +6,7 @@
 static const double steady_seconds = 0.6, timeout_seconds = 3;
 static const double steady_levels = 2, dark_level = 8; /* many cameras start with black frames */
 
-/* A prime, so that the samples lie in no column. */
+/* The step is a prime, so that the samples do not line up in columns. */
 enum { PIXELS_PER_SAMPLE = 13 };
 
 bool exposure_has_settled(struct exposure *exposure, const struct frame *frame)

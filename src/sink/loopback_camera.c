@@ -78,7 +78,7 @@ void loopback_camera_warn(const struct loopback_camera *camera, const struct log
 bool loopback_camera_write(struct loopback_camera *camera, const uint8_t *data, size_t bytes,
                            struct error *error)
 {
-    /* The audience times a reader's coming and going by when it is asked, so it is asked often. */
+    /* A reader's coming and going is timed from when it is noticed, so this looks at each frame. */
     loopback_camera_has_readers(camera);
     return io_write_all(camera->descriptor, data, bytes) ||
            error_fail(error, "cannot write to %s: %s; reload v4l2loopback", camera->node.path,

@@ -7,7 +7,7 @@
 
 #include <pthread.h>
 
-/* Starts as zeros, which is closed. */
+/* Starts as zeros, and is closed then. */
 struct loopback_camera {
     bool open;
     struct node node;
@@ -29,5 +29,5 @@ void loopback_camera_warn(const struct loopback_camera *camera, const struct log
 bool loopback_camera_write(struct loopback_camera *camera, const uint8_t *data, size_t bytes,
                            struct error *error);
 
-/* Any thread. */
+/* Any thread may call this. */
 bool loopback_camera_has_readers(struct loopback_camera *camera);

@@ -8,7 +8,7 @@
 
 struct partial_file {
     struct path name;    /* as the user gave it */
-    struct path target;  /* the same, with links followed */
+    struct path target;  /* `name`, with links followed */
     struct path written; /* the path that `descriptor` was opened with */
     bool overwrite;
     bool special;     /* it is a pipe or a device */

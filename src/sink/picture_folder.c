@@ -18,8 +18,8 @@ static int compare_files(const void *path, const void *entry)
     return path_compare_naturally(path_name(path), path_name(*(const char *const *)entry));
 }
 
-/* Whether another picture of the source might get the name STEM.png too. The files are in natural
- * order, so those with one stem are neighbours. */
+/* Tells whether another picture of the source might get the name STEM.png too. The files are in
+ * natural order, so those with one stem are neighbours. */
 static bool stem_is_shared(const struct origin *origin, const char *file, size_t stem)
 {
     const char *const *own =

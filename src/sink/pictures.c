@@ -9,7 +9,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A picture that is being written. Only its thread may touch it until that is joined. */
+/* This is a picture that is being written. Only its thread may touch it until that is joined. */
 struct saving {
     struct thread thread;
     struct picture_sink *owner;
@@ -79,7 +79,7 @@ static bool begin(struct saving *saving, struct frame *frame, const char *path, 
     return false;
 }
 
-/* Waits until the picture that was begun here last is written. */
+/* Waits until the last picture that was begun with `saving` is written. */
 static bool finish(struct saving *saving, struct error *error)
 {
     bool begun = saving->thread.running;

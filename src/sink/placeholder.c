@@ -16,7 +16,7 @@ static void stroke_slash(cairo_t *pen, cairo_operator_t effect, double width)
     cairo_stroke(pen);
 }
 
-/* In hundredths of the shorter side, about the middle. */
+/* Coordinates are in hundredths of the frame's shorter side, from its middle. */
 static void draw_sign(cairo_t *pen)
 {
     cairo_set_line_join(pen, CAIRO_LINE_JOIN_ROUND);
@@ -34,7 +34,7 @@ static void draw_sign(cairo_t *pen)
     stroke_slash(pen, CAIRO_OPERATOR_OVER, 1.8);
 }
 
-/* Gray is the same in every format, but for where the brightness goes. */
+/* The picture is gray, so formats differ only in where the brightness goes. */
 static void paint(uint8_t *data, struct frame_shape shape, cairo_surface_t *mask)
 {
     size_t row_bytes = frame_shape_layout(shape).planes[0].row_bytes;

@@ -4,5 +4,6 @@
 
 #include "base/frame.h"
 
-/* A frame's bytes, for free(). It needs no device, so it is there before any kernel is built. */
+/* Gives the bytes of a frame, for free(). It needs no device, so it works before any kernel is
+ * built. */
 uint8_t *placeholder_draw(struct frame_shape shape, struct error *error);

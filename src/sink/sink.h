@@ -27,9 +27,9 @@ enum sink_ending {
     SINK_ABANDONED, /* it failed or was interrupted, and can be run again */
 };
 
-/* The first member of each kind of sink. */
+/* Each kind of sink has this as its first member. */
 struct sink {
-    /* May retain the frame, but not change it. */
+    /* Writes one frame. It may retain the frame, but not change it. */
     bool (*write)(struct sink *sink, struct frame *frame, struct error *error);
     /* Frees the sink, also when it fails. */
     bool (*close)(struct sink *sink, enum sink_ending ending, struct error *error);
@@ -42,15 +42,16 @@ struct sink {
     bool is_camera;          /* a virtual camera, which makes a run live */
     const char *camera_name; /* what programs open to read it, for messages */
 
-    /* The frames it wants, which the device packs. With a width, pictures are fitted to that size.
-     * Without, they keep their own, or with `keeps_size` are fitted to the first one's. */
+    /* The device packs frames into this shape for the sink. With a width, pictures are fitted to
+     * that size. Without, they keep their own, or with `keeps_size` are fitted to the first
+     * one's. */
     struct frame_shape shape;
     bool keeps_size;
 
     bool on_disk; /* its writes end by themselves, so they are waited for */
     bool single;  /* it wants one frame */
 
-    /* The writing thread's. */
+    /* Only the writing thread uses the remaining members. */
     bool live;   /* set before the first frame: files are recordings, timed by the clock */
     bool full;   /* set by write(): it wants no more */
     bool broken; /* a write has failed, so it is never closed as complete */

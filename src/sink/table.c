@@ -27,7 +27,7 @@ static bool folder_is_meant(const struct sink_params *params)
     return !*path_name(name) || path_is_folder(name) || new_beside_folder;
 }
 
-/* As in -o >(ffplay -). */
+/* A named pipe, as in -o >(ffplay -), and /dev/null get Y4M whatever they are called. */
 static bool pipe_is_meant(const char *name)
 {
     struct stat status;

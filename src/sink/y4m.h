@@ -12,7 +12,7 @@ struct y4m {
     struct frame *last; /* kept for repeating, or NULL */
 };
 
-/* The frames that a Y4M output wants. */
+/* Gives the shape of the frames that a Y4M output wants. */
 struct frame_shape y4m_shape(const struct sink_params *params);
 struct y4m y4m_begin(const struct sink_params *params);
 

@@ -16,7 +16,7 @@
  * keys act on the one that is up. */
 enum { SHOWINGS = 10 };
 
-/* A picture that is being read. Only its thread may touch it until that is joined. */
+/* This is a picture that is being read. Only its thread may touch it until that is joined. */
 struct reading {
     struct thread thread;
     const char *path;

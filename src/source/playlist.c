@@ -12,7 +12,7 @@
 
 enum syntax { SYNTAX_NONE, SYNTAX_CONCAT, SYNTAX_HLS, SYNTAX_XML };
 
-/* One list, while it is read. */
+/* This is the state while one playlist is read. */
 struct scan {
     struct playlist *playlist;
     struct path folder; /* the list's own */
@@ -123,7 +123,7 @@ static enum syntax syntax_of(FILE *file)
                                                 : SYNTAX_NONE;
 }
 
-/* Whether the file at `index` has been listed before, as when a list names itself. */
+/* Tells whether the file at `index` has been listed before, as when a list names itself. */
 static bool is_repeated(const struct playlist *playlist, int index)
 {
     struct stat own, other;

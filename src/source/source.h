@@ -9,7 +9,7 @@ enum { SOURCE_DEFAULT_RATE = 30, SOURCE_NAME = 256 };
 
 #define SOURCE_STANDARD_INPUT "/dev/stdin"
 
-/* Zeros are what the user left open. */
+/* A member is zero where the user has left it open. */
 struct source_params {
     const char *name;    /* the text of --input; NULL for the default */
     char usual_node[24]; /* the path of the default camera; empty for the first */
@@ -33,7 +33,7 @@ enum source_result {
     SOURCE_DAMAGED, /* one frame is lost: the error says how, as in "it is incomplete" */
 };
 
-/* The first member of each kind of source. */
+/* Each kind of source has this as its first member. */
 struct source {
     /* Takes a frame from `pool`, and sets its pixels, `captured` and `decode_ms`. */
     enum source_result (*read)(struct source *source, struct pool *pool, struct frame **frame,

@@ -64,7 +64,7 @@ static opener *default_opener(bool wait, bool may_use_demo)
         return pipewire_camera_open;
     if (wait)
         return awaited_camera_open;
-    return may_use_demo ? demo_open : camera_open; /* which says why there is none */
+    return may_use_demo ? demo_open : camera_open; /* camera_open() says why there is none */
 }
 
 static opener *opener_of(const char *name, bool wait, bool may_use_demo)
@@ -82,7 +82,7 @@ static opener *opener_of(const char *name, bool wait, bool may_use_demo)
     if (path_is_url(name))
         return video_source_open;
 
-    /* A number is a camera's, even where a file has that name. */
+    /* A number means a camera, even where a file has that name. */
     struct stat status;
     bool exists = stat(name, &status) == 0;
     long number;

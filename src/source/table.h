@@ -5,5 +5,5 @@
 
 struct source *source_open(const struct source_params *params, struct error *error);
 
-/* Whether source_open() would take this text of --input, which may be NULL, for a camera. */
+/* Tells whether source_open() would take this text of --input, which may be NULL, for a camera. */
 bool source_is_camera(const char *name, bool wait);

@@ -51,7 +51,7 @@ static enum source_result read_frame(struct source *source, struct pool *pool, s
     return *frame ? SOURCE_FRAME : SOURCE_END;
 }
 
-/* A stream has no end, so whatever stops it is an absence. */
+/* A stream has no end, so whatever stops it counts as SOURCE_AWAY. */
 static enum source_result read_stream(struct source *source, struct pool *pool,
                                       struct frame **frame, struct error *error)
 {

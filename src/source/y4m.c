@@ -59,7 +59,7 @@ static double read_ratio(const char *text)
     return second ? (double)first / second : 0;
 }
 
-/* Reads one word of the header. False if it names a sampling that only libav reads. */
+/* Reads one word of the header. Returns false if it names a sampling that only libav reads. */
 static bool read_field(const char *field, struct source *source)
 {
     struct frame_shape *shape = &source->shape;

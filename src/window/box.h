@@ -32,14 +32,14 @@ static inline struct box box_grown(struct box box, int across, int down)
                         box.height + 2 * down};
 }
 
-/* A box of this size in the middle of `room`. */
+/* Gives a box of this size in the middle of `room`. */
 static inline struct box box_centred(struct box room, int width, int height)
 {
     return (struct box){room.x + (room.width - width) / 2, room.y + (room.height - height) / 2,
                         width, height};
 }
 
-/* The same for the largest box of this aspect that fits. */
+/* Gives the largest box of this aspect that fits, in the middle of `room`. */
 static inline struct box box_fitted(struct box room, int width, int height)
 {
     numbers_fit(&width, &height, room.width, room.height);

@@ -13,10 +13,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Xlib's handlers take no context. */
+/* This is global because Xlib's handlers take no context. */
 static struct {
-    /* It stays open until the window is: a server that was started without -noreset resets when its
-     * last client leaves, and would turn freeglut away meanwhile. */
+    /* The connection of display_check() stays open until the window has opened. A server without
+     * -noreset resets when its last client leaves, and would turn freeglut away meanwhile. */
     Display *checked;
     jmp_buf *escape;
     Atom close_message;
@@ -94,7 +94,7 @@ void display_pace_swaps(bool fullscreen)
         glXSwapIntervalEXT(display, glXGetCurrentDrawable(), fullscreen || !composited);
 }
 
-/* False keeps the message from freeglut. */
+/* Notes a request to close the window, and returns False to hide it from freeglut. */
 static Bool on_message(Display *display, XEvent *event, xEvent *wire)
 {
     bool valid = _XWireToEvent(display, event, wire);

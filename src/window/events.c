@@ -13,7 +13,7 @@ static void on_glut_error(const char *format, va_list arguments)
     display_give_up();
 }
 
-/* Those that matter are followed by an error. */
+/* Warnings are ignored, since those that matter are followed by an error. */
 static void on_glut_warning(const char *format, va_list arguments)
 {
     (void)format, (void)arguments;

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-/* Okabe and Ito's colours, which the colour-blind can tell apart too. */
+/* These are Okabe and Ito's colours, which the colour-blind can tell apart too. */
 static const struct part {
     const char *name;
     uint32_t ink;
@@ -30,7 +30,7 @@ static void write_line(struct page *page, enum ink ink, const char *text, enum i
                    page->y, ink, text);
 }
 
-/* Three digits, where they are worth reading. */
+/* Gives the number of decimals that shows a time with three digits. */
 static int decimals(double ms)
 {
     return ms < 9.995 ? 2 : ms < 99.95 ? 1 : 0;

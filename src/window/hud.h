@@ -1,11 +1,12 @@
-/* The text box that says what runs and how fast, with a graph of each frame's time by stage. */
+/* The head-up display (HUD): a text box that says what runs and how fast, with a graph of each
+ * frame's time by stage. */
 #pragma once
 
 #include "window/text_box.h"
 
 #include <stdbool.h>
 
-/* Decode, upload, filter, download, draw, and the waits between them. */
+/* The parts are decode, upload, filter, download, draw, and the waits between them. */
 enum { HUD_PARTS = 6, HUD_FRAMES = 120 };
 
 struct hud {
@@ -22,5 +23,5 @@ struct hud {
     double frames[HUD_FRAMES][HUD_PARTS]; /* the newest last; zeros before the first */
 };
 
-/* Without the graph where that would take up most of a window of this height. */
+/* Draws the HUD, without the graph where that would take up most of a window of this height. */
 cairo_surface_t *hud_draw(const struct hud *hud, double letter_size, int window_height);

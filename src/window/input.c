@@ -6,7 +6,7 @@
 #include <GL/freeglut.h>
 
 static const double double_click_seconds = 0.35;
-/* A key repeats within this long. Its release may go to another window. */
+/* A held key repeats within this time. Its release may go unseen, to another window. */
 static const double repeat_seconds = 1;
 
 static void point_at(struct window *window, int x, int y)
@@ -19,7 +19,7 @@ static void point_at(struct window *window, int x, int y)
         window->redraw_due = 0;
 }
 
-/* Whether it was open. */
+/* Closes the menu, and tells whether it was open. */
 static bool close_menu(struct window *window)
 {
     bool was_open = window->overlay.menu_open;

@@ -12,5 +12,5 @@ struct keystroke {
 /* Starts to collect the keys of the open window. */
 void keyboard_listen(void);
 /* Takes the oldest of the keys that came before the event that freeglut has reached, so that keys
- * and mouse keep their order. False if there is none. */
+ * and mouse keep their order. Returns false if there is none. */
 bool keyboard_next(struct keystroke *stroke);

@@ -7,7 +7,8 @@
 
 enum { CAPACITY = 1024 };
 
-/* Copies of the key events, which freeglut throws away. Xlib's hooks take no context. */
+/* These are copies of the key events, which freeglut throws away. They are global because Xlib's
+ * hooks take no context. */
 static struct {
     XKeyEvent events[CAPACITY];
     unsigned added, taken;
@@ -29,7 +30,7 @@ void keyboard_listen(void)
     XESetWireToEvent(glXGetCurrentDisplay(), KeyRelease, collect);
 }
 
-/* It matches no event, so all of them stay in Xlib's queue. */
+/* This predicate only counts keys. It matches no event, so all stay in Xlib's queue. */
 static Bool count_key(Display *display, XEvent *event, XPointer count)
 {
     (void)display;

@@ -4,7 +4,7 @@
 #include "base/keypoint.h"
 #include "window/shader.h"
 
-/* Starts as zeros. Its objects go with the context. */
+/* Starts as zeros. Its OpenGL objects are freed with the context. */
 struct keypoint_marks {
     GLuint program, buffer, texture;
     int count;
@@ -14,5 +14,5 @@ struct keypoint_marks {
 bool keypoint_marks_set(struct keypoint_marks *marks, const struct keypoint *points, int count,
                         int width, int height, struct error *error);
 
-/* Over a picture that fills a viewport of this size. */
+/* Draws the marks over a picture that fills a viewport of this size. */
 void keypoint_marks_draw(const struct keypoint_marks *marks, int across, int down, bool mirrored);

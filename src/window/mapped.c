@@ -19,7 +19,7 @@ void *mapped_allocate(struct mapped *mapped, size_t bytes)
     struct mapped_buffer *buffer = buffer_at(mapped, NULL);
     if (!buffer || !epoxy_has_gl_extension("GL_ARB_buffer_storage"))
         return NULL;
-    /* Outputs read it too, so it has to be cached host memory. */
+    /* Outputs read the buffer too, so it has to be cached host memory. */
     const GLbitfield access =
         GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
     glGenBuffers(1, &buffer->name);

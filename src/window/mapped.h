@@ -15,9 +15,9 @@ struct mapped {
     } buffers[MAPPED_CAPACITY];
 };
 
-/* NULL if there is no more, or the driver has none. */
+/* Gives NULL if all buffers are in use, or if the driver cannot keep one mapped. */
 void *mapped_allocate(struct mapped *mapped, size_t bytes);
 void mapped_free(struct mapped *mapped, const void *data);
 
-/* The buffer that has this memory; 0 for other memory. */
+/* Gives the OpenGL buffer that has this memory, or 0 for other memory. */
 GLuint mapped_find(struct mapped *mapped, const void *data);

@@ -22,10 +22,10 @@ struct menu {
 
 void menu_add(struct menu *menu, int key, const char *label, const char *help);
 
-/* In as many columns, and with letters as much smaller, as it takes to fit the room. */
+/* Draws the menu, with more columns and smaller letters where it would not fit the room. */
 cairo_surface_t *menu_draw(struct menu *menu, double letter_size, struct box room);
 
-/* Where an item is, with the text box at `text_box`. */
+/* Gives the place of an item, when the menu lies at `text_box`. */
 struct box menu_place_of(const struct menu *menu, struct box text_box, int index);
-/* The index of the item at this point, or -1. */
+/* Gives the index of the item at this point, or -1. */
 int menu_item_at(const struct menu *menu, struct box text_box, int x, int y);

@@ -3,5 +3,5 @@
 
 #include "window/text_box.h"
 
-/* Wrapped into lines that make the text box no wider than `room`, and no more than `most_lines`. */
+/* Draws the text, wrapped into at most `most_lines` lines, in a box no wider than `room`. */
 cairo_surface_t *notice_draw(const char *text, double letter_size, double room, int most_lines);

@@ -1,4 +1,4 @@
-/* All the text boxs over the picture: what they say, and where they lie. A text box is drawn anew
+/* All the text boxes over the picture: what they say, and where they lie. A text box is drawn anew
  * only when it is visible and its words or the window's size have changed. */
 #pragma once
 
@@ -16,7 +16,7 @@ enum overlay_part {
     OVERLAY_PARTS
 };
 
-/* Starts as zeros. Its objects go with the context. */
+/* Starts as zeros. Its OpenGL objects are freed with the context. */
 struct overlay {
     char texts[OVERLAY_HUD][TEXT_BOX_BYTES];
     struct hud hud;
@@ -28,17 +28,17 @@ struct overlay {
     bool current[OVERLAY_PARTS]; /* cleared by whoever changes what a texture was drawn from */
 };
 
-/* False if it says that already. */
+/* Returns false if the part has that text already. */
 bool overlay_set_text(struct overlay *overlay, enum overlay_part part, const char *text);
 
-/* Brings the visible text boxs up to date, which is the slow part. */
+/* Brings the visible text boxes up to date, which is the slow part. */
 bool overlay_prepare(struct overlay *overlay, const struct view *view, struct error *error);
 
-/* The magnifier goes between these two. */
+/* The magnifier is drawn after the status and before the menu. */
 void overlay_draw_status(const struct overlay *overlay, const struct view *view, bool split,
                          const struct texture_program *program);
 void overlay_draw_menu(const struct overlay *overlay, const struct view *view,
                        const struct texture_program *program);
 
-/* The index of the menu's item under the pointer, or -1. */
+/* Gives the index of the menu's item under the pointer, or -1. */
 int overlay_item_pointed_at(const struct overlay *overlay, const struct view *view);

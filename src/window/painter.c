@@ -48,7 +48,7 @@ static void fill(const struct painter *painter, const struct texture *colour, st
     texture_draw(colour, &painter->program, box, clip, TEXTURE_BLOCKY);
 }
 
-/* White with a black edge, which shows on any picture. */
+/* Draws a white bar with a black edge, which shows on any picture. */
 static void draw_bar(const struct painter *painter, const struct view *view, struct box core,
                      struct box clip)
 {

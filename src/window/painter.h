@@ -8,7 +8,7 @@
 #include "window/texture.h"
 #include "window/view.h"
 
-/* Starts as zeros. Its objects go with the context. */
+/* Starts as zeros. Its OpenGL objects are freed with the context. */
 struct painter {
     struct texture_program program;
     struct mapped mapped;
@@ -25,7 +25,7 @@ bool painter_upload(struct painter *painter, struct frame *const frames[SIDES],
                     struct error *error);
 void painter_release_frames(struct painter *painter);
 
-/* Whether the view is split and both sides are there. */
+/* Tells whether the view is split and both sides are there. */
 bool painter_is_split(const struct painter *painter, const struct view *view);
 
 void painter_draw_picture(struct painter *painter, const struct view *view);

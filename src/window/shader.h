@@ -5,5 +5,5 @@
 
 #include <epoxy/gl.h>
 
-/* 0 on failure. The program goes with the context. */
+/* Gives 0 on failure. The program is freed with the context. */
 GLuint shader_build(const char *vertex_source, const char *fragment_source, struct error *error);

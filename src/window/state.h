@@ -21,12 +21,12 @@ struct window {
     struct error failure; /* of drawing the overlay, until window_handle_events() reports it */
 };
 
-/* freeglut's callbacks take no context. */
+/* This is global because freeglut's callbacks take no context. */
 extern struct window *the_window;
 
 /* Has freeglut draw and resize the window. */
 void window_listen(void);
-/* The size that it gets on this screen, for a picture of this size. */
+/* Chooses the window's size on this screen, for a picture of this size. */
 void window_choose_size(struct window *window, int width, int height);
 /* Asks for the keys afresh, for the help or the menu. */
 void window_list_keys(struct window *window);

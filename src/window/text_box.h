@@ -1,4 +1,4 @@
-/* The dark plate that all of the overlay is written on, so that it can be read on any picture. */
+/* The overlay's text is written in dark boxes, so that it can be read on any picture. */
 #pragma once
 
 #include "adapters/text/paragraph.h"
@@ -7,7 +7,7 @@
 
 enum { TEXT_BOX_BYTES = 512 };
 
-/* Of text boxs that lie on the picture alone. */
+/* This is the opacity of all text boxes but the menu, which may cover others. */
 #define TEXT_BOX_OPACITY 0.9
 
 enum ink {
@@ -17,17 +17,19 @@ enum ink {
     INK_ALARM = 0xff7b72,
 };
 
-/* Before any text is written. It takes some milliseconds the first time. */
+/* Loads the text module, which must be done before any text is written. It takes some milliseconds
+ * the first time. */
 bool text_box_load(struct error *error);
 
-/* A pen on a new text box, for letters of this size. text_box_finish() gives its surface, which is
- * BGRA multiplied by alpha in rows without padding, and is the caller's to destroy. */
+/* Gives a cairo context on a new text box, for letters of this size. text_box_finish() gives its
+ * surface, which is BGRA multiplied by alpha in rows without padding, and is the caller's to
+ * destroy. */
 cairo_t *text_box_begin(double width, double height, double letter_size, double opacity);
 cairo_surface_t *text_box_finish(cairo_t *pen);
 
 void text_box_set_ink(cairo_t *pen, uint32_t ink);
 
-/* The text module's write(), for any bytes. */
+/* Calls the text module's write(), after replacing any bytes that are not UTF-8. */
 struct paragraph_extent text_box_lay_out(cairo_t *pen, struct paragraph paragraph);
 double text_box_measure(double letter_size, const char *text);
 

@@ -63,7 +63,7 @@ void texture_set_viewport(const struct texture_program *program, struct box box)
     glViewport(box.x, program->window_height - box.y - box.height, box.width, box.height);
 }
 
-/* For software OpenGL this is one memcpy(), and a ninth of the time that a shader takes. */
+/* In software OpenGL a blit is one memcpy(), and takes a ninth of a shader's time. */
 static void copy(const struct texture *texture, struct box part, int left, int top)
 {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, texture->framebuffer);

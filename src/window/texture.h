@@ -1,5 +1,5 @@
-/* Textures of BGRA pixels in OpenGL 3.3, and laying them on the window. All of these go with the
- * context that is current. */
+/* BGRA textures in OpenGL 3.3, and drawing them in the window. They belong to the current context,
+ * and are freed with it. */
 #pragma once
 
 #include "window/box.h"

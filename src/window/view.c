@@ -40,7 +40,7 @@ struct box view_magnified_picture(const struct view *view)
 
 int view_divider(const struct view *view, struct box picture)
 {
-    /* It runs between two of the picture's pixels, however large they are drawn. */
+    /* The divider runs between two of the picture's pixels, however large they are drawn. */
     double pixels = max_int(view->picture_width, 1);
     return picture.x + (int)lround(round(view->split * pixels) * picture.width / pixels);
 }

@@ -14,17 +14,17 @@ struct view {
     int pointer_x, pointer_y;
 };
 
-/* The height of the overlay's letters, which all its other measures are multiples of. */
+/* Gives the height of the overlay's letters, on which all its other measures depend. */
 int view_letter_size(const struct view *view);
 
-/* The picture, as large as fits with its aspect kept. */
+/* Gives the picture's place, as large as fits with its aspect kept. */
 struct box view_picture(const struct view *view);
 
-/* The magnifier's square, and where it has the whole picture lie: at a whole number of times its
- * size, with the pixel under the pointer in the square's middle. */
+/* These give the magnifier's square, and the place of the whole magnified picture. That is enlarged
+ * by a whole factor, with the pixel under the pointer in the square's middle. */
 struct box view_lens(const struct view *view);
 struct box view_magnified_picture(const struct view *view);
 
-/* Where the right side begins, when the picture lies at `picture`. */
+/* Gives the x at which the right side begins, when the picture lies at `picture`. */
 int view_divider(const struct view *view, struct box picture);
 void view_move_divider(struct view *view, int x);

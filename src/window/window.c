@@ -5,7 +5,7 @@
 #include <GL/freeglut.h>
 #include <math.h>
 
-/* A changed overlay waits this long after a frame for the next, which a redraw would hold up. */
+/* A changed overlay waits this long for the next frame, since a redraw would delay that frame. */
 static const double next_frame_seconds = 0.1;
 
 struct window *the_window;
@@ -78,7 +78,7 @@ void window_choose_size(struct window *window, int width, int height)
 
 int window_prepare_sleep(struct window *window, double *deadline)
 {
-    /* Text boxes are drawn between frames, where none waits for them. */
+    /* Text boxes are drawn now, between frames, so that no frame waits for them. */
     prepare_overlay(window);
     *deadline = fmin(*deadline, display_has_events() ? 0 : window->redraw_due);
     return display_descriptor();
@@ -154,7 +154,7 @@ void window_switch(struct window *window, enum view_switch which, bool on)
     switches[which] = on;
     if (which == VIEW_HELP && on)
         window_list_keys(window);
-    /* The pointer would hide the very pixel that is magnified. */
+    /* The usual arrow would hide the very pixel that is magnified. */
     glutSetCursor(switches[VIEW_LENS]    ? GLUT_CURSOR_CROSSHAIR
                   : switches[VIEW_SPLIT] ? GLUT_CURSOR_LEFT_RIGHT
                                          : GLUT_CURSOR_INHERIT);

@@ -16,7 +16,8 @@ struct window_params {
     int width, height;    /* made smaller where the screen is; 0 to follow the first frame */
     struct box last_size; /* one that the user chose, which goes before that; may be empty */
     bool fullscreen, overlay;
-    /* Also for an item of the menu. `held` is set for the repeats of a key that stays down. */
+    /* This is called for a key, and for an item of the menu. `held` is set for the repeats of a key
+     * that stays down. */
     void (*on_key)(void *context, int key, bool held);
     void (*list_keys)(void *context, struct menu *menu);
     void (*on_close)(void *context);
@@ -36,22 +37,22 @@ bool window_handle_events(struct window *window, struct error *error);
  * latest, and returns a descriptor that is readable when there are some. */
 int window_prepare_sleep(struct window *window, double *deadline);
 
-/* False while the last drawing is unfinished: another frame would queue up behind it, and grow
- * old there. Nothing signals the end, so ask again soon. */
+/* Returns false while the last drawing is unfinished: another frame would queue up behind it, and
+ * grow old there. Nothing signals the end, so ask again soon. */
 bool window_is_ready(struct window *window);
 
 /* Puts BGRA frames on the screen, of which the left side's may be NULL. */
 bool window_show(struct window *window, struct frame *const frames[SIDES], struct error *error);
 
-/* Where frames can be that are shown without a copy. It holds the last such frames until the next
- * are shown or it is told to let go. All must be freed before the window is closed. */
+/* Gives the memory from which frames are shown without a copy. The window holds the last such
+ * frames until the next are shown or released. Free them all before closing the window. */
 struct mapped *window_memory(struct window *window);
 void window_release_frames(struct window *window);
 
 /* These show with the next frame, or soon if none comes. An empty text shows nothing. */
 void window_set_text(struct window *window, enum overlay_part part, const char *text);
 void window_set_hud(struct window *window, const struct hud *hud);
-/* For frames of that size. There may be none. */
+/* Sets the keypoints to draw over frames of that size. `count` may be 0. */
 bool window_set_keypoints(struct window *window, const struct keypoint *points, int count,
                           int width, int height, struct error *error);
 
@@ -61,8 +62,8 @@ void window_switch(struct window *window, enum view_switch which, bool on);
 void window_set_title(struct window *window, const char *title);
 void window_toggle_fullscreen(struct window *window);
 
-/* Its size outside full screen, if the user has chosen that; else empty. */
+/* Gives the window's size outside full screen if the user has chosen it, and else an empty box. */
 struct box window_chosen_size(const struct window *window);
 
-/* The name of what draws. */
+/* Gives the name of the OpenGL renderer. */
 const char *window_renderer(const struct window *window);

@@ -17,8 +17,8 @@ struct gstreamer_pipeline {
     GPtrArray *files;
 };
 
-/* Ends it in a converter, which passes on what needs no change, and an appsink with the settings of
- * the user's if there is one. */
+/* Appends a converter, which passes on frames that need no change, and an appsink. If the user's
+ * text ends in an appsink, its settings are kept. */
 static char *complete(const char *text)
 {
     size_t length = strlen(text);
@@ -61,7 +61,8 @@ static bool build(struct gstreamer_pipeline *pipeline, const char *text, struct 
     return pipeline->sink != NULL;
 }
 
-/* `what` completes "the pipeline". Other messages are thrown away. */
+/* Fails if an element has posted an error, and discards other messages. In the error's text, `what`
+ * follows "the GStreamer pipeline". */
 static bool check_bus(const struct gstreamer_pipeline *pipeline, const char *what,
                       struct error *error)
 {

@@ -12,10 +12,10 @@ struct gstreamer_module {
      * frame, and tells its shape and the rate, which is 0 if unknown. */
     struct gstreamer_pipeline *(*open)(const char *text, struct frame_shape *shape, double *rate,
                                        struct error *error);
-    /* If it plays something stored, such as a file, it gives frames as fast as they are read from
-     * now on. False if it keeps its own pace. */
+    /* Has a pipeline that plays something stored, such as a file, give frames as fast as they are
+     * read. Returns false for one that keeps its own pace. */
     bool (*stop_pacing)(struct gstreamer_pipeline *pipeline);
-    /* The files that it reads, which last as long as it does. */
+    /* Lists the files that the pipeline reads. The list lasts until the pipeline is closed. */
     const char *const *(*files)(struct gstreamer_pipeline *pipeline, int *count);
     /* Waits for the next frame; NULL at the end. */
     bool (*read)(struct gstreamer_pipeline *pipeline, struct pool *pool, struct frame **frame,

@@ -5,7 +5,8 @@
 
 #include <gst/video/video.h>
 
-/* A source that can make any takes the first. So only a picture with alpha gets the last. */
+/* A source that can make any format takes the first. BGRA comes last, so that only a picture with
+ * alpha gets it. */
 static const struct format_pair {
     enum pixel_format ours;
     GstVideoFormat theirs;

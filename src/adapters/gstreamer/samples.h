@@ -5,7 +5,7 @@
 
 #include <gst/gst.h>
 
-/* The formats that need no conversion on the host. The caller releases them. */
+/* Gives caps for the formats that need no conversion on the host. The caller releases them. */
 GstCaps *samples_wanted_caps(void);
 
 /* `rate` is 0 if unknown. */

@@ -20,13 +20,14 @@ static jpeg_saved_marker_ptr find_marker(const struct jpeg_decompress_struct *jp
     return marker;
 }
 
-/* For a decoder that has read the header. NULL if the picture has no end marker. */
+/* Finds the picture's end marker, or gives NULL. The decoder must have read the header. */
 static const uint8_t *find_end(const struct jpeg_decompress_struct *jpeg)
 {
     return memmem(jpeg->src->next_input_byte, jpeg->src->bytes_in_buffer, "\xff\xd9", 2);
 }
 
-/* One does in an MJPEG video. A photo that a depth map or a preview follows has an MPF marker. */
+/* A second picture right after the first means an MJPEG video. A photo that is followed by a depth
+ * map or a preview has an MPF marker, and does not count. */
 static bool another_picture_follows(const struct jpeg_decompress_struct *jpeg)
 {
     enum { MAX_GAP = 256 };
@@ -37,7 +38,7 @@ static bool another_picture_follows(const struct jpeg_decompress_struct *jpeg)
     return memmem(end, rest < MAX_GAP ? rest : MAX_GAP, "\xff\xd8\xff", 3);
 }
 
-/* libjpeg notices where a plain scan ends early. It cannot with arithmetic coding, and takes a
+/* libjpeg notices a plain scan that ends early. It misses that with arithmetic coding, and takes a
  * progressive picture that lacks its last scans for a coarse one. */
 static bool lacks_detail(const struct jpeg_decompress_struct *jpeg)
 {
@@ -62,7 +63,7 @@ static bool read_metadata(struct jpeg_decompress_struct *jpeg, struct picture *p
     return done && (!exif || exif_read(exif->data, exif->data_length, picture, error));
 }
 
-/* JPEG files hold their inks inverted. */
+/* JPEG files store CMYK inverted. */
 static void convert_cmyk(struct picture *picture)
 {
     for (size_t i = 0; i < picture->pixels.bytes; i++)

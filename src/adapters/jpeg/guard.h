@@ -16,5 +16,5 @@ struct guard {
     struct error *error;
 };
 
-/* The result is for the codec's `err`. */
+/* Put the result into the `err` member of libjpeg's compressor or decompressor. */
 struct jpeg_error_mgr *guard_init(struct guard *guard, struct error *error);

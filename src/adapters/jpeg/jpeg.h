@@ -11,7 +11,8 @@ enum jpeg_result {
 };
 
 struct jpeg_module {
-    /* For picture files. It comes first, so that the table is that of a picture format too. */
+    /* This member reads and writes files. It comes first, so that the whole table can be used as a
+     * picture_module. */
     struct picture_module file;
 
     /* Decodes into a frame from `pool`: to the picture's own planes where the device can convert

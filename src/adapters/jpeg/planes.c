@@ -25,8 +25,8 @@ enum pixel_format planes_format(const struct jpeg_decompress_struct *jpeg)
                                     : PIXEL_BGRA;
 }
 
-/* One plane's part of a row of blocks. libjpeg writes whole blocks, so where they overhang the
- * plane it writes into spare memory, and the part that fits is copied from there. */
+/* A band is one plane's part of a row of blocks. libjpeg writes whole blocks, so where they
+ * overhang the plane it writes into spare memory, and the part that fits is copied from there. */
 struct band {
     uint8_t *start;
     struct frame_plane plane;

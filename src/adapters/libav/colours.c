@@ -50,7 +50,7 @@ bool colours_check(const AVFrame *decoded, const char *name, struct error *error
                       name, matrix ? matrix : "of a later standard");
 }
 
-/* The codec's own word comes before the container's. */
+/* Side data from the codec takes precedence over that from the container. */
 static const void *find_side_data(const AVFrame *decoded, enum AVFrameSideDataType in_frame,
                                   const AVStream *stream, enum AVPacketSideDataType in_stream)
 {
@@ -117,7 +117,7 @@ static struct decoding decoding_of(const AVFrame *decoded, const AVPixFmtDescrip
                              {{y, 0, v}, {y, -u * blue / green, -v * red / green}, {y, u, 0}}};
 }
 
-/* One sample for each pixel, also where several pixels share one. */
+/* Reads one sample for each pixel, repeating those that several pixels share. */
 static void read_component(const AVFrame *decoded, const AVPixFmtDescriptor *kind, int component,
                            int left, int y, int count, uint16_t samples[BLOCK])
 {

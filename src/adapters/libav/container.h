@@ -4,7 +4,7 @@
 #include <libavcodec/codec_id.h>
 #include <stdbool.h>
 
-/* One of libav's video encoders, with our settings for it. */
+/* This names one of libav's video encoders, and has our settings for it. */
 struct video_encoding {
     const char *encoder;
     enum AVCodecID codec;
@@ -22,17 +22,18 @@ struct container {
     bool holds_alpha, holds_fonts;
 
     bool takes_all;            /* It holds whatever libav can put into it. */
-    enum AVCodecID copied[12]; /* or else the sound and subtitles that players expect there */
+    enum AVCodecID copied[12]; /* otherwise, the sound and subtitles that players expect */
     const char *sound_encoder; /* for other sound */
     const char *wide_encoder;  /* for sound with more channels than those of 7.1 */
 };
 
-/* `name` has one of VIDEO_OUTPUT_EXTENSIONS. */
+/* Chooses the container by the name's extension, which is one of VIDEO_OUTPUT_EXTENSIONS. */
 const struct container *container_for(const char *name);
 bool container_takes(const struct container *container, enum AVCodecID codec);
-/* The first that takes this sound or subtitle codec as it is, or NULL. */
+/* Gives the first container that takes this sound or subtitle codec as it is, or NULL. */
 const struct container *container_that_takes(enum AVCodecID codec);
 
-/* The encodings that suit the container, from the best on. NULL starts and ends them. */
+/* Steps through the encodings that suit the container, best first. Pass NULL to get the first; the
+ * result is NULL after the last. */
 const struct video_encoding *container_next_encoding(const struct container *container,
                                                      const struct video_encoding *previous);

@@ -18,7 +18,7 @@ struct encoder {
 /* Gives it an empty `frame`, and a `context`, which the caller fills before encoder_open(). */
 int encoder_create(struct encoder *encoder, AVFormatContext *output, const char *name);
 int encoder_open(struct encoder *encoder, const char *options);
-/* Comes once it is open, since a stream cannot be taken back. */
+/* Call it only once the encoder is open, since a stream cannot be removed again. */
 int encoder_add_stream(struct encoder *encoder);
 /* Encodes a frame and writes what is ready. NULL writes all that is left. */
 int encoder_write(struct encoder *encoder, const AVFrame *frame);

@@ -7,7 +7,7 @@
 #include <libavutil/pixdesc.h>
 #include <math.h>
 
-/* Whether some pixel of a BGRA or palette frame has another alpha than this. */
+/* Tells whether some pixel of a BGRA or palette frame has another alpha than this. */
 static bool alpha_differs_from(const AVFrame *decoded, uint32_t alpha)
 {
     const uint32_t *palette = decoded->format == AV_PIX_FMT_PAL8 ? (void *)decoded->data[1] : NULL;
@@ -66,7 +66,8 @@ static double rate_of(const struct input *input, AVStream *stream)
     return rate < 1000 || input->y4m ? rate : 0;
 }
 
-/* The order in the upright frame. MPEG-2 and H.264 mark each frame, and mark film rightly there. */
+/* Gives the field order of the upright frame. MPEG-2 and H.264 mark each frame, and mark film
+ * rightly there. */
 static enum field_order fields_of(const AVStream *stream, const AVFrame *first)
 {
     const AVCodecParameters *kind = stream->codecpar;

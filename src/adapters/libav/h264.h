@@ -1,4 +1,4 @@
-/* The table's h264_ functions, which decode what a camera sends. */
+/* Decodes the H.264 that a camera sends. libav.h describes these functions. */
 #pragma once
 
 #include "adapters/libav/libav.h"

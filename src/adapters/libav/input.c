@@ -110,7 +110,7 @@ bool input_is_unread_sound(const AVStream *stream)
     return stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO && stream->codecpar->sample_rate == 0;
 }
 
-/* All who read a broadcast must see the same packets, or they would place its splices apart. */
+/* Every reader of a broadcast must see all packets, or they would disagree about its splices. */
 void input_ignore(const struct input *input, AVStream *stream)
 {
     if (!input_is_broadcast(input))

@@ -23,14 +23,14 @@ struct input {
 
 /* Reads only the header. `params` must outlast the input. */
 int input_open(struct input *input, const struct video_reader_params *params);
-/* Whether its format can be cut and joined at any place. */
+/* Tells whether the format can be cut and joined at any byte, as MPEG-TS can. */
 bool input_is_broadcast(const struct input *input);
 /* Reads ahead to learn what the header leaves open. */
 int input_probe(struct input *input);
-/* The stream with the picture, or NULL. */
+/* Gives the video stream, or NULL if there is none. */
 AVStream *input_find_video(const struct input *input);
 bool input_is_font(const AVStream *stream);
-/* Whether it is sound of which probing has met no packet. */
+/* Tells whether this is a sound stream of which probing has seen no packet. */
 bool input_is_unread_sound(const AVStream *stream);
 /* Says that the packets of this stream will not be used, so that they need not be read. */
 void input_ignore(const struct input *input, AVStream *stream);
@@ -38,7 +38,7 @@ int input_read(struct input *input, AVPacket *packet);
 /* Accepts a zeroed or half-open one. */
 void input_close(struct input *input);
 
-/* A decoder for one of its streams, for avcodec_free_context() also after a failure. */
+/* Opens a stream's decoder. Free it with avcodec_free_context(), even after a failure. */
 int input_open_decoder(struct input *input, const AVStream *stream, AVCodecContext **decoder);
 
 struct codec_name {
@@ -48,5 +48,5 @@ struct codec_name {
 /* libav's name for the stream's codec, or else the file's four letters for it. */
 struct codec_name input_codec_name(const AVStream *stream);
 
-/* For av_log_set_callback(). Some damage is reported in no other way. */
+/* This is the callback for av_log_set_callback(). libav reports some damage only in its log. */
 void input_on_log(void *sender, int level, const char *format, va_list arguments);

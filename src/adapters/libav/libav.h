@@ -32,7 +32,8 @@ struct video_facts {
     struct origin origin; /* without the members that depend on where the video lies */
 };
 
-/* How to read a video a second time. Only conversions do, so a stream is never read twice. */
+/* This is what an output needs to open the video a second time. Only conversions do that, so a live
+ * stream is never read twice. */
 struct video_file {
     struct video_reader_params params;
     struct video_facts facts;
@@ -45,7 +46,7 @@ struct video_writer_params {
     const char *name; /* for messages. Its extension chooses the format */
     double rate;
     const struct origin *origin;
-    /* Encodes in real time, and keeps the file playable as it grows. Takes no other tracks. */
+    /* A recording is encoded in real time, stays playable as it grows, and has no other tracks. */
     bool recording;
     bool limited; /* The frames may stop early, and then the other tracks stop with them. */
     const struct log *log;
@@ -66,11 +67,11 @@ struct libav_module {
     bool (*reader_verify)(const struct video_reader *reader, struct error *error);
     void (*reader_close)(struct video_reader *reader);
 
-    /* For an output without time stamps. The lowest usual rate at which every frame can be shown
-     * close to its time, starting with the video's own; 0 if that is unknown. */
+    /* Chooses a rate for an output without time stamps: the video's own, or else the lowest usual
+     * one, at which every frame can be shown close to its time. Gives 0 if that is unknown. */
     double (*prescan_even_rate)(const struct video_file *file);
 
-    /* Whether an output of this name keeps transparency. */
+    /* Tells whether an output of this name keeps transparency. */
     bool (*writer_holds_alpha)(const char *name);
     /* The video gets the size and matrix of `first`. */
     struct video_writer *(*writer_open)(const struct video_writer_params *params,
@@ -81,7 +82,7 @@ struct libav_module {
     bool (*writer_finish)(struct video_writer *writer, struct error *error);
     void (*writer_close)(struct video_writer *writer);
 
-    /* For a camera, which sends one picture in each packet. */
+    /* Opens a decoder for a camera that sends one H.264 picture in each packet. */
     struct h264_decoder *(*h264_open)(struct error *error);
     /* Leaves the frame NULL where the packet gives no whole picture. */
     bool (*h264_decode)(struct h264_decoder *decoder, const uint8_t *data, size_t bytes,

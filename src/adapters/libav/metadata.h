@@ -12,11 +12,11 @@ void metadata_read_date(const AVFormatContext *input, const AVStream *video, cha
 /* An empty date writes nothing. */
 int metadata_write_date(AVFormatContext *output, const char *date);
 
-/* Whether the input has anything for the functions below. */
+/* Tells whether the input has a title, chapters or other metadata to copy. */
 bool metadata_exist(const AVFormatContext *input, const AVStream *video);
 /* Copies the title, the author and the like. */
 int metadata_copy(AVDictionary **to, const AVDictionary *from);
-/* Whether the picture is 360-degree or 3D video. */
+/* Tells whether the picture is 360-degree or 3D video. */
 bool metadata_have_projection(const AVStream *video);
 int metadata_copy_projection(AVStream *to, const AVStream *from);
 /* Copies the chapters that start before `end` seconds, with times from the input's start. */

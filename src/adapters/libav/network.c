@@ -8,8 +8,8 @@
 
 enum { CONNECT_SECONDS = 10, MOST_REDIRECTS = 5, RTSPS_PORT = 322, URL_PART = 1024 };
 
-/* Whom this thread is connecting for, if anyone. libav's messages come without a context of ours.
- */
+/* This is the network that this thread is connecting, or NULL. libav's messages come without a
+ * context of ours. */
 static _Thread_local struct network *connecting;
 
 /* libav would follow an RTSP redirect by itself, and take the password along. It has changed its
@@ -33,7 +33,7 @@ void network_note_message(const char *message)
         connecting->refusal = NETWORK_UNCHECKABLE;
 }
 
-/* Such servers frame their pictures too loosely for libav, so input.c finds them by itself. */
+/* Multipart servers frame their pictures too loosely for libav, so input.c finds them. */
 static void recognise_multipart(struct network *network, AVIOContext *connection)
 {
     uint8_t *type = NULL;
@@ -145,7 +145,7 @@ static int open_rtsp(struct network *network, AVFormatContext **format)
         struct rtsp_url next = split(network->redirected);
         if (!*next.login)
             memcpy(next.login, url.login, sizeof next.login);
-        /* A server that names itself by the tunnel's address means its own. */
+        /* A redirect to the tunnel's own address means the same server. */
         if (network->tunnel.started && next.port == network->tunnel.port &&
             strcmp(next.host, "127.0.0.1") == 0) {
             memcpy(url.path, next.path, sizeof url.path);

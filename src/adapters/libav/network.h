@@ -16,7 +16,7 @@ struct network {
     int failure;     /* why a part of a playlist could not be fetched, or 0 */
     bool multipart;  /* the server sends JPEG pictures as the parts of one endless answer */
 
-    /* The rest is for network.c. */
+    /* Only network.c uses the remaining members. */
     AVFormatContext *format;
     int (*libav_open)(AVFormatContext *, AVIOContext **, const char *, int, AVDictionary **);
     int refusal;              /* the code for what libav has said about a certificate, or 0 */
@@ -27,11 +27,11 @@ struct network {
 /* Creates `format` and reads its header. After a failure `format` is NULL. */
 int network_open(struct network *network, const struct video_reader_params *params,
                  AVFormatContext **format);
-/* Comes after avformat_close_input(). Accepts a zeroed or half-open one. */
+/* Call it after avformat_close_input(). Accepts a zeroed or half-open one. */
 void network_close(struct network *network);
 
 /* Takes libav's error messages, which alone tell that a certificate was the cause of a failure. */
 void network_note_message(const char *message);
 
-/* Words a code from network_open() or from a read. Always false. */
+/* Turns a code from network_open() or from a read into a message, and returns false. */
 bool network_explain(const char *name, int code, struct error *error);

@@ -3,10 +3,9 @@
 #include "adapters/libav/container.h"
 #include "adapters/libav/input.h"
 
-/* Whether a track that is left out is worth a notice. Thumbnails are dropped on purpose, MP4's
- * chapters and time code come along as metadata, and menus and programme guides are not the
- * video's.
- */
+/* Tells whether a track that is left out is worth a notice. Thumbnails are dropped on purpose,
+ * MP4's chapters and time code come along as metadata, and menus and programme guides are not the
+ * video's. */
 static bool is_missed(const AVStream *stream)
 {
     const AVCodecParameters *kind = stream->codecpar;

@@ -74,7 +74,7 @@ enum colour_range pixels_range_of(const AVFrame *decoded)
     return implied || decoded->color_range == AVCOL_RANGE_JPEG ? RANGE_FULL : RANGE_UNTAGGED;
 }
 
-/* The format of ours that loses least, and in which the frame can be set upright. */
+/* Chooses the format of ours that loses least, and in which the frame can be set upright. */
 static enum pixel_format format_for(const AVFrame *decoded, struct orientation orientation)
 {
     bool upright = orientation_is_upright(orientation);

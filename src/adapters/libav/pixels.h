@@ -1,4 +1,4 @@
-/* Between libav's frames and ours. What the device can take or give is only copied. */
+/* Converts between libav's frames and ours. What the device can take or give is only copied. */
 #pragma once
 
 #include "base/orientation.h"

@@ -25,7 +25,8 @@ static int compare(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-/* Gives the times of the first frames in order. If they are all, it adds the time of their end. */
+/* Lists the times of the first frames in order. If the video has no more frames, the time of its
+ * end comes last. */
 static int list_times(struct input *input, AVPacket *packet, double times[SCANNED_FRAMES + 1])
 {
     const AVStream *video = input_find_video(input);
@@ -51,7 +52,7 @@ static int list_times(struct input *input, AVPacket *packet, double times[SCANNE
     return count;
 }
 
-/* Whether each frame finds a place of its own near its time. */
+/* Tells whether, at this rate, each frame gets a slot of its own close to its time. */
 static bool fits(const double *times, int count, double rate)
 {
     double place = 0;

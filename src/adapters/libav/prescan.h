@@ -4,7 +4,7 @@
 
 #include "adapters/libav/libav.h"
 
-/* The table's function of this name. */
+/* libav.h describes this function. */
 double prescan_even_rate(const struct video_file *file);
 
 /* Sets gaps[i] if stream i of the first `count` is sound that pauses. */

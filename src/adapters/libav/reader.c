@@ -73,7 +73,7 @@ static void send_packet(struct video_reader *reader)
     note_decoder_error(reader, avcodec_send_packet(reader->decoder, drain ? NULL : packet));
 }
 
-/* Puts the next frame into `decoded`. False at the end of the video. */
+/* Puts the next frame into `decoded`. Returns false at the end of the video. */
 static bool decode(struct video_reader *reader)
 {
     AVFrame *decoded = reader->decoded;
@@ -124,7 +124,7 @@ static struct frame_shape shape_of(const struct video_reader *reader, const AVFr
     return shape;
 }
 
-/* The frame in colours that the device can take, or NULL. */
+/* Gives the decoded frame in colours that the device can take, or NULL on failure. */
 static const AVFrame *convert(struct video_reader *reader, struct error *error)
 {
     AVFrame *decoded = reader->decoded;

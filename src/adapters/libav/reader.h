@@ -1,4 +1,4 @@
-/* The table's reader_ functions. */
+/* Decodes a video into frames. libav.h describes these functions. */
 #pragma once
 
 #include "adapters/libav/libav.h"

@@ -28,7 +28,8 @@ static int allocate_samples(AVFrame *frame, const AVCodecContext *context, int s
     return code < 0 ? code : av_frame_get_buffer(frame, 0);
 }
 
-/* Whether all its channels find a place in 7.1. The resampler drops those of other speakers. */
+/* Tells whether 7.1 has a place for every channel of the layout. The resampler drops those of other
+ * speakers. */
 static bool fits_surround(const AVChannelLayout *layout)
 {
     uint64_t placed = AV_CH_LAYOUT_7POINT1 | AV_CH_BACK_CENTER | AV_CH_FRONT_LEFT_OF_CENTER |

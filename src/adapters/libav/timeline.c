@@ -21,7 +21,7 @@ static struct spliced_stream *stream_at(struct splices *splices, int index)
     return &splices->streams[index];
 }
 
-/* How far a packet would lie from the rest with this shift; infinite if it cannot lie there. */
+/* Gives how far a packet would lie from the rest with this shift, or infinity if it cannot. */
 static double misfit(const struct splices *splices, const struct spliced_stream *own,
                      double decoded, double shift)
 {

@@ -4,9 +4,9 @@
 #include <libavformat/avformat.h>
 #include <stdbool.h>
 
-/* The splices of a broadcast, where its clock starts again. A stream that pauses while the others
- * go on has a gap and no splice, so all streams share this. Times are in seconds. Starts as zeros.
- */
+/* A splice is a place where a broadcast's clock starts again. A stream that pauses while the others
+ * go on has a gap and no splice, so all streams share this. Times are in seconds. Starts as
+ * zeros. */
 struct splices {
     bool started;
     double shift; /* what is added to the stamps after the newest splice */
@@ -18,14 +18,14 @@ struct splices {
     int count;
 };
 
-/* Moves the packet's stamps so that no splice is left. False for lack of memory. */
+/* Shifts the packet's stamps so that time runs on across splices. False means no memory. */
 bool splices_close_up(struct splices *splices, const AVStream *stream, AVPacket *packet);
 void splices_free(struct splices *splices);
 
-/* The stamp at which the input starts, in seconds. */
+/* Gives the time stamp at which the input starts, in seconds. */
 double timeline_zero(const AVFormatContext *format);
 
-/* One stream's times, in seconds from the start of the input. Starts as zeros. */
+/* This follows one stream's times, in seconds from the start of the input. Starts as zeros. */
 struct timeline {
     double shift, last, next;
     bool started;

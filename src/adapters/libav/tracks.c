@@ -10,10 +10,10 @@
 /* The usual encoders put this many samples before the start, for their decoders to settle on. */
 static const int primings[] = {256, 312, 1024, 1105, 2048, 2112};
 
-/* How far a file is searched for the start of its sound. libav keeps all of that in memory. */
+/* These limit the search for the start of a file's sound. libav keeps all of that in memory. */
 enum { FURTHEST_BYTES = 1 << 28, FURTHEST_SECONDS = 3600 };
 
-/* Sound that breaks off this long before the picture has been lost by itself. */
+/* Sound that ends this long before the picture does has lost its own connection. */
 static const double lost_seconds = 1;
 
 static int add_copy(struct track *track, const AVStream *from, AVFormatContext *output)
@@ -164,7 +164,7 @@ static bool is_cut_away(struct track *track, const AVFormatContext *format, cons
     return early ? track->trimmed : packet->flags & AV_PKT_FLAG_DISCARD;
 }
 
-/* Gives the packet its time as the frames count theirs. False if it is not to be written. */
+/* Moves the packet's time stamp onto the frames' timeline. Returns false to drop the packet. */
 static bool place(struct tracks *tracks, struct track *track, AVPacket *packet)
 {
     const AVFormatContext *format = tracks->input.format;
@@ -193,8 +193,8 @@ static bool place(struct tracks *tracks, struct track *track, AVPacket *packet)
     return true;
 }
 
-/* Holds the next packet to be written. Damage ends the tracks; the reader of the frames reports it.
- */
+/* Reads on to the next packet to be written. Damage ends the tracks without an error, since the
+ * reader of the frames reports it. */
 static bool hold_next(struct tracks *tracks)
 {
     AVPacket *packet = tracks->packet;

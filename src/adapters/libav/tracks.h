@@ -8,7 +8,7 @@
 #include "adapters/libav/libav.h"
 #include "adapters/libav/sound.h"
 
-/* A code for when the second connection to a server fails. */
+/* This code means that the second connection to a server has failed. */
 enum { TRACKS_LOST = FFERRTAG('L', 'O', 'S', 'T') };
 
 struct track {
@@ -19,7 +19,7 @@ struct track {
     struct sound sound; /* open if the track is encoded anew */
 };
 
-/* Starts as zeros, which carry nothing. */
+/* Starts as zeros, and then carries no tracks. */
 struct tracks {
     const struct video_writer_params *params;
     const struct container *container;
@@ -33,8 +33,8 @@ struct tracks {
     double due;
 };
 
-/* Adds their streams after that of the picture, so it comes before the output's header. Names in a
- * notice whatever is left out. */
+/* Adds the tracks' streams after that of the picture. Call it before the output's header is
+ * written. A notice names whatever is left out. */
 int tracks_open(struct tracks *tracks, const struct video_writer_params *params,
                 const struct container *container, AVFormatContext *output);
 /* Writes what starts before this many seconds. */

@@ -9,7 +9,7 @@
 
 enum { RECORD_BYTES = 16384 };
 
-/* The number of certificates that are now trusted, or a negative code. */
+/* Returns the number of certificates that are now trusted, or a negative code. */
 static int load_trust(gnutls_certificate_credentials_t *credentials, const char *ca_file)
 {
     int code = gnutls_certificate_allocate_credentials(credentials);
@@ -140,7 +140,7 @@ void tunnel_close(struct tunnel *tunnel)
 {
     if (!tunnel->started)
         return;
-    /* These end the thread's waits. It can still pass on libav's farewell to the server. */
+    /* These calls end the thread's waits. It can still pass on libav's last message. */
     shutdown(tunnel->listener, SHUT_RDWR);
     shutdown(tunnel->server, SHUT_RD);
     thread_join(&tunnel->thread, INFINITY);

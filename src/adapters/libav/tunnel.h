@@ -8,7 +8,7 @@
 #include <gnutls/gnutls.h>
 #include <libavutil/error.h>
 
-/* The code for a certificate that has failed the check. */
+/* This code means that a certificate has failed the check. */
 enum { NETWORK_UNTRUSTED = FFERRTAG('C', 'E', 'R', 'T') };
 
 /* Starts as zeros, and stays where it is while it is open. */

@@ -6,14 +6,14 @@
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
 
-/* How long a decoded frame is shown, in its stream's time base; 0 if that is unknown. */
+/* Gives how long a decoded frame is shown, in its stream's time base, or 0 if unknown. */
 int64_t versions_frame_duration(const AVFrame *frame);
 
-/* What the container says of a whole stream, such as its rotation; NULL if it says nothing. */
+/* Gives what the container says of a whole stream, such as its rotation, or NULL. */
 const uint8_t *versions_side_data(const AVStream *stream, enum AVPacketSideDataType type,
                                   size_t *bytes);
 
-/* Adds a copy of such data to an output's stream. */
+/* Attaches a copy of `data` to an output's stream as side data. */
 int versions_add_side_data(AVStream *stream, enum AVPacketSideDataType type, const void *data,
                            size_t bytes);
 

@@ -15,7 +15,7 @@ enum { MPEG4_TICKS = 60000 };
 /* The standards of HDR count in these fractions of a colour coordinate and of a nit. */
 enum { COLOUR_UNITS = 50000, LIGHT_UNITS = 10000 };
 
-/* For encoders that have no setting for constant quality. */
+/* These set the bit rate of encoders that have no setting for constant quality. */
 static const double bits_per_pixel = 0.25, least_bit_rate = 5e5, most_bit_rate = 1e8;
 
 static AVRational rational(double value)
@@ -36,7 +36,7 @@ static AVRational tick_for(const struct container *container,
                          : av_inv_q(rational(params->rate));
 }
 
-/* Colours that a source does not name are those of the screen. */
+/* Where the source does not name its colours, they are tagged as BT.709. */
 static void tag_colours(AVCodecContext *context, const struct origin *origin,
                         struct frame_shape shape)
 {

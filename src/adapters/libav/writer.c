@@ -48,7 +48,8 @@ static bool check(const struct video_writer *writer, int code, struct error *err
 static int write_header(struct video_writer *writer)
 {
     AVDictionary *options = NULL;
-    /* Otherwise an MP4 plays only once its index has been written, by going back to its start. */
+    /* Without the options for growing files, an MP4 plays only once its index has been written, by
+     * going back to its start. */
     if (writer->params.recording || writer->params.origin->read_once ||
         !writer->output->pb->seekable) {
         av_dict_parse_string(&options, writer->container->growing, "=", ":", 0);

@@ -1,4 +1,4 @@
-/* The table's writer_ functions. */
+/* Encodes frames into a video file. libav.h describes these functions. */
 #pragma once
 
 #include "adapters/libav/libav.h"

@@ -1,4 +1,4 @@
-/* The table's capture_ functions. */
+/* Reads a camera through cv::VideoCapture. opencv.h describes these functions. */
 #pragma once
 
 #include "adapters/opencv/opencv.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-/* The result of `body`, or its type's zero if that throws. */
+/* Returns the result of `body`, or the zero of its type if it throws. */
 template <typename Body> auto guarded(Body body) noexcept -> decltype(body())
 {
     try {

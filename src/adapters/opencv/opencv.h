@@ -12,7 +12,7 @@ extern "C" {
 #include <stddef.h>
 #include <stdint.h>
 
-/* A VideoCapture. One thread at a time. */
+/* This wraps a cv::VideoCapture. One thread at a time. */
 struct opencv_capture;
 
 struct opencv_camera_mode {
@@ -30,7 +30,8 @@ struct opencv_picture {
 };
 
 struct opencv_module {
-    /* NULL on failure, of which OpenCV tells nothing. It may also have set another mode. */
+    /* Gives NULL on failure, for which OpenCV gives no reason. The camera may be in another mode
+     * than the one that was asked for. */
     struct opencv_capture *(*capture_open_camera)(const char *path,
                                                   const struct opencv_camera_mode *mode);
     void (*capture_close)(struct opencv_capture *capture);
@@ -41,7 +42,7 @@ struct opencv_module {
     bool (*capture_retrieve)(struct opencv_capture *capture, uint8_t *memory, size_t capacity,
                              struct opencv_picture *picture);
 
-    /* The frame's time stamp in seconds; 0 if unknown. */
+    /* Gives the frame's time stamp in seconds, or 0 if that is unknown. */
     double (*capture_time)(struct opencv_capture *capture);
 };
 

@@ -4,8 +4,8 @@
 #include <iostream>
 #include <opencv2/core/utils/logger.hpp>
 
-/* Failures are worded by the callers. OpenCV's own setting still brings its messages back.
- * Each module includes this once. */
+/* Turns OpenCV's messages off unless OPENCV_LOG_LEVEL is set, since the callers explain failures
+ * themselves. Each module includes this once. */
 static struct Silence {
     Silence()
     {

@@ -25,7 +25,7 @@ static bool is_time(const char *text)
     return matches(text, "9999_99_99_99_99_99") && text[0] != '0';
 }
 
-/* Both standards write a time with the same digits, and only their separators differ. */
+/* EXIF and ISO 8601 write a time with the same digits, and differ only in the separators. */
 static void copy_time(char *to, const char *from, char in_day, char before_hour)
 {
     memcpy(to, from, 19);

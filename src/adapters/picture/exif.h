@@ -24,7 +24,7 @@ bool exif_read(const uint8_t *data, size_t bytes, struct picture *picture, struc
 
 enum { EXIF_MAX_BYTES = 256 };
 
-/* EXIF data with the prefix and the picture's date. It has no bytes if there is no date. */
+/* A block has the prefix and the picture's date, or no bytes if there is no date. */
 struct exif_block {
     uint8_t data[EXIF_MAX_BYTES];
     size_t bytes;

@@ -27,8 +27,8 @@ struct picture_module {
      * file. `plays` is right also after a failure. */
     bool (*read)(const struct buffer *file, bool with_pixels, struct picture *picture,
                  struct error *error);
-    /* NULL if the format is only read. Writes alpha if the shape is `transparent`, and else one
-     * channel if the picture is `gray`. */
+    /* Writes alpha if the shape is `transparent`, and else one channel if the picture is `gray`. It
+     * is NULL for a format that is only read. */
     bool (*write)(const struct picture *picture, struct buffer *file, struct error *error);
 };
 
@@ -45,10 +45,11 @@ struct pixel_bits {
 
 struct pixel_bits picture_pixel_bits(const struct picture *picture);
 
-/* One row as gray, RGB or RGBA samples, for 1, 3 or 4 channels. `row` needs 4 bytes to spare. */
+/* Packs one row as gray, RGB or RGBA samples, for 1, 3 or 4 channels. `row` needs 4 bytes to
+ * spare. */
 void picture_pack_row(const struct picture *picture, int y, int channels, uint8_t *row);
 int picture_count_channels(const struct picture *picture);
 
-/* These word why a file cannot be read, and are false. `sort` is as in "24-bit floats". */
+/* These say why a file cannot be read, and return false. `sort` is as in "24-bit floats". */
 bool picture_fail_damaged(const char *cause, struct error *error);
 bool picture_fail_unsupported(const char *sort, struct error *error);

@@ -5,19 +5,19 @@
 #include "adapters/picture/format.h"
 #include "base/log.h"
 
-/* The names of the pictures that can be written. */
+/* These are the extensions of the formats that can be written. */
 #define PICTURE_EXTENSIONS ".png .jpg .jpeg .jpe .jfif .webp .tif .tiff .bmp"
 
-/* The memory for reading or writing one file after another. Starts as zeros. One thread at a time.
- */
+/* A codec holds the memory for reading or writing one file after another. Starts as zeros. One
+ * thread at a time. */
 struct picture_codec {
     struct buffer file;
     struct picture picture;
 };
 
-/* Whether its name is that of a picture, in any format. */
+/* Tells whether the path has the extension of any picture format, readable or not. */
 bool picture_has_extension(const char *path);
-/* Whether a file is a picture by its content or its name, even one that cannot be read. */
+/* Tells whether a file is a picture by its content or its name, even one that cannot be read. */
 bool picture_is_in(const char *path);
 /* Whether a file that is given alone is read as a picture. An animated GIF is a video then. */
 bool picture_is_meant(const char *path);
@@ -27,12 +27,12 @@ bool picture_read(struct picture_codec *codec, const char *path, struct error *e
 /* Fills all of the codec's `picture` but its pixels. */
 bool picture_describe(struct picture_codec *codec, const char *path, struct error *error);
 
-/* For an output that holds no colour profile. Gives a notice, and is true, if the frame came from a
- * picture whose profile is not just sRGB. */
+/* Call this for an output that holds no colour profile. If the frame came from a picture whose
+ * profile is not just sRGB, it gives a notice and returns true. */
 bool picture_say_lost_profile(struct picture_codec *codec, const struct frame *frame,
                               const char *output, const struct log *log);
 
-/* What an output format cannot hold of a picture. */
+/* This lists what a picture loses in an output format. */
 struct picture_losses {
     bool transparency, profile, date;
 };

@@ -4,21 +4,21 @@
 
 #include "adapters/picture/format.h"
 
-/* The x and y of white, red, green and blue. */
+/* These are the CIE x and y of white, red, green and blue. */
 struct primaries {
     double xy[8];
 };
 
-/* For a code of ITU-T H.273. One that is unknown gives those of sRGB. */
+/* Gives the primaries for a code of ITU-T H.273, or those of sRGB if it is unknown. */
 struct primaries profile_primaries(int code);
 
-/* For files that describe their colours with numbers. Makes no profile where those are as good as
- * sRGB. `gamma` is the exponent that gives light, or 0 for the curve of sRGB. */
+/* Makes a profile for a file that describes its colours with numbers. Makes no profile where those
+ * are as good as sRGB. `gamma` is the exponent that gives light, or 0 for the curve of sRGB. */
 bool profile_make(struct picture *picture, struct primaries primaries, double gamma,
                   struct error *error);
 
-/* The same for codes of ITU-T H.273. A profile that the picture has already stays, unless the codes
- * mean HDR: that is tone-mapped to ordinary colours, and so needs none. */
+/* Makes a profile from codes of ITU-T H.273. A profile that the picture has already stays, unless
+ * the codes mean HDR: that is tone-mapped to ordinary colours, and so needs none. */
 bool profile_follow_codes(struct picture *picture, int primaries, int transfer,
                           struct error *error);
 

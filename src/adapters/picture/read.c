@@ -49,7 +49,7 @@ static const struct signature {
 };
 static const struct signature pnm = {"bitmap", "PNM pictures", "", 0, 0, ""};
 
-/* NULL if the file is in none of the formats. */
+/* Gives NULL if the file is in none of the formats. */
 static const struct signature *find_signature(int descriptor)
 {
     char head[HEAD_BYTES + 1] = {0};

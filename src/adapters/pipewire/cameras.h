@@ -11,14 +11,14 @@
 
 enum { PIPEWIRE_NAME = 128 };
 
-/* A source of video in PipeWire's graph. */
+/* This describes a source of video in PipeWire's graph. */
 struct pipewire_camera {
     uint64_t serial;                 /* never reused while the daemon runs */
     char name[PIPEWIRE_NAME];        /* stays the same when the camera or the daemon returns */
     char description[PIPEWIRE_NAME]; /* what programs show */
     char device[24];                 /* the V4L2 node behind it, or empty */
     int priority;                    /* the session manager prefers the highest */
-    bool is_camera;                  /* or else it may be a shared screen */
+    bool is_camera;                  /* other sources may be shared screens */
     bool is_virtual;                 /* a camfilter's camera, or a loopback node */
     bool needs_libcamera;            /* a bare part of an image processor, which sends nothing */
     struct mode_list modes;          /* those that we can read; `fourcc` is PipeWire's number */
@@ -71,7 +71,7 @@ struct pipewire_module {
                                                  struct error *error);
     /* Copies a frame of that shape to the readers, if there are any. It never waits for them. */
     void (*publish)(struct pipewire_publisher *publisher, const uint8_t *data, double captured);
-    /* Whether a program reads the camera, or did within the last `seconds`. Any thread. */
+    /* Tells whether a program reads the camera, or did within the last `seconds`. Any thread. */
     bool (*has_readers)(struct pipewire_publisher *publisher, double seconds);
     void (*publisher_close)(struct pipewire_publisher *publisher);
 };

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-/* All four orders of 32 bits become BGRA as they are copied. */
+/* All four 32-bit formats become BGRA as they are copied. */
 static const struct format_pair {
     enum pixel_format ours;
     uint32_t theirs;
@@ -43,14 +43,14 @@ static enum pixel_format format_of(uint32_t code)
     return PIXEL_NONE;
 }
 
-/* What a format allows for one property. The first value is the preferred one. A list follows it,
- * or the least and the most of a range, and perhaps its step. */
+/* A choice is what a format allows for one property. The first value is the preferred one. A list
+ * follows it, or the least and the most of a range, and perhaps its step. */
 struct choice {
     const void *values;
     uint32_t count, kind;
 };
 
-/* With a count of 0 where the property is absent or malformed. */
+/* The result has a count of 0 if the property is absent or malformed. */
 static struct choice choice_of(const struct spa_pod *format, uint32_t key, uint32_t type,
                                size_t value_bytes)
 {
@@ -80,7 +80,7 @@ static struct choice codes_of(const struct spa_pod *format)
 {
     static const uint32_t encoded = SPA_VIDEO_FORMAT_ENCODED;
     uint32_t type, subtype;
-    /* A modifier means a layout of the GPU's, such as tiles. */
+    /* A modifier means a layout that only the GPU reads, such as tiles. */
     if (spa_format_parse(format, &type, &subtype) < 0 ||
         spa_pod_find_prop(format, NULL, SPA_FORMAT_VIDEO_modifier))
         return (struct choice){0};
@@ -183,7 +183,7 @@ bool formats_add_modes(struct mode_list *list, const struct spa_pod *offer, cons
     return added;
 }
 
-/* Our number for the tag, whose place in `codes` it is; 0 for untagged. */
+/* Gives the index of the format's tag in `codes`, which is our number for it, or 0 if untagged. */
 static unsigned tag_of(const struct spa_pod *format, uint32_t key, const uint32_t *codes,
                        unsigned count)
 {

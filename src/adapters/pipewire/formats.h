@@ -5,17 +5,17 @@
 
 #include <spa/param/video/format-utils.h>
 
-/* The `fourcc` of a mode in this format. */
+/* Gives PipeWire's number for the format, which a mode keeps in `fourcc`. */
 uint32_t formats_code_of(enum pixel_format format);
 
-/* Adds the modes of one of a camera's offers that we can read. False if memory runs out. */
+/* Adds the modes of one of a camera's offers that we can read. Returns false if memory runs out. */
 bool formats_add_modes(struct mode_list *list, const struct spa_pod *offer,
                        const struct mode *wish);
 
-/* Reads the format that a stream has agreed on. False if we cannot read such frames. */
+/* Reads the format that a stream has agreed on. Returns false if we cannot read such frames. */
 bool formats_read(const struct spa_pod *format, struct mode *mode);
 
-/* An offer of this mode alone. It leaves open a rate of 0 and colours that are untagged. */
+/* Builds an offer of this mode alone. A rate of 0 and untagged colours are left open. */
 const struct spa_pod *formats_offer(struct spa_pod_builder *builder, const struct mode *mode);
 
 /* An offer of any size and rate, in MJPEG or in any uncompressed format that we can read. */

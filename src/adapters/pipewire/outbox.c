@@ -48,7 +48,7 @@ static void on_remove_buffer(void *data, struct pw_buffer *buffer)
     replace(data, buffer, NULL);
 }
 
-/* A frame that missed the last reader must not greet the next one. */
+/* A frame that is still queued when the last reader leaves must not reach the next reader. */
 static void on_state_changed(void *data, enum pw_stream_state old, enum pw_stream_state state,
                              const char *message)
 {

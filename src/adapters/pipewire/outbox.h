@@ -1,5 +1,5 @@
-/* The buffers that our camera shares with its readers, and sending a frame in one of them. For the
- * holder of the session's lock. */
+/* The buffers that our camera shares with its readers, and sending a frame in one of them. Call
+ * these functions with the session's lock held. */
 #pragma once
 
 #include "base/pixel_format.h"

@@ -76,7 +76,7 @@ static void withdraw(struct pipewire_publisher *publisher)
     note_readers(publisher, false);
 }
 
-/* Whether a node older than `serial` has the name. */
+/* Tells whether a node older than `serial` has the name. */
 static bool name_is_taken(const struct pipewire_publisher *publisher, uint64_t serial)
 {
     const struct session_node *node;

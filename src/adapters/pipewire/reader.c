@@ -12,7 +12,7 @@
 
 struct pipewire_reader {
     struct pipewire_session *session;
-    /* An eventfd. Unlike a wait on a condition, a wait on this ends with thread_interrupt(). */
+    /* This is an eventfd, since thread_interrupt() cannot end a wait on a condition. */
     int news;
 
     /* Guarded by the session's lock. */
@@ -152,7 +152,7 @@ struct pipewire_reader *reader_open(struct pipewire_session *session,
     return NULL;
 }
 
-/* Some senders count from another moment, or not at all. */
+/* The arrival time stands in where the sender uses another clock, or stamps nothing. */
 static double time_of_capture(const struct spa_buffer *buffer, double arrived)
 {
     const struct spa_meta_header *header =
@@ -202,7 +202,7 @@ enum pipewire_result reader_read(struct pipewire_reader *reader, double seconds,
 void reader_close(struct pipewire_reader *reader)
 {
     pw_thread_loop_lock(reader->session->loop);
-    /* The camera would go on counting a buffer as ours. */
+    /* Unless the buffer is returned, the camera goes on counting it as ours. */
     give_back(reader);
     if (reader->stream)
         pw_stream_destroy(reader->stream);

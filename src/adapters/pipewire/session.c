@@ -66,7 +66,7 @@ static void on_global(void *data, uint32_t id, uint32_t permissions, const char 
         add_node(session, id, props);
 }
 
-/* SPA_ID_INVALID stands for all. */
+/* Called with SPA_ID_INVALID, this forgets all nodes and the session manager. */
 static void on_global_remove(void *data, uint32_t id)
 {
     struct pipewire_session *session = data;

@@ -7,7 +7,7 @@
 
 #include <pipewire/pipewire.h>
 
-/* A property of every camfilter's camera, with the number of its process. */
+/* Every camfilter's camera has this property, whose value is its process number. */
 #define SESSION_KEY_PROCESS "camfilter.process"
 
 struct session_node {
@@ -41,7 +41,7 @@ struct pipewire_session {
 };
 
 struct pipewire_session *session_open(struct error *error);
-/* Its streams must have been destroyed. */
+/* Destroy the session's streams before closing it. */
 void session_close(struct pipewire_session *session);
 
 /* Connects a closed session, whose streams must have been destroyed. It does not wait. */

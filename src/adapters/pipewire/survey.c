@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* The questions to one node, and its answers. */
+/* An inquiry collects what one node answers about itself. */
 struct inquiry {
     struct pw_node *node;
     struct spa_hook listener;

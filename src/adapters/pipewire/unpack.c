@@ -72,7 +72,8 @@ static bool is_packed_yuv(enum pixel_format format)
     return format == PIXEL_YUYV || format == PIXEL_UYVY;
 }
 
-/* libcamera says so where a sensor is mounted turned. A quarter turn of 4:2:2 is no format. */
+/* libcamera attaches a transform where a sensor is mounted turned. A quarter turn is ignored for
+ * 4:2:2, since no format could hold the result. */
 static struct orientation orientation_of(const struct spa_buffer *buffer, enum pixel_format format)
 {
     static const struct orientation orientations[] = {

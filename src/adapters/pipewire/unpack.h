@@ -5,6 +5,6 @@
 
 #include <spa/buffer/buffer.h>
 
-/* PIPEWIRE_FRAME, PIPEWIRE_DAMAGED or PIPEWIRE_FAILED. */
+/* Returns PIPEWIRE_FRAME, PIPEWIRE_DAMAGED or PIPEWIRE_FAILED. */
 enum pipewire_result unpack_buffer(const struct spa_buffer *buffer, const struct mode *mode,
                                    struct pool *pool, struct frame **frame, struct error *error);

@@ -18,7 +18,7 @@ struct chunk chunk_find(const struct buffer *file, const char *name);
 /* The big-endian number at this place in its contents, or 0 past their end. */
 uint32_t chunk_number(struct chunk chunk, size_t at);
 
-/* Where the contents of the file's next chunk go. The file must have the capacity for them. */
+/* Gives the place for the next chunk's contents. The file must have the capacity for them. */
 uint8_t *chunk_begin(struct buffer *file);
-/* Adds the chunk whose contents have been put there to the file. */
+/* Adds a chunk to the file, once its contents have been written at chunk_begin(). */
 void chunk_end(struct buffer *file, const char *name, size_t bytes);

@@ -113,7 +113,7 @@ static bool put_rows(struct writing *writing, const struct picture *picture, int
 
 bool png_compress(const struct picture *picture, struct buffer *file, struct error *error)
 {
-    /* This is far more than noise grows by. Pages that are not written cost nothing. */
+    /* Even noise needs far less room. Memory pages that are never written cost nothing. */
     int channels = picture_count_channels(picture);
     size_t plain_bytes =
         (size_t)(1 + picture->shape.width * channels) * (size_t)picture->shape.height;
@@ -132,15 +132,14 @@ bool png_compress(const struct picture *picture, struct buffer *file, struct err
     return done || error_fail(error, "ISA-L cannot compress the picture; write a .tif");
 }
 
-/* Its stream has a header that means fast compression, and every row has Paeth's predictor. Other
+/* Our files have the zlib header of fast compression, and Paeth's predictor on every row. Other
  * writers choose one for each row, or a simpler one, and hardly ever Paeth's for the first row. */
 bool png_is_ours(const struct buffer *file)
 {
     struct chunk header = chunk_find(file, "IHDR"), pixels = chunk_find(file, "IDAT");
     uint32_t sort = chunk_number(header, 6) & 0xffff;
     size_t channels = sort == 0x800 ? 1 : sort == 0x802 ? 3 : sort == 0x806 ? 4 : 0;
-    uint32_t level =
-        chunk_number(pixels, 0) >> 16; /* which of the two depends on ISA-L's version */
+    uint32_t level = chunk_number(pixels, 0) >> 16; /* it depends on ISA-L's version */
     if (!channels || (level != 0x7801 && level != 0x785e))
         return false;
     uint8_t rows[1 << 15];

@@ -5,5 +5,5 @@
 
 bool png_compress(const struct picture *picture, struct buffer *file, struct error *error);
 
-/* Whether png_compress() wrote this file, in any version of camfilter. */
+/* Tells whether png_compress() wrote this file, in any version of camfilter. */
 bool png_is_ours(const struct buffer *file);

@@ -17,7 +17,7 @@ static void give_up(png_structp png, png_const_charp cause)
     png_longjmp(png, 1);
 }
 
-/* Many good files draw warnings. */
+/* Many good files cause warnings, so those are ignored. */
 static void ignore_warning(png_structp png, png_const_charp text)
 {
     (void)png, (void)text;

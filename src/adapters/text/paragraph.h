@@ -9,7 +9,7 @@ struct paragraph {
     const char *text; /* UTF-8 */
     double size;
     double room;    /* for a line. What is left over after `most_lines` becomes an ellipsis */
-    int most_lines; /* they are centred, and this far apart: */
+    int most_lines; /* lines are centred, and `pitch` apart */
     double pitch;
 };
 

@@ -16,28 +16,28 @@ struct buffers {
     bool started;
 };
 
-/* What the driver says about a frame. */
+/* This is what the driver says about a frame. */
 struct buffer {
     uint32_t index, sequence;
     double time;
     bool damaged;
-    /* The bytes that are filled. Most formats have all their planes in the first. */
+    /* These are the bytes that are filled. Most formats have all their planes in the first. */
     struct buffer_plane planes[FRAME_MAX_PLANES];
 };
 
 /* Maps buffers for the mode that has been set through `descriptor`, of which it keeps a copy. This
- * and the next set errno on failure. */
+ * and buffers_start() set errno on failure. */
 bool buffers_open(struct buffers *buffers, int descriptor);
 /* Turns the camera on, unless it is on. */
 bool buffers_start(struct buffers *buffers);
 void buffers_close(struct buffers *buffers);
 
-/* Waits for a frame. False at the deadline, after a signal, and once the camera is gone. */
+/* Waits for a frame. Returns false at the deadline, after a signal, and once the camera is gone. */
 bool buffers_take(struct buffers *buffers, double deadline, struct buffer *buffer);
 /* False if the frame has been overwritten since it was taken, as a loopback node allows. */
 bool buffers_give_back(struct buffers *buffers, const struct buffer *buffer);
 
-/* Waits in the same way on a descriptor whose frames other code takes, and tells about the next one
- * without its data. Once a frame has been taken, the driver forgets that it is damaged. Where the
- * driver does not tell, the frame passes for whole. */
+/* Waits like buffers_take() on a descriptor whose frames other code takes, and tells about the next
+ * one without its data. Once a frame has been taken, the driver forgets that it is damaged. Where
+ * the driver does not tell, the frame passes for whole. */
 bool buffers_peek(int descriptor, double deadline, struct buffer *buffer);

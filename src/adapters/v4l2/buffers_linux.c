@@ -11,7 +11,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* The answer about one buffer, which has its planes in the same place for both interfaces. */
+/* The driver's answer about one buffer has its planes in the same place for both interfaces. */
 struct answer {
     struct v4l2_buffer buffer;
     struct v4l2_plane planes[FRAME_MAX_PLANES];

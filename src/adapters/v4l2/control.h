@@ -13,7 +13,7 @@ struct control {
     uint32_t id, type; /* the driver's */
     char name[CONTROL_TEXT];
     enum control_kind kind;
-    int64_t minimum, maximum, step, default_value; /* of a string, its length */
+    int64_t minimum, maximum, step, default_value; /* for a string, these limit its length */
     bool read_only;
     bool inactive; /* an automatic setting overrides it */
 
@@ -32,11 +32,11 @@ struct control_value {
 /* Goes through the controls from a zeroed one, leaving out arrays and structures. */
 bool control_next(int descriptor, struct control *control);
 
-/* Both set errno on failure. */
+/* control_get() and control_set() set errno on failure. */
 bool control_get(int descriptor, const struct control *control, struct control_value *value);
 bool control_set(int descriptor, const struct control *control, struct control_value value);
 
-/* What it takes: "0 to 255", or "1 manual_mode, 3 aperture_priority_mode". */
+/* This lists a control's values: "0 to 255", or "1 manual_mode, 3 aperture_priority_mode". */
 struct control_range {
     char text[1024];
 };

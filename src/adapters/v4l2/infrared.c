@@ -16,8 +16,8 @@ static bool has_word(const char *text, const char *word)
     return false;
 }
 
-/* A colour camera may say so too, where the whole device is named after its infrared half, or after
- * its IR-cut filter. */
+/* A colour camera may have such a name too, where the whole device is named after its infrared
+ * half, or after its IR-cut filter. */
 static bool is_named_infrared(const char *name)
 {
     return (has_word(name, "IR") && !has_word(name, "cut")) || has_word(name, "infrared");

@@ -14,8 +14,8 @@
 int loopback_open(const struct node *node, struct frame_shape *shape, double rate,
                   struct error *error);
 
-/* Whether the node, while it is written, looks like a camera and nothing else, as Chromium demands.
- */
+/* Tells whether the node, while it is written, looks like a camera and nothing else, as Chromium
+ * demands. */
 bool loopback_is_exclusive(int descriptor);
 
 enum loopback_state {

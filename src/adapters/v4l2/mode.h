@@ -11,11 +11,11 @@ struct mode {
     double rate;              /* 0 if the driver does not say */
 };
 
-/* Whether they have the same format and size. */
+/* Tells whether two modes have the same format and size. */
 bool mode_same_frames(const struct mode *a, const struct mode *b);
 bool mode_is_h264(const struct mode *mode);
 
-/* In the driver's order: by format, then by size. */
+/* Modes are listed in the driver's order: by format, then by size. */
 struct mode_list {
     struct mode *modes;
     int count, capacity;
@@ -37,7 +37,7 @@ struct mode_setting {
 
 /* Asks for the format and size, and claims the pictures. Sets errno on failure. */
 bool mode_set(int descriptor, const struct mode *mode);
-/* Tries for the rate, which may be 0, and reads everything back. */
+/* Tries to set the rate unless it is 0, and reads back the mode that the driver has set. */
 struct mode_setting mode_settle(int descriptor, double rate);
 
 struct v4l2_pix_format;
@@ -46,7 +46,7 @@ struct frame_shape mode_shape_of(const struct v4l2_pix_format *format);
 struct mode_text {
     char text[64];
 };
-/* As --input-format takes it, or else the driver's four letters. */
+/* Gives the format's name as --input-format takes it, or else the driver's four letters. */
 struct mode_text mode_format_name(const struct mode *mode);
-/* "1280x720 mjpeg at 30 fps". */
+/* Gives a text such as "1280x720 mjpeg at 30 fps". */
 struct mode_text mode_describe(const struct mode *mode);

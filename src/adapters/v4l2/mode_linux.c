@@ -113,7 +113,7 @@ static struct v4l2_pix_format first_plane_of(const struct v4l2_pix_format_mplane
 struct mode_setting mode_settle(int descriptor, double rate)
 {
     struct v4l2_format format = {.type = node_capture_type(descriptor)};
-    /* OpenCV asks only for whole rates. */
+    /* OpenCV asks only for whole rates, so the exact one is set here. */
     struct v4l2_streamparm exact = {.type = format.type,
                                     .parm.capture.timeperframe = {1000, (__u32)lround(rate * 1e3)}};
     if (rate > 0 && fabs(current_rate(descriptor) - rate) > 1e-3)

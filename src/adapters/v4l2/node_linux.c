@@ -20,7 +20,7 @@
 
 #define CLASS_FOLDER "/sys/class/video4linux"
 
-/* Empty if it cannot be read. */
+/* Reads the first line of a file. The line is empty if the file cannot be read. */
 static void read_line(const char *folder, const char *name, char *line, size_t capacity)
 {
     char path[PATH_MAX];
@@ -65,7 +65,7 @@ bool node_read(struct node *node, int number)
     return true;
 }
 
-/* -1 unless `name` is "video" and a number. */
+/* Gives the N of a name "videoN", or -1 for any other name. */
 static int number_in(const char *name)
 {
     long number;
@@ -115,7 +115,7 @@ struct node_link node_stable_path(const struct node *node)
         shared |= node_shares_id(node, &other);
     struct node_link link = {""};
     glob_t found = {0};
-    /* by-id comes before by-path. */
+    /* The matches are sorted, so a link in by-id is preferred to one in by-path. */
     glob(shared ? "/dev/v4l/by-path/*" : "/dev/v4l/by-*/*", 0, NULL, &found);
     size_t i = 0;
     while (i < found.gl_pathc && node_number_at(found.gl_pathv[i]) != node->number)

@@ -32,7 +32,7 @@ bool node_readers_open(struct node_readers *readers, const char *path, struct er
     int events = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
     *readers = (struct node_readers){.events = events, .node = subscribe(path)};
     snprintf(readers->path, sizeof readers->path, "%s", path);
-    /* Equal events in a row are merged into one. The folder's events keep the node's apart. */
+    /* inotify merges equal events in a row. Watching /dev too puts other events between them. */
     if (events < 0 || (readers->watch = inotify_add_watch(events, path, IN_OPEN | IN_CLOSE)) < 0 ||
         inotify_add_watch(events, "/dev", IN_OPEN | IN_CLOSE) < 0) {
         error_set(error, EXIT_FAILED,

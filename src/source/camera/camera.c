@@ -35,7 +35,7 @@ static void take_name(struct camera *camera, const struct node *node)
     camera->loopback = node->loopback;
 }
 
-/* The camera of last time may be an infrared one, which version 0.2.0 took for the default. */
+/* The saved camera may be an infrared one, which version 0.2.0 took for the default. */
 static bool choose_first(const struct source_params *params, struct node *node, struct error *error)
 {
     return (*params->usual_node && camera_choose(params->usual_node, node, error) &&
@@ -84,7 +84,7 @@ static void take_mode(struct camera *camera, const struct node *node, const stru
     camera->announced = text;
 }
 
-/* A wrong mode or control fails the run, until frames have flowed. From then on nothing does. */
+/* A wrong mode or control fails the run only until the first frame has come. */
 static enum source_result set_up(struct camera *camera, const struct node *node, int descriptor,
                                  bool claim, struct error *error)
 {
@@ -111,7 +111,8 @@ static enum source_result set_up(struct camera *camera, const struct node *node,
     return SOURCE_FRAME;
 }
 
-/* SOURCE_FRAME where frames can now be read, or without `claim` could be. */
+/* Returns SOURCE_FRAME if frames can now be read. Without `claim`, it only checks that they could
+ * be. */
 static enum source_result connect_camera(struct camera *camera, bool claim, struct error *error)
 {
     struct node node;

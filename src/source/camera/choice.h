@@ -6,17 +6,17 @@
 /* `wish` is a number, a path, part of a name, or NULL for the first colour camera. */
 bool camera_choose(const char *wish, struct node *node, struct error *error);
 
-/* Whether `wish` is a number, a node's path, or in the name of a node. With NULL, whether there is
- * a colour camera. */
+/* Tells whether `wish` is a number, a node's path, or in the name of a node. With NULL, whether
+ * there is a colour camera. */
 bool camera_is_meant(const char *wish);
 
 /* Whether it may be opened unasked: it is neither virtual, infrared, nor in need of libcamera. */
 bool camera_is_colour(const struct node *node);
 
-/* The colour camera that follows this number, going round. False if there is no other. */
+/* Finds the next colour camera after this number, wrapping round. Fails if there is no other. */
 bool camera_after(int number, struct node *node);
 
-/* A camera, to be recognised when it returns under another number. */
+/* An identity recognises a camera when it returns under another number. */
 struct camera_identity {
     struct node node; /* as it was last seen */
     bool has_twin;    /* only the port tells it from another one */
@@ -25,7 +25,7 @@ struct camera_identity {
 struct camera_identity camera_identify(const struct node *node);
 bool camera_matches(const struct camera_identity *identity, const struct node *node);
 bool camera_find(const struct camera_identity *identity, struct node *node);
-/* The same, with a message if it is gone. */
+/* Works like camera_find(), but fills `error` if the camera is gone. */
 bool camera_locate(const struct camera_identity *identity, struct node *node, struct error *error);
 
 /* Fails, with the reason, unless the node gives pictures that we can read. */
@@ -40,9 +40,9 @@ enum camera_state {
     CAMERA_LOCKED,         /* it cannot be opened, for lack of permission as a rule */
     CAMERA_ONLY_LIBCAMERA, /* only PipeWire reaches it */
     CAMERA_ONLY_INFRARED,
-    CAMERA_NONE, /* and `node` is not set */
+    CAMERA_NONE, /* `node` is left unset */
 };
 
-/* How the default camera stands, without turning it on. Unless it is ready, `error` has the cause
- * and the remedy. */
+/* Tells the state of the default camera, without turning it on. Unless it is ready, `error` has the
+ * cause and the remedy. */
 enum camera_state camera_survey(struct node *node, struct error *error);

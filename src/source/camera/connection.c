@@ -30,7 +30,7 @@ static const struct mode *choose(const struct connection_params *params,
     return mode || params->insist ? mode : any;
 }
 
-/* A passing failure must not leave the run in a worse mode. So a mode is given up only if the
+/* A temporary failure must not leave the run in a worse mode. So a mode is given up only if the
  * camera takes another one, and then refuses the first again. */
 static enum attempt set_mode(const struct connection_params *params, const struct mode_list *list,
                              const struct mode *mode, struct error *error)
@@ -114,7 +114,7 @@ enum source_result connection_open(const struct connection_params *params, struc
                                     ? open_best(params, &list, grabber, mode, error)
                                     : SOURCE_FAILED;
     free(list.modes);
-    /* Such a node works only if something has set up the rest of its camera. */
+    /* A node that needs libcamera works only if something has set up the rest of its camera. */
     if (params->needs_libcamera && grabber &&
         (result != SOURCE_FRAME || (!grabber->capture && !buffers_start(&grabber->buffers)))) {
         grabber_close(grabber);

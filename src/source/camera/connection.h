@@ -10,7 +10,7 @@ struct connection_params {
     int descriptor; /* on that node */
     struct mode wish;
     bool needs_libcamera;
-    bool insist; /* or else a wish that cannot be met gives way to the default */
+    bool insist; /* a wish that cannot be met fails, instead of giving the default */
 };
 
 /* Opens the grabber, and says which mode it got. The camera starts, and its light comes on, with

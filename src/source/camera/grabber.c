@@ -24,7 +24,8 @@ enum source_result grabber_read(struct grabber *grabber, struct pool *pool, stru
         error_set(error, EXIT_FAILED, "it is incomplete");
     if (result != SOURCE_FRAME)
         return result;
-    /* Some drivers count from another moment, or from the future. */
+    /* Some drivers stamp frames by another clock, or in the future. The arrival time stands in
+     * then. */
     double arrived = clock_now() - (*frame)->decode_ms * 1e-3, stamp = (*frame)->captured;
     if (stamp > arrived || stamp < arrived - 1)
         (*frame)->captured = arrived;

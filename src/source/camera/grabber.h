@@ -13,31 +13,32 @@ enum { GRABBER_TIMEOUT_SECONDS = 10 };
 
 /* Starts as zeros. */
 struct grabber {
-    /* Both are NULL while it is closed. */
+    /* Both functions are NULL while the grabber is closed. */
     enum source_result (*read)(struct grabber *grabber, struct pool *pool, struct frame **frame,
                                struct error *error);
     void (*close)(struct grabber *grabber);
     struct mode_setting set;
     bool flowing; /* a frame has arrived since it was opened */
 
-    /* Through OpenCV. */
+    /* These are for reading through OpenCV. */
     const struct opencv_module *opencv;
     struct opencv_capture *capture;
     int descriptor; /* OpenCV's own */
 
-    /* From the driver. */
+    /* These are for reading the driver's buffers. */
     struct buffers buffers;
     const struct libav_module *libav;
     struct h264_decoder *decoder;
-    uint32_t sequence; /* these two are the last buffer's */
+    uint32_t sequence; /* of the last buffer, as is `time` */
     double time;
 };
 
-/* Sets `opencv`. That takes a quarter of a second the first time, so other checks go first. */
+/* Loads the OpenCV module. That takes a quarter of a second the first time, so other checks go
+ * first. */
 bool grabber_load_opencv(struct grabber *grabber, struct error *error);
-/* Whether OpenCV gives frames of that mode as they are meant. */
+/* Tells whether OpenCV reads frames of that mode without distorting them. */
 bool grabber_suits_opencv(const struct mode_setting *set);
-/* Opens it in the mode of `set`. OpenCV tells nothing of a failure. */
+/* Opens the camera in the mode of `set`. OpenCV gives no reason for a failure. */
 bool grabber_open_opencv(struct grabber *grabber, const struct node *node,
                          const struct mode_setting *set);
 
@@ -46,12 +47,12 @@ bool grabber_suits_driver(const struct mode_setting *set);
 bool grabber_open_driver(struct grabber *grabber, const struct node *node, int descriptor,
                          const struct mode_setting *set, struct error *error);
 
-/* The shape in which frames of that mode are given. */
+/* Gives the shape in which frames of that mode are delivered. */
 struct frame_shape grabber_shape(const struct mode *mode);
 
-/* SOURCE_END, with `error` untouched, where no frame comes. */
+/* Returns SOURCE_END, and leaves `error` untouched, if no frame comes. */
 enum source_result grabber_read(struct grabber *grabber, struct pool *pool, struct frame **frame,
                                 struct error *error);
 
-/* Accepts a closed one. */
+/* Also accepts a grabber that is closed already. */
 void grabber_close(struct grabber *grabber);

@@ -26,7 +26,7 @@ static size_t stride_of(const struct grabber *grabber, const struct frame_layout
     return stride > layout->planes[plane].row_bytes ? stride : layout->planes[plane].row_bytes;
 }
 
-/* False if the buffer is too short. */
+/* Returns false if the buffer is too short. */
 static bool copy_planes(const struct grabber *grabber, const struct buffer *buffer,
                         struct frame *frame)
 {

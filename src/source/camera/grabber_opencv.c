@@ -34,7 +34,8 @@ static size_t least_bytes(const struct mode_setting *set)
                                       : frame_shape_bytes(shape);
 }
 
-/* Only a frame that is larger than expected misses the pinned memory. */
+/* OpenCV writes into the pinned frame, unless the picture is larger than expected. It is copied
+ * then. */
 static bool settle(struct grabber *grabber, struct pool *pool, const struct opencv_picture *picture,
                    struct frame **frame, struct error *error)
 {

@@ -8,7 +8,7 @@
 
 enum { RANKS = 8 };
 
-/* 29.97 counts as 30. */
+/* The tolerance makes 29.97 count as 30. */
 static const double smooth_rate = 30, rate_tolerance = 0.01;
 
 static bool has_size(const struct mode *mode, struct frame_shape shape)
@@ -23,7 +23,7 @@ static bool meets(const struct mode *mode, const struct mode *wish)
            (wish->rate == 0 || fabs(mode->rate - wish->rate) <= rate_tolerance * wish->rate);
 }
 
-/* The first difference decides, for the larger number. */
+/* Ranks are compared in order. At the first difference, the larger number wins. */
 struct merit {
     double ranks[RANKS];
 };
@@ -51,7 +51,7 @@ static bool is_better(struct merit a, struct merit b)
     return a.ranks[i] > b.ranks[i];
 }
 
-/* -1 for none. */
+/* Gives the index of the best mode that meets the wish, or -1 if none does. */
 static int find_best(const struct mode_list *list, const struct mode *wish)
 {
     int best = -1;
@@ -87,7 +87,7 @@ int mode_list_count_rates(const struct mode_list *list, int first)
     return end - first;
 }
 
-/* Each format's sizes with their highest rate, or with `all_rates` with every rate. */
+/* Appends each format's sizes with their highest rate, or with `all_rates` with every rate. */
 static void append_modes(const struct mode_list *list, const struct mode *like, bool all_rates,
                          char *text, size_t capacity)
 {

@@ -3,7 +3,7 @@
 
 #include "adapters/v4l2/mode.h"
 
-/* The best mode with the format, size and rate of `wish`, where those are not zero; or NULL.
+/* Gives the best mode with the format, size and rate of `wish`, where those are set, or NULL.
  *
  * The best is the largest up to 1080p that gives 30 frames a second, or else the fastest, and
  * uncompressed on a tie. Gray modes come after those in colour, then H.264, and last the formats
@@ -13,7 +13,7 @@ const struct mode *mode_choose(const struct mode_list *list, const struct mode *
 /* Takes out the modes of this format and size. */
 void mode_list_remove(struct mode_list *list, struct mode mode);
 
-/* How many modes from this one on differ only in their rate. */
+/* Counts the modes from `first` on that differ only in their rate. */
 int mode_list_count_rates(const struct mode_list *list, int first);
 
 /* Fills `error` with the modes that come near a wish that none meets. */

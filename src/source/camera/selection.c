@@ -23,7 +23,8 @@ bool selection_get(struct selection *selection, struct camera_identity *identity
     return known;
 }
 
-/* Under the lock. A camera that has been seen with a twin is never again known by its model. */
+/* Call it with the lock held. A camera that has been seen with a twin is never again known by its
+ * model. */
 static void identify_current(struct selection *selection, const struct node *node)
 {
     struct camera_identity *identity = &selection->cameras[selection->current].identity;
@@ -52,7 +53,7 @@ void selection_switch(struct selection *selection, const struct node *node)
     pthread_mutex_unlock(&selection->lock);
 }
 
-/* Under the lock. */
+/* Call it with the lock held. */
 static bool set_controls(struct selection *selection, const char *const *settings,
                          struct error *error)
 {

@@ -18,14 +18,14 @@ struct selection {
         struct camera_settings settings;
     } cameras[SELECTION_CAMERAS];
     int count, current;   /* with a count of 0, the first camera has settings and no identity yet */
-    atomic_bool switched; /* and the capture thread has not followed yet */
+    atomic_bool switched; /* the capture thread has yet to follow a switch */
 };
 
-/* `settings` are for the first camera. Destroy it also after a failure. */
+/* `settings` are for the first camera. Destroy the selection even if this fails. */
 bool selection_init(struct selection *selection, const char *const *settings, struct error *error);
 void selection_destroy(struct selection *selection);
 
-/* False until there is a camera. Any thread. */
+/* Gives the current camera, or returns false while there is none. Any thread. */
 bool selection_get(struct selection *selection, struct camera_identity *identity);
 
 /* These are for the main thread. */

@@ -9,7 +9,7 @@ enum { CAMERA_SETTINGS_CAPACITY = 64 };
  * made unless all names and values are valid. */
 bool camera_settings_apply(int descriptor, const char *const *settings, struct error *error);
 
-/* Copies of settings, one for each name. Starts as zeros. */
+/* This holds copies of settings, one for each name. Starts as zeros. */
 struct camera_settings {
     char *texts[CAMERA_SETTINGS_CAPACITY + 1];
     int count;
@@ -18,8 +18,8 @@ struct camera_settings {
 /* A later setting replaces one of the same name. `texts` may be NULL. */
 bool camera_settings_add(struct camera_settings *settings, const char *const *texts,
                          struct error *error);
-/* Applies and adds them. It then forgets presses of buttons, and values that an automatic setting
- * overrides now, so that the rest can be applied again. */
+/* Applies the texts to the camera, and adds them to `settings`. It then forgets presses of buttons,
+ * and values that an automatic setting overrides now, so that the rest can be applied again. */
 bool camera_settings_change(struct camera_settings *settings, int descriptor,
                             const char *const *texts, struct error *error);
 const char *const *camera_settings_texts(const struct camera_settings *settings);

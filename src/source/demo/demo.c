@@ -18,7 +18,7 @@ struct demo {
     uint8_t rises[4 * NOISE_PIXELS], falls[4 * NOISE_PIXELS];
 };
 
-/* Near enough to a normal distribution with this deviation. */
+/* Draws a number from a roughly normal distribution with this deviation. */
 static double bell(uint64_t *random, double deviation)
 {
     return (random_unit(random) + random_unit(random) + random_unit(random) - 1.5) * 2 * deviation;
@@ -37,7 +37,7 @@ static void make_noise(struct demo *demo)
     }
 }
 
-/* Nothing leaves 8 bits, so that vectors take twice the samples. */
+/* All arithmetic stays within 8 bits, so that a vector holds twice as many samples. */
 static void add_noise(uint8_t *restrict row, const uint8_t *restrict rises,
                       const uint8_t *restrict falls, int bytes)
 {

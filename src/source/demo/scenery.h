@@ -5,9 +5,9 @@
 
 enum { STAGE_WIDTH = 1280, STAGE_HEIGHT = 720, STAGE_SHORE = 510 };
 
-/* All that stands still above the shore. */
+/* Draws all that stands still above the shore. */
 void scenery_draw_backdrop(cairo_t *cairo);
-/* What moves above the shore, and so is mirrored in the water. */
+/* Draws what moves above the shore, and so is mirrored in the water. */
 void scenery_draw_fair(cairo_t *cairo, double seconds);
 void scenery_draw_boat(cairo_t *cairo, double seconds);
 

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* How long a camera may be silent before it is started afresh. */
+/* A camera that is silent for this long is started afresh. */
 static const double silence_seconds = 10;
 
 struct pipewire_source {
@@ -51,7 +51,7 @@ static bool another_is_wanted(struct pipewire_source *own)
     return strcmp(wanted, own->connected) != 0;
 }
 
-/* -1 if it is not there. */
+/* Gives the index of the camera with this name, or -1. */
 static int index_of(const struct pipewire_survey *survey, const char *name)
 {
     for (int i = 0; i < survey->count; i++)
@@ -81,7 +81,7 @@ static const struct pipewire_camera *locate(struct pipewire_source *own, struct 
     return index < 0 ? NULL : &survey->cameras[index];
 }
 
-/* libcamera offers no rates, so for a mode like its own --fps leaves frames out instead. */
+/* libcamera's modes have no rate. For those, --fps drops frames instead of choosing a mode. */
 static struct mode wish_for(const struct pipewire_source *own, const struct mode *like)
 {
     return (struct mode){.shape = own->params.shape, .rate = like->rate > 0 ? own->params.rate : 0};
@@ -132,7 +132,8 @@ static void adopt(struct pipewire_source *own, const struct pipewire_camera *cam
         snprintf(source->node, sizeof source->node, "pipewire:%" PRIu64, camera->serial);
 }
 
-/* SOURCE_FRAME where frames can now be read, or without `start` could be. */
+/* Returns SOURCE_FRAME if frames can now be read. Without `start`, it only checks that they could
+ * be. */
 static enum source_result connect_camera(struct pipewire_source *own, bool start,
                                          struct error *error)
 {
@@ -164,7 +165,7 @@ static bool is_patient(const struct pipewire_source *own)
     return !own->insist || own->params.wait || own->params.on_demand;
 }
 
-/* For a stream that is silent, or has ended for the reason in `error`. */
+/* Explains a stream that is silent, or has ended for the reason in `error`. */
 static enum source_result explain_loss(struct pipewire_source *own, bool silent,
                                        struct error *error)
 {

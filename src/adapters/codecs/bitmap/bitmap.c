@@ -4,13 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Where the numbers of a BMP's headers are. The oldest header has 16-bit sides and ends early. */
+/* These are the offsets of the fields in a BMP's headers. The oldest header has 16-bit sides and
+ * ends early. */
 enum { PIXELS_AT = 10, HEADER_AT = 14, WIDTH_AT = 18, HEIGHT_AT = 22, BITS_AT = 28 };
 enum { COMPRESSION_AT = 30, LENGTH_AT = 34, MASKS_AT = 54, PROFILE_AT = 126 };
 enum { OLDEST_HEADER = 12, USUAL_HEADER = 40, ALPHA_HEADER = 56, PROFILE_HEADER = 124 };
 enum { PLAIN = 0, RUNS_OF_8 = 1, RUNS_OF_4 = 2, MASKS = 3, ALPHA_MASKS = 6 };
 
-/* A little-endian number, or 0 past the end of the file. */
+/* Reads a little-endian number, or gives 0 past the end of the file. */
 static uint32_t number_at(const struct buffer *file, size_t at, size_t bytes)
 {
     uint32_t number = 0;

@@ -3,7 +3,7 @@
 
 #include "adapters/picture/format.h"
 
-/* `name` is the decoder's, as in "bmp". It must give gray, RGB or a palette. */
+/* `name` is that of a decoder, such as "bmp". It must give gray, RGB or a palette. */
 bool decoder_read(const char *name, const struct buffer *file, struct picture *picture,
                   struct error *error);
 

@@ -52,7 +52,7 @@ static bool read_date(struct heif_image_handle *handle, struct picture *picture,
     return done;
 }
 
-/* Also notes the codes of the colours in `rows`. */
+/* Reads the colour profile, and notes the H.273 codes of the colours in `rows`. */
 static bool read_colours(struct heif_image_handle *handle, struct rgba_rows *rows,
                          struct picture *picture, struct error *error)
 {

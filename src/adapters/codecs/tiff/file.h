@@ -19,5 +19,5 @@ bool tiff_file_open(struct tiff_file *file, struct buffer contents, const char *
 
 /* The file's PhotometricInterpretation, or what is usual for its samples if it has none. */
 int tiff_file_photometric(const struct tiff_file *file);
-/* The value of a tag of 16 bits, or else its default. */
+/* Gives the value of a 16-bit tag, or its default if the file lacks it. */
 int tiff_file_short(const struct tiff_file *file, uint32_t tag);

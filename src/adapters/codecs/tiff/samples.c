@@ -88,7 +88,7 @@ static void xyz_to_rgb(struct samples *samples, int width)
     }
 }
 
-/* What is not a number becomes 0. */
+/* A NaN becomes 0. */
 static uint8_t to_byte(float level)
 {
     return (uint8_t)(level >= 1 ? 255 : level > 0 ? (double)level * 255 + 0.5 : 0);

@@ -43,7 +43,7 @@ static void read_text(TIFF *tiff, uint32_t tag, char *text, size_t capacity)
         snprintf(text, capacity, "%s", value);
 }
 
-/* libtiff leaves the picture's directory for this, so it comes last. */
+/* Call this last, since it makes libtiff leave the picture's directory. */
 static void read_date(TIFF *tiff, struct picture *picture)
 {
     uint64_t offset;
@@ -145,7 +145,7 @@ static bool write_page(TIFF *tiff, const struct picture *picture)
 
 static bool write_file(const struct picture *picture, struct buffer *contents, struct error *error)
 {
-    /* LZW makes noise half as long again at most. Pages that are not written cost nothing. */
+    /* LZW grows noise by half at most. Memory pages that are never written cost nothing. */
     if (!buffer_resize(contents, 2 * picture->pixels.bytes + picture->profile.bytes + 4096, error))
         return false;
     contents->bytes = 0;

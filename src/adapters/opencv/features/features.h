@@ -11,14 +11,14 @@ extern "C" {
 
 #include <stdint.h>
 
-/* Keeps its results until its next use. One thread at a time. */
+/* A detector keeps its results until its next use. One thread at a time. */
 struct opencv_detector;
 
 struct features_module {
     struct opencv_detector *(*create)(void);
     void (*destroy)(struct opencv_detector *detector);
 
-    /* With OpenCV's default settings, and on the calling thread alone. */
+    /* Detects with OpenCV's default settings, on the calling thread alone. */
     bool (*detect)(struct opencv_detector *detector, const uint8_t *bgra, int width, int height,
                    const struct keypoint **points, int *count);
 };
