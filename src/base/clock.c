@@ -36,3 +36,8 @@ void clock_sleep_until(double time)
     while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL) == EINTR)
         continue;
 }
+
+double clock_capture_time(double stamp, double arrived)
+{
+    return stamp <= arrived && stamp > arrived - 1 ? stamp : arrived;
+}

@@ -9,3 +9,6 @@ double clock_ms_since(double start);
 double clock_thread_seconds(void);
 struct timespec clock_timespec(double time);
 void clock_sleep_until(double time);
+/* Gives a camera's time stamp if it lies in the second before the frame arrived, and else the time
+ * of arrival. Some cameras use another clock, stamp in the future, or stamp nothing. */
+double clock_capture_time(double stamp, double arrived);

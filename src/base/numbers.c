@@ -9,11 +9,16 @@ static int compare(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+void numbers_sort(double *values, int count)
+{
+    qsort(values, (size_t)count, sizeof *values, compare);
+}
+
 double numbers_percentile(double *values, int count, double fraction)
 {
     if (count == 0)
         return 0;
-    qsort(values, (size_t)count, sizeof *values, compare);
+    numbers_sort(values, count);
     return values[clamp_int((int)ceil(fraction * count) - 1, 0, count - 1)];
 }
 

@@ -30,6 +30,7 @@ static inline int round_up(int value, int step)
     return divide_up(value, step) * step;
 }
 
+void numbers_sort(double *values, int count);
 /* Gives the value that `fraction` of the values do not exceed, or 0 for none. It sorts them. */
 double numbers_percentile(double *values, int count, double fraction);
 

@@ -80,6 +80,15 @@ struct frame *pool_acquire_bytes(struct pool *pool, struct frame_shape shape, si
     return acquire(pool, shape, bytes, (bytes | ((1 << 20) - 1)) + 1, error);
 }
 
+struct frame *pool_copy_bytes(struct pool *pool, struct frame_shape shape, const void *data,
+                              size_t bytes, struct error *error)
+{
+    struct frame *frame = pool_acquire_bytes(pool, shape, bytes, error);
+    if (frame)
+        memcpy(frame->data, data, bytes);
+    return frame;
+}
+
 struct frame *pool_copy(struct pool *pool, const struct frame *frame, struct error *error)
 {
     struct frame *copy = pool_acquire(pool, frame->shape, error);

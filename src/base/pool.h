@@ -31,6 +31,9 @@ struct frame *pool_acquire(struct pool *pool, struct frame_shape shape, struct e
 struct frame *pool_acquire_bytes(struct pool *pool, struct frame_shape shape, size_t bytes,
                                  struct error *error);
 
+/* Gives such a frame with a copy of `data`. */
+struct frame *pool_copy_bytes(struct pool *pool, struct frame_shape shape, const void *data,
+                              size_t bytes, struct error *error);
 /* Gives a new frame with the pixels and the times of `frame`, which is not compressed. */
 struct frame *pool_copy(struct pool *pool, const struct frame *frame, struct error *error);
 

@@ -2,6 +2,7 @@
 #include "adapters/picture/picture.h"
 #include "base/clock.h"
 #include "base/path.h"
+#include "base/path_list.h"
 #include "base/thread.h"
 #include "source/kinds.h"
 
@@ -29,8 +30,8 @@ struct pictures {
     struct source source;
     const struct log *log;
     bool folder, rate_given;
-    char **paths;
-    int count, next, showings;
+    struct path_list files;
+    int next, showings;
 
     struct reading readings[PICTURE_MAX_CODECS];
     int at_once; /* how many of them take the paths in turn */
@@ -64,12 +65,12 @@ static struct reading *reading_for(struct pictures *pictures, int index)
 /* Starts decoding those of the next pictures that are not decoded or under way already. */
 static bool read_ahead(struct pictures *pictures, struct error *error)
 {
-    int end = min_int(pictures->next + pictures->at_once, pictures->count);
+    int end = min_int(pictures->next + pictures->at_once, pictures->files.count);
     for (int i = pictures->next; i < end; i++) {
         struct reading *reading = reading_for(pictures, i);
-        if (reading->path == pictures->paths[i])
+        if (reading->path == pictures->files.paths[i])
             continue;
-        reading->path = pictures->paths[i];
+        reading->path = pictures->files.paths[i];
         if (!thread_start(&reading->thread, "picture", decode, reading, error))
             return false;
     }
@@ -79,7 +80,7 @@ static bool read_ahead(struct pictures *pictures, struct error *error)
 /* Moves on to the next picture that can be read. */
 static enum source_result prepare(struct pictures *pictures, struct error *error)
 {
-    for (; pictures->next < pictures->count; pictures->next++) {
+    for (; pictures->next < pictures->files.count; pictures->next++) {
         struct reading *reading = reading_for(pictures, pictures->next);
         if (!read_ahead(pictures, error))
             return SOURCE_FAILED;
@@ -119,7 +120,7 @@ static enum source_result read_frame(struct source *source, struct pool *pool,
         return SOURCE_FAILED;
     orientation_copy(picture->orientation, picture->pixels.data, picture->shape.width * 4, 4,
                      frame->data, frame_shape_layout(frame->shape).planes[0]);
-    frame->file = pictures->paths[pictures->next];
+    frame->file = pictures->files.paths[pictures->next];
     bool showing = source->live && !pictures->rate_given;
     if (showing)
         source->rate = SHOWINGS;
@@ -138,7 +139,7 @@ static bool verify(struct source *source, struct error *error)
     const struct pictures *pictures = (struct pictures *)source;
     return pictures->bad == 0 ||
            error_fail(error, "%d of the %d pictures in '%s' could not be read, and %s left out",
-                      pictures->bad, pictures->count, source->name,
+                      pictures->bad, pictures->files.count, source->name,
                       pictures->bad == 1 ? "is" : "are");
 }
 
@@ -158,16 +159,8 @@ static void close_source(struct source *source)
         thread_join(&pictures->readings[i].thread, INFINITY);
         picture_codec_close(&pictures->readings[i].codec);
     }
-    for (int i = 0; i < pictures->count; i++)
-        free(pictures->paths[i]);
-    free(pictures->paths);
+    path_list_free(&pictures->files);
     free(pictures);
-}
-
-static bool add(struct pictures *pictures, const char *path, struct error *error)
-{
-    pictures->paths[pictures->count] = strdup(path);
-    return pictures->paths[pictures->count++] || error_memory(error);
 }
 
 static int is_visible(const struct dirent *entry)
@@ -183,9 +176,6 @@ static int compare_entries(const struct dirent **a, const struct dirent **b)
 static bool add_entries(struct pictures *pictures, const char *folder,
                         struct dirent *const *entries, int count, struct error *error)
 {
-    pictures->paths = error_allocate((size_t)(count + 1) * sizeof(char *), error);
-    if (!pictures->paths)
-        return false;
     const char *stray = NULL;
     for (int i = 0; i < count; i++) {
         struct path path;
@@ -193,25 +183,23 @@ static bool add_entries(struct pictures *pictures, const char *folder,
             return false;
         if (!picture_is_in(path.text))
             stray = entries[i]->d_name;
-        else if (!add(pictures, path.text, error))
+        else if (!path_list_add(&pictures->files, path.text, error))
             return false;
     }
-    if (pictures->count == 0)
+    if (pictures->files.count == 0)
         return error_fail(
             error, "'%s' holds no pictures; give a folder of PNG, JPEG or other picture files",
             folder);
     if (stray)
         log_write(pictures->log, LOG_NOTICE, "skipping what is no picture in '%s': '%s'%s", folder,
-                  stray, count - pictures->count > 1 ? " and more" : "");
+                  stray, count - pictures->files.count > 1 ? " and more" : "");
     return true;
 }
 
 static bool list(struct pictures *pictures, const char *name, struct error *error)
 {
-    if (!pictures->folder) {
-        pictures->paths = error_allocate(sizeof(char *), error);
-        return pictures->paths && add(pictures, name, error);
-    }
+    if (!pictures->folder)
+        return path_list_add(&pictures->files, name, error);
     struct dirent **entries;
     int count = scandir(name, &entries, is_visible, compare_entries);
     if (count < 0)
@@ -255,11 +243,11 @@ struct source *pictures_open(const struct source_params *params, struct error *e
     }
     const struct picture *first = &pictures->readings[0].codec.picture;
     source->shape = upright_shape(first);
-    source->origin = (struct origin){.files = (const char *const *)pictures->paths,
-                                     .file_count = pictures->count,
+    source->origin = (struct origin){.files = (const char *const *)pictures->files.paths,
+                                     .file_count = pictures->files.count,
                                      .pictures = true,
                                      .folder = pictures->folder,
-                                     .frames = pictures->count};
+                                     .frames = pictures->files.count};
     if (!pictures->folder)
         snprintf(source->origin.date, sizeof source->origin.date, "%s", first->date);
     return source;

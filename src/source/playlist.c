@@ -14,26 +14,10 @@ enum syntax { SYNTAX_NONE, SYNTAX_CONCAT, SYNTAX_HLS, SYNTAX_XML };
 
 /* This is the state while one playlist is read. */
 struct scan {
-    struct playlist *playlist;
+    struct path_list *playlist;
     struct path folder; /* the list's own */
     struct path base;   /* the folder that it has named last, as DASH does in a BaseURL */
 };
-
-static bool append(struct playlist *playlist, const char *path, struct error *error)
-{
-    if (playlist->count == playlist->capacity) {
-        int capacity = 2 * playlist->capacity + 1;
-        char **paths = realloc(playlist->paths, (size_t)capacity * sizeof *paths);
-        if (!paths)
-            return error_memory(error);
-        playlist->paths = paths;
-        playlist->capacity = capacity;
-    }
-    char *copy = playlist->paths[playlist->count] = error_allocate(strlen(path) + 1, error);
-    if (copy)
-        memcpy(playlist->paths[playlist->count++], path, strlen(path) + 1);
-    return copy != NULL;
-}
 
 /* Turns the fields of a DASH template, such as $Number$, into stars. The rest stays literal. */
 static struct path pattern_of(const char *folder, const char *name)
@@ -61,12 +45,12 @@ static bool add_in(struct scan *scan, struct path folder, const char *name, stru
     if (!*path_name(name) && path_is_folder(path.text))
         scan->base = path;
     if (path_is_file(path.text))
-        return append(scan->playlist, path.text, error);
+        return path_list_add(scan->playlist, path.text, error);
     glob_t found = {0};
     bool added = true;
     if (strchr(name, '$') && glob(pattern_of(folder.text, name).text, 0, NULL, &found) == 0)
         for (size_t i = 0; added && i < found.gl_pathc; i++)
-            added = append(scan->playlist, found.gl_pathv[i], error);
+            added = path_list_add(scan->playlist, found.gl_pathv[i], error);
     globfree(&found);
     return added;
 }
@@ -124,7 +108,7 @@ static enum syntax syntax_of(FILE *file)
 }
 
 /* Tells whether the file at `index` has been listed before, as when a list names itself. */
-static bool is_repeated(const struct playlist *playlist, int index)
+static bool is_repeated(const struct path_list *playlist, int index)
 {
     struct stat own, other;
     for (int i = 0; i < index && stat(playlist->paths[index], &own) == 0; i++)
@@ -134,7 +118,7 @@ static bool is_repeated(const struct playlist *playlist, int index)
     return false;
 }
 
-static bool scan_file(struct playlist *playlist, int index, struct error *error)
+static bool scan_file(struct path_list *playlist, int index, struct error *error)
 {
     const char *path = playlist->paths[index];
     FILE *file = path_is_file(path) ? fopen(path, "re") : NULL;
@@ -152,18 +136,10 @@ static bool scan_file(struct playlist *playlist, int index, struct error *error)
     return read;
 }
 
-bool playlist_read(struct playlist *playlist, const char *path, struct error *error)
+bool playlist_read(struct path_list *playlist, const char *path, struct error *error)
 {
-    bool read = append(playlist, path, error);
+    bool read = path_list_add(playlist, path, error);
     for (int i = 0; read && i < playlist->count; i++)
         read = scan_file(playlist, i, error);
     return read;
-}
-
-void playlist_free(struct playlist *playlist)
-{
-    for (int i = 0; i < playlist->count; i++)
-        free(playlist->paths[i]);
-    free(playlist->paths);
-    *playlist = (struct playlist){0};
 }

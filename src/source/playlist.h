@@ -2,15 +2,8 @@
  * libav does not tell them, and no output may replace them. */
 #pragma once
 
-#include "base/error.h"
-
-/* Starts as zeros. */
-struct playlist {
-    char **paths;
-    int count, capacity;
-};
+#include "base/path_list.h"
 
 /* Lists `path` itself, the files that it names, and those that they name in turn. It may also list
  * a file whose name only happens to stand in the text. */
-bool playlist_read(struct playlist *playlist, const char *path, struct error *error);
-void playlist_free(struct playlist *playlist);
+bool playlist_read(struct path_list *playlist, const char *path, struct error *error);

@@ -15,7 +15,7 @@ struct video_source {
     struct video_file file; /* Outputs read it, so it stays as it was after the first opening. */
     struct video_reader *reader; /* NULL after a failure to open it again */
     const char *path;
-    struct playlist playlist;
+    struct path_list playlist;
     struct path location;
     char title[300];
 };
@@ -81,7 +81,7 @@ static void close_source(struct source *source)
 {
     struct video_source *video = (struct video_source *)source;
     close_reader(video);
-    playlist_free(&video->playlist);
+    path_list_free(&video->playlist);
     free(video);
 }
 

@@ -7,7 +7,7 @@ static bool judge(const char *name, enum pixel_format format, int width, int hei
 {
     struct mode modes[] = {{.shape = {.format = PIXEL_GRAY, .width = 640, .height = 360}},
                            {.shape = {.format = format, .width = width, .height = height}}};
-    return infrared_is_likely(name, &(struct mode_list){modes, COUNT_OF(modes), COUNT_OF(modes)});
+    return infrared_is_likely(name, &(struct mode_list){modes, COUNT_OF(modes)});
 }
 
 TEST(infrared_cameras)

@@ -9,7 +9,7 @@
     {                                                                                              \
         (kind) + 1, {.format = (kind), .width = (across), .height = (down)}, fps                   \
     }
-#define LIST(modes) (&(struct mode_list){modes, COUNT_OF(modes), COUNT_OF(modes)})
+#define LIST(modes) (&(struct mode_list){modes, COUNT_OF(modes)})
 #define assert_choice(modes, wish, expected)                                                       \
     assert_string_equal(mode_describe(mode_choose(LIST(modes), (struct mode[]){wish})).text,       \
                         expected)
@@ -35,7 +35,7 @@ TEST(a_usual_webcam)
     struct mode wish = MODE(PIXEL_NONE, 640, 480, 15);
     struct error error;
     assert_null(mode_choose(LIST(modes), &wish));
-    mode_explain_refusal(LIST(modes), &wish, "Cam", &error);
+    assert_null(mode_choose_for("Cam", LIST(modes), &wish, true, &error));
     assert_contains(error.text, "Cam has no 640x480 15 fps mode");
     assert_contains(error.text, "yuyv 640x480@30; mjpeg 640x480@60/30");
 }

@@ -19,12 +19,6 @@ static AVPacket *start(struct input *input, const struct video_file *file)
     return opened && input_probe(input) >= 0 ? av_packet_alloc() : NULL;
 }
 
-static int compare(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 /* Lists the times of the first frames in order. If the video has no more frames, the time of its
  * end comes last. */
 static int list_times(struct input *input, AVPacket *packet, double times[SCANNED_FRAMES + 1])
@@ -48,7 +42,7 @@ static int list_times(struct input *input, AVPacket *packet, double times[SCANNE
     }
     if (code < 0 && count > 0)
         times[count++] = end;
-    qsort(times, (size_t)count, sizeof *times, compare);
+    numbers_sort(times, count);
     return count;
 }
 

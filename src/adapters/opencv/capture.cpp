@@ -1,6 +1,7 @@
-#include "adapters/opencv/capture.hpp"
-
+/* The module "opencv", which reads a camera through cv::VideoCapture. */
 #include "adapters/opencv/guard.hpp"
+#include "adapters/opencv/opencv.h"
+#include "adapters/opencv/silence.hpp"
 
 #include <memory>
 #include <opencv2/videoio.hpp>
@@ -53,7 +54,7 @@ struct opencv_capture {
     cv::Mat frame;
 };
 
-opencv_capture *capture_open_camera(const char *path, const opencv_camera_mode *mode)
+static opencv_capture *capture_open_camera(const char *path, const opencv_camera_mode *mode)
 {
     return guarded([&]() -> opencv_capture * {
         auto capture = std::make_unique<opencv_capture>();
@@ -69,18 +70,18 @@ opencv_capture *capture_open_camera(const char *path, const opencv_camera_mode *
     });
 }
 
-void capture_close(opencv_capture *capture)
+static void capture_close(opencv_capture *capture)
 {
     delete capture;
 }
 
-bool capture_grab(opencv_capture *capture)
+static bool capture_grab(opencv_capture *capture)
 {
     return guarded([&] { return capture->video.grab(); });
 }
 
-bool capture_retrieve(opencv_capture *capture, uint8_t *memory, size_t capacity,
-                      opencv_picture *picture)
+static bool capture_retrieve(opencv_capture *capture, uint8_t *memory, size_t capacity,
+                             opencv_picture *picture)
 {
     return guarded([&] {
         cv::Mat &frame = capture->frame;
@@ -94,7 +95,15 @@ bool capture_retrieve(opencv_capture *capture, uint8_t *memory, size_t capacity,
     });
 }
 
-double capture_time(opencv_capture *capture)
+static double capture_time(opencv_capture *capture)
 {
     return guarded([&] { return capture->video.get(cv::CAP_PROP_POS_MSEC) * 1e-3; });
 }
+
+const opencv_module camfilter_opencv = {
+    .capture_open_camera = capture_open_camera,
+    .capture_close = capture_close,
+    .capture_grab = capture_grab,
+    .capture_retrieve = capture_retrieve,
+    .capture_time = capture_time,
+};

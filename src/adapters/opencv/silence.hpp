@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdlib>
-#include <iostream>
 #include <opencv2/core/utils/logger.hpp>
 
 /* Turns OpenCV's messages off unless OPENCV_LOG_LEVEL is set, since the callers explain failures
@@ -9,9 +8,7 @@
 static struct Silence {
     Silence()
     {
-        if (std::getenv("OPENCV_LOG_LEVEL"))
-            return;
-        cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
-        std::cerr.rdbuf(nullptr); /* the codecs print past the logger */
+        if (!std::getenv("OPENCV_LOG_LEVEL"))
+            cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
     }
 } const silence;

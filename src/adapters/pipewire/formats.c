@@ -125,13 +125,7 @@ static bool add_mode(struct mode_list *list, struct mode mode, double rate)
     for (int i = 0; i < list->count; i++)
         if (list->modes[i].rate == rate && frame_shape_equal(list->modes[i].shape, mode.shape))
             return true;
-    struct mode *modes = reallocarray(list->modes, (size_t)list->count + 1, sizeof *modes);
-    if (!modes)
-        return false;
-    modes[list->count++] = mode;
-    list->modes = modes;
-    list->capacity = list->count;
-    return true;
+    return mode_list_append(list, mode);
 }
 
 static bool add_size(struct mode_list *list, uint32_t code, struct spa_rectangle size,

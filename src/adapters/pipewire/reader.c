@@ -152,13 +152,11 @@ struct pipewire_reader *reader_open(struct pipewire_session *session,
     return NULL;
 }
 
-/* The arrival time stands in where the sender uses another clock, or stamps nothing. */
 static double time_of_capture(const struct spa_buffer *buffer, double arrived)
 {
     const struct spa_meta_header *header =
         spa_buffer_find_meta_data(buffer, SPA_META_Header, sizeof *header);
-    double stamp = header ? (double)header->pts * 1e-9 : 0;
-    return stamp <= arrived && stamp > arrived - 1 ? stamp : arrived;
+    return clock_capture_time(header ? (double)header->pts * 1e-9 : 0, arrived);
 }
 
 static enum pipewire_result take(struct pipewire_reader *reader, struct pool *pool,

@@ -4,7 +4,6 @@
 #include "base/orientation.h"
 
 #include <spa/param/video/raw.h>
-#include <string.h>
 
 /* Bytes in a buffer, and for a plane the distance of its rows. */
 struct span {
@@ -138,15 +137,6 @@ static struct frame *copy_planes(const struct span *planes, const struct mode *m
     return frame;
 }
 
-static struct frame *copy_jpeg(struct span jpeg, const struct mode *mode, struct pool *pool,
-                               struct error *error)
-{
-    struct frame *frame = pool_acquire_bytes(pool, mode->shape, jpeg.bytes, error);
-    if (frame)
-        memcpy(frame->data, jpeg.data, jpeg.bytes);
-    return frame;
-}
-
 enum pipewire_result unpack_buffer(const struct spa_buffer *buffer, const struct mode *mode,
                                    struct pool *pool, struct frame **frame, struct error *error)
 {
@@ -164,7 +154,7 @@ enum pipewire_result unpack_buffer(const struct spa_buffer *buffer, const struct
     }
     enum pixel_format format = mode->shape.format;
     *frame = format == PIXEL_MJPEG
-                 ? copy_jpeg(planes[0], mode, pool, error)
+                 ? pool_copy_bytes(pool, mode->shape, planes[0].data, planes[0].bytes, error)
                  : copy_planes(planes, mode, orientation_of(buffer, format), pool, error);
     return *frame ? PIPEWIRE_FRAME : PIPEWIRE_FAILED;
 }

@@ -17,7 +17,7 @@ struct buffers {
 };
 
 /* This is what the driver says about a frame. */
-struct buffer {
+struct driver_buffer {
     uint32_t index, sequence;
     double time;
     bool damaged;
@@ -33,11 +33,11 @@ bool buffers_start(struct buffers *buffers);
 void buffers_close(struct buffers *buffers);
 
 /* Waits for a frame. Returns false at the deadline, after a signal, and once the camera is gone. */
-bool buffers_take(struct buffers *buffers, double deadline, struct buffer *buffer);
+bool buffers_take(struct buffers *buffers, double deadline, struct driver_buffer *buffer);
 /* False if the frame has been overwritten since it was taken, as a loopback node allows. */
-bool buffers_give_back(struct buffers *buffers, const struct buffer *buffer);
+bool buffers_give_back(struct buffers *buffers, const struct driver_buffer *buffer);
 
 /* Waits like buffers_take() on a descriptor whose frames other code takes, and tells about the next
  * one without its data. Once a frame has been taken, the driver forgets that it is damaged. Where
  * the driver does not tell, the frame passes for whole. */
-bool buffers_peek(int descriptor, double deadline, struct buffer *buffer);
+bool buffers_peek(int descriptor, double deadline, struct driver_buffer *buffer);

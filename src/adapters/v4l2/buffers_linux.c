@@ -35,10 +35,10 @@ static bool ask(int descriptor, uint32_t type, unsigned long request, uint32_t i
     return true;
 }
 
-static struct buffer buffer_of(const struct answer *answer)
+static struct driver_buffer buffer_of(const struct answer *answer)
 {
     const struct v4l2_buffer *buffer = &answer->buffer;
-    return (struct buffer){
+    return (struct driver_buffer){
         .index = buffer->index,
         .sequence = buffer->sequence,
         .time = (double)buffer->timestamp.tv_sec + (double)buffer->timestamp.tv_usec * 1e-6,
@@ -104,7 +104,7 @@ static bool await_frame(int descriptor, double deadline)
     return seconds > 0 && poll(&watch, 1, (int)(seconds * 1e3)) > 0 && watch.revents & POLLIN;
 }
 
-bool buffers_take(struct buffers *buffers, double deadline, struct buffer *buffer)
+bool buffers_take(struct buffers *buffers, double deadline, struct driver_buffer *buffer)
 {
     struct answer answer;
     do {
@@ -126,7 +126,7 @@ bool buffers_take(struct buffers *buffers, double deadline, struct buffer *buffe
     return true;
 }
 
-bool buffers_give_back(struct buffers *buffers, const struct buffer *buffer)
+bool buffers_give_back(struct buffers *buffers, const struct driver_buffer *buffer)
 {
     struct answer answer;
     ask(buffers->descriptor, buffers->type, VIDIOC_QUERYBUF, buffer->index, &answer);
@@ -135,11 +135,11 @@ bool buffers_give_back(struct buffers *buffers, const struct buffer *buffer)
     return time == 0 || time == buffer->time;
 }
 
-bool buffers_peek(int descriptor, double deadline, struct buffer *buffer)
+bool buffers_peek(int descriptor, double deadline, struct driver_buffer *buffer)
 {
     if (!await_frame(descriptor, deadline))
         return false;
-    *buffer = (struct buffer){.planes[0].bytes = SIZE_MAX};
+    *buffer = (struct driver_buffer){.planes[0].bytes = SIZE_MAX};
     bool found = false;
     struct answer answer;
     for (uint32_t i = 0; i < VIDEO_MAX_FRAME &&

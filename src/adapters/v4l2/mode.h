@@ -4,6 +4,7 @@
 #include "base/pixel_format.h"
 
 #include <stdint.h>
+#include <stdlib.h>
 
 struct mode {
     uint32_t fourcc;
@@ -18,8 +19,19 @@ bool mode_is_h264(const struct mode *mode);
 /* Modes are listed in the driver's order: by format, then by size. */
 struct mode_list {
     struct mode *modes;
-    int count, capacity;
+    int count;
 };
+
+/* Returns false for lack of memory. It is inline because the PipeWire module uses it too. */
+static inline bool mode_list_append(struct mode_list *list, struct mode mode)
+{
+    struct mode *modes = reallocarray(list->modes, (size_t)list->count + 1, sizeof *modes);
+    if (!modes)
+        return false;
+    modes[list->count++] = mode;
+    list->modes = modes;
+    return true;
+}
 
 /* Where the driver takes a range of sizes or rates, the list has the usual ones within it, and
  * those of `wish`. The caller frees `modes`, also after a failure. */

@@ -144,17 +144,8 @@ struct reading {
 
 static void add_rate(struct reading *reading, double rate)
 {
-    struct mode_list *list = reading->list;
-    if (list->count == list->capacity) {
-        int capacity = 2 * list->capacity + 64;
-        struct mode *modes = reallocarray(list->modes, (size_t)capacity, sizeof *modes);
-        reading->out_of_memory |= !modes;
-        if (!modes)
-            return;
-        *list = (struct mode_list){modes, list->count, capacity};
-    }
     reading->mode.rate = rate;
-    list->modes[list->count++] = reading->mode;
+    reading->out_of_memory |= !mode_list_append(reading->list, reading->mode);
 }
 
 static void add_size(struct reading *reading, __u32 width, __u32 height)

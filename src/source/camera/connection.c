@@ -18,16 +18,12 @@ enum attempt {
 static const struct mode *choose(const struct connection_params *params,
                                  const struct mode_list *list, struct error *error)
 {
-    const struct mode *any = mode_choose(list, &(struct mode){0});
-    const struct mode *mode = mode_choose(list, &params->wish);
-    if (!any)
-        error_set(error, EXIT_FAILED,
-                  "%s has no format that camfilter reads; try -i 'gst:v4l2src device=%s ! "
-                  "decodebin'",
-                  params->node->name, params->node->path);
-    else if (!mode && params->insist)
-        mode_explain_refusal(list, &params->wish, params->node->name, error);
-    return mode || params->insist ? mode : any;
+    if (list->count > 0)
+        return mode_choose_for(params->node->name, list, &params->wish, params->insist, error);
+    error_set(error, EXIT_FAILED,
+              "%s has no format that camfilter reads; try -i 'gst:v4l2src device=%s ! decodebin'",
+              params->node->name, params->node->path);
+    return NULL;
 }
 
 /* A temporary failure must not leave the run in a worse mode. So a mode is given up only if the

@@ -22,13 +22,9 @@ enum source_result grabber_read(struct grabber *grabber, struct pool *pool, stru
         frame_release(frame);
     if (result == SOURCE_DAMAGED)
         error_set(error, EXIT_FAILED, "it is incomplete");
-    if (result != SOURCE_FRAME)
-        return result;
-    /* Some drivers stamp frames by another clock, or in the future. The arrival time stands in
-     * then. */
-    double arrived = clock_now() - (*frame)->decode_ms * 1e-3, stamp = (*frame)->captured;
-    if (stamp > arrived || stamp < arrived - 1)
-        (*frame)->captured = arrived;
+    if (result == SOURCE_FRAME)
+        (*frame)->captured =
+            clock_capture_time((*frame)->captured, clock_now() - (*frame)->decode_ms * 1e-3);
     return result;
 }
 

@@ -27,7 +27,7 @@ static size_t stride_of(const struct grabber *grabber, const struct frame_layout
 }
 
 /* Returns false if the buffer is too short. */
-static bool copy_planes(const struct grabber *grabber, const struct buffer *buffer,
+static bool copy_planes(const struct grabber *grabber, const struct driver_buffer *buffer,
                         struct frame *frame)
 {
     struct frame_layout layout = frame_shape_layout(frame->shape);
@@ -46,23 +46,21 @@ static bool copy_planes(const struct grabber *grabber, const struct buffer *buff
     return true;
 }
 
-static enum source_result copy(const struct grabber *grabber, const struct buffer *buffer,
+static enum source_result copy(const struct grabber *grabber, const struct driver_buffer *buffer,
                                struct pool *pool, struct frame **frame, struct error *error)
 {
     struct frame_shape shape = grabber->set.mode.shape;
     struct buffer_plane stored = buffer->planes[0];
     bool jpeg = shape.format == PIXEL_MJPEG;
-    *frame = jpeg ? pool_acquire_bytes(pool, shape, stored.bytes, error)
+    *frame = jpeg ? pool_copy_bytes(pool, shape, stored.data, stored.bytes, error)
                   : pool_acquire(pool, shape, error);
     if (!*frame)
         return SOURCE_FAILED;
-    if (jpeg)
-        memcpy((*frame)->data, stored.data, stored.bytes);
     return jpeg || copy_planes(grabber, buffer, *frame) ? SOURCE_FRAME : SOURCE_DAMAGED;
 }
 
 /* Leaves the frame NULL while the decoder waits for a whole picture. */
-static enum source_result decode(struct grabber *grabber, const struct buffer *buffer,
+static enum source_result decode(struct grabber *grabber, const struct driver_buffer *buffer,
                                  struct pool *pool, struct frame **frame, struct error *error)
 {
     /* v4l2loopback may give a packet twice. */
@@ -80,7 +78,7 @@ static enum source_result read_frame(struct grabber *grabber, struct pool *pool,
                                      struct frame **frame, struct error *error)
 {
     double deadline = clock_now() + GRABBER_TIMEOUT_SECONDS;
-    for (struct buffer buffer; buffers_take(&grabber->buffers, deadline, &buffer);) {
+    for (struct driver_buffer buffer; buffers_take(&grabber->buffers, deadline, &buffer);) {
         double start = clock_now();
         enum source_result result = buffer.damaged || buffer.planes[0].bytes == 0 ? SOURCE_DAMAGED
                                     : grabber->decoder

@@ -3,8 +3,6 @@
 #include "base/clock.h"
 #include "source/camera/grabber.h"
 
-#include <string.h>
-
 bool grabber_load_opencv(struct grabber *grabber, struct error *error)
 {
     grabber->opencv = module_load("opencv", "cameras", error);
@@ -36,16 +34,17 @@ static size_t least_bytes(const struct mode_setting *set)
 
 /* OpenCV writes into the pinned frame, unless the picture is larger than expected. It is copied
  * then. */
-static bool settle(struct grabber *grabber, struct pool *pool, const struct opencv_picture *picture,
-                   struct frame **frame, struct error *error)
+static bool keep_picture(struct grabber *grabber, struct pool *pool,
+                         const struct opencv_picture *picture, struct frame **frame,
+                         struct error *error)
 {
     if (picture->data != (*frame)->data) {
         frame_release(frame);
         grabber->set.frame_bytes = picture->bytes;
-        *frame = pool_acquire_bytes(pool, grabber_shape(&grabber->set.mode), picture->bytes, error);
+        *frame = pool_copy_bytes(pool, grabber_shape(&grabber->set.mode), picture->data,
+                                 picture->bytes, error);
         if (!*frame)
             return false;
-        memcpy((*frame)->data, picture->data, picture->bytes);
     }
     (*frame)->bytes = picture->bytes;
     return true;
@@ -66,7 +65,7 @@ static enum source_result retrieve(struct grabber *grabber, struct pool *pool, s
         picture.bytes < frame_shape_bytes(shape) ||
         (grabber->set.mode.shape.format == PIXEL_NONE && picture.channels != 3))
         return SOURCE_DAMAGED;
-    return settle(grabber, pool, &picture, frame, error) ? SOURCE_FRAME : SOURCE_FAILED;
+    return keep_picture(grabber, pool, &picture, frame, error) ? SOURCE_FRAME : SOURCE_FAILED;
 }
 
 static enum source_result read_frame(struct grabber *grabber, struct pool *pool,
@@ -76,7 +75,7 @@ static enum source_result read_frame(struct grabber *grabber, struct pool *pool,
     if (!grabber->flowing && !grabber->opencv->capture_grab(grabber->capture))
         return SOURCE_END;
     grabber->flowing = true;
-    struct buffer buffer;
+    struct driver_buffer buffer;
     if (!buffers_peek(grabber->descriptor, clock_now() + GRABBER_TIMEOUT_SECONDS, &buffer) ||
         !grabber->opencv->capture_grab(grabber->capture))
         return SOURCE_END;

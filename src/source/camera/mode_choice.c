@@ -112,8 +112,8 @@ static void append_modes(const struct mode_list *list, const struct mode *like, 
     }
 }
 
-void mode_explain_refusal(const struct mode_list *list, const struct mode *wish, const char *camera,
-                          struct error *error)
+static void explain_refusal(const struct mode_list *list, const struct mode *wish,
+                            const char *camera, struct error *error)
 {
     char asked[128] = "", modes[1400] = "";
     if (wish->shape.width)
@@ -131,4 +131,13 @@ void mode_explain_refusal(const struct mode_list *list, const struct mode *wish,
     append_modes(list, &like, like.shape.width > 0, modes, sizeof modes);
     error_set(error, EXIT_FAILED, "%s has no%s mode; choose from %s%s (all are in --list-cameras)",
               camera, asked, modes, strlen(modes) == sizeof modes - 1 ? "..." : "");
+}
+
+const struct mode *mode_choose_for(const char *camera, const struct mode_list *list,
+                                   const struct mode *wish, bool insist, struct error *error)
+{
+    const struct mode *mode = mode_choose(list, wish);
+    if (!mode && insist)
+        explain_refusal(list, wish, camera, error);
+    return mode || insist ? mode : mode_choose(list, &(struct mode){0});
 }

@@ -99,10 +99,7 @@ static const struct mode *choose_mode(const struct pipewire_source *own,
         return NULL;
     }
     struct mode wish = wish_for(own, usual);
-    const struct mode *mode = mode_choose(&camera->modes, &wish);
-    if (!mode && own->insist)
-        mode_explain_refusal(&camera->modes, &wish, camera->description, error);
-    return mode || own->insist ? mode : usual;
+    return mode_choose_for(camera->description, &camera->modes, &wish, own->insist, error);
 }
 
 static void take_mode(struct pipewire_source *own, const struct mode *mode)
@@ -192,7 +189,7 @@ static enum source_result explain_loss(struct pipewire_source *own, bool silent,
 static bool check_mode(const struct pipewire_source *own, struct mode *mode, struct error *error)
 {
     struct mode wish = wish_for(own, mode);
-    return is_patient(own) || mode_choose(&(struct mode_list){mode, 1, 1}, &wish) ||
+    return is_patient(own) || mode_choose(&(struct mode_list){mode, 1}, &wish) ||
            error_fail(error,
                       "another program is reading %s as %s; close that, or leave out --size, --fps "
                       "and --input-format",
