@@ -7,6 +7,7 @@
 #include "sink/kinds.h"
 #include "sink/loopback_camera.h"
 #include "sink/placeholder.h"
+#include "sink/virtual_readers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -122,24 +123,18 @@ static void announce(struct virtual_camera *camera, const struct error *no_loopb
 {
     const struct node *node = &camera->loopback.node;
     if (camera->loopback.open) {
-        announce_kind(camera, node->name, node->path, "Zoom, browsers and other V4L2 programs",
-                      log);
+        announce_kind(camera, node->name, node->path, LOOPBACK_READERS, log);
         loopback_camera_warn(&camera->loopback, log);
         text_append(camera->name, sizeof camera->name, "%s", node->path);
     } else if (*no_loopback->text) {
-        log_write(log, LOG_NOTICE, "Zoom and other V4L2 programs will not see the camera: %s",
-                  no_loopback->text);
+        log_write(log, LOG_NOTICE, LOOPBACK_MISSED "%s", no_loopback->text);
     }
     if (camera->publisher) {
-        announce_kind(camera, camera->published_name, "PipeWire",
-                      "OBS, Firefox with media.webrtc.camera.allow-pipewire, and Chromium with "
-                      "--enable-features=WebRtcPipeWireCamera",
-                      log);
+        announce_kind(camera, camera->published_name, "PipeWire", PIPEWIRE_READERS, log);
         text_append(camera->name, sizeof camera->name, "%sthe PipeWire camera %s",
                     camera->loopback.open ? " or " : "", camera->published_name);
     } else if (*no_pipewire->text) {
-        log_write(log, LOG_NOTICE, "programs that look in PipeWire will not see the camera: %s",
-                  no_pipewire->text);
+        log_write(log, LOG_NOTICE, PIPEWIRE_MISSED "%s", no_pipewire->text);
     }
 }
 

@@ -41,11 +41,8 @@ void texture_blank(struct texture *texture)
 
 bool texture_program_open(struct texture_program *program, struct error *error)
 {
-    if (epoxy_gl_version() < 33)
-        return error_fail(error,
-                          "the window needs OpenGL 3.3 but the display has %s; update its driver, "
-                          "or set LIBGL_ALWAYS_SOFTWARE=1",
-                          glGetString(GL_VERSION));
+    if (!opengl_check_version(error))
+        return false;
     program->program = shader_build(embedded_texture_vert, embedded_texture_frag, error);
     if (!program->program)
         return false;

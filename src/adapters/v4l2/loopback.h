@@ -6,6 +6,7 @@
 
 #define LOOPBACK_MODPROBE                                                                          \
     "sudo modprobe v4l2loopback exclusive_caps=1 video_nr=10 card_label=camfilter"
+#define LOOPBACK_RELOAD "`sudo modprobe -r v4l2loopback && " LOOPBACK_MODPROBE "`"
 
 /* Becomes the node's only writer, or gives -1. Frames go to the descriptor with one write() each.
  *

@@ -14,8 +14,6 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#define RELOAD "`sudo modprobe -r v4l2loopback && " LOOPBACK_MODPROBE "`"
-
 enum { SUSTAIN_FRAMERATE = (V4L2_CID_USER_BASE | 0xf000) + 1 }; /* a control of the driver's own */
 enum { BOTH_WAYS = V4L2_CAP_VIDEO_OUTPUT | V4L2_CAP_VIDEO_CAPTURE };
 
@@ -75,10 +73,10 @@ static bool has_writer(const struct node *node, int descriptor)
 static bool claim(const struct node *node, int descriptor, struct error *error)
 {
     if (!(node_abilities(descriptor) & BOTH_WAYS))
-        return error_fail(
-            error,
-            "%s takes no writer since its last one ended untidily; reload the driver: " RELOAD,
-            node->path);
+        return error_fail(error,
+                          "%s takes no writer since its last one ended untidily; reload the "
+                          "driver: " LOOPBACK_RELOAD,
+                          node->path);
     if (has_writer(node, descriptor))
         return error_fail(error,
                           "%s is already being written, by %s; stop that, or use another node",
@@ -174,7 +172,8 @@ static enum loopback_state state_of(const struct node *node, struct error *error
         state = ways ? LOOPBACK_BUSY : LOOPBACK_STUCK;
     } else if (ways == BOTH_WAYS) {
         state = LOOPBACK_NOT_EXCLUSIVE;
-        error_set(error, EXIT_FAILED, "some browsers will not list %s; reload the driver: " RELOAD,
+        error_set(error, EXIT_FAILED,
+                  "some browsers will not list %s; reload the driver: " LOOPBACK_RELOAD,
                   node->path);
     }
     close(descriptor);

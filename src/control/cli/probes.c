@@ -125,10 +125,10 @@ static enum loopback_state glance_at(const struct node *node, struct error *erro
         return LOOPBACK_LOCKED;
     bool exclusive = loopback_is_exclusive(descriptor);
     close(descriptor);
-    error_set(error, EXIT_FAILED,
-              "some browsers will not list %s; stop camfilter, and reload the driver: `sudo "
-              "modprobe -r v4l2loopback && " LOOPBACK_MODPROBE "`",
-              node->path);
+    error_set(
+        error, EXIT_FAILED,
+        "some browsers will not list %s; stop camfilter, and reload the driver: " LOOPBACK_RELOAD,
+        node->path);
     return exclusive ? LOOPBACK_READY : LOOPBACK_NOT_EXCLUSIVE;
 }
 
