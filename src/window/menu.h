@@ -15,7 +15,7 @@ struct menu {
     struct menu_item items[MENU_CAPACITY];
     int count;
 
-    /* Set by menu_draw(): the first item's place on the text box, and how many are in a column. */
+    /* Set by menu_draw(): the first item's place in the text box, and how many are in a column. */
     struct box first;
     int rows;
 };

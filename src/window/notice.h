@@ -1,4 +1,4 @@
-/* A few words on a text box. */
+/* A few words in a text box. */
 #pragma once
 
 #include "window/text_box.h"

@@ -136,8 +136,9 @@ static void explain_refusal(const struct mode_list *list, const struct mode *wis
 const struct mode *mode_choose_for(const char *camera, const struct mode_list *list,
                                    const struct mode *wish, bool insist, struct error *error)
 {
-    const struct mode *mode = mode_choose(list, wish);
-    if (!mode && insist)
-        explain_refusal(list, wish, camera, error);
-    return mode || insist ? mode : mode_choose(list, &(struct mode){0});
+    bool met = find_best(list, wish) >= 0;
+    if (met || !insist)
+        return mode_choose(list, met ? wish : &(struct mode){0});
+    explain_refusal(list, wish, camera, error);
+    return NULL;
 }
