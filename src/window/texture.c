@@ -1,6 +1,7 @@
 #include "window/texture.h"
 
 #include "embedded.h"
+#include "window/opengl.h"
 
 static void create(struct texture *texture)
 {
