@@ -1,38 +1,18 @@
 #include "pipeline/filtering.h"
 
 #include "base/clock.h"
-#include "base/text.h"
-#include "sink/placeholder.h"
+#include "pipeline/frame_pass.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* After this long without a frame, a change is shown on the last one. */
 static const double still_seconds = 0.15;
-static const double repeat_seconds = 5, device_wait_seconds = 0.02;
-
-enum state { RUNNING, BUILDING, FAILED, NO_DEVICE, HIDDEN };
-
-enum occasion {
-    NEW_FRAME,
-    PAUSED_FRAME, /* the held frame of a paused live run, whose outputs change with the preview */
-    OLD_FRAME,    /* the held frame, which the outputs have had */
-};
-
-static bool is_live(const struct filtering *filtering)
-{
-    return filtering->params.capture->params.live;
-}
+static const double device_wait_seconds = 0.02;
 
 static bool is_paused(const struct filtering *filtering)
 {
     return pause_is_on(filtering->params.capture->params.pause);
-}
-
-static struct outcome *outcome_of(const struct filtering *filtering)
-{
-    return filtering->params.capture->params.outcome;
 }
 
 /* Takes the newest chains, on the current device as soon as that has one. */
@@ -73,153 +53,11 @@ static bool is_over(const struct filtering *filtering)
 static bool await_chain(struct filtering *filtering)
 {
     while (!is_over(filtering)) {
-        enum state state = take_chains(filtering, true);
-        if (state == RUNNING || state == HIDDEN)
+        if (is_as_requested(take_chains(filtering, true)))
             return true;
         clock_sleep_until(clock_now() + device_wait_seconds);
     }
     return false;
-}
-
-static void record_timing(struct filtering *filtering, const struct frame *frame,
-                          const struct processor_job *job, bool repeated)
-{
-    struct delivery *delivery = filtering->params.delivery;
-    struct timing timing = {
-        .sequence = frame->sequence,
-        .captured = frame->captured,
-        .width = frame->shape.width,
-        .height = frame->shape.height,
-        .device = filtering->engine->compute.device.name,
-        .filters = job->chain->text,
-        .title = job->chain->title,
-        .filter_count = job->chain->chain.count,
-        .ms = {[STAGE_DECODE] = frame->decode_ms,
-               [STAGE_UPLOAD] = job->times.upload_ms,
-               [STAGE_FILTER] = job->times.filter_ms,
-               [STAGE_DOWNLOAD] = job->times.download_ms,
-               [STAGE_TOTAL] = clock_ms_since(frame->captured)},
-        .budget_ms = frame->duration * 1e3,
-        .repeated = repeated,
-    };
-    memcpy(timing.each_ms, job->times.each_ms, sizeof timing.each_ms);
-    if (!repeated) {
-        timing.dropped = frame->sequence - filtering->next_sequence + delivery->undelivered;
-        delivery->undelivered = 0;
-    }
-    report_filtered(filtering->params.report, &timing);
-}
-
-/* The labels are those of the chains that have run, which during a build are not the new ones. */
-static void show(struct filtering *filtering, const struct processor_job *jobs, int sides)
-{
-    const struct processor_job *right = &jobs[SIDE_MAIN], *left = &jobs[SIDE_LEFT];
-    struct preview_pair pair = {.frames[SIDE_MAIN] = right->results[right->count - 1]};
-    if (sides == SIDES) {
-        struct chain unfiltered = chain_geometry(&right->chain->chain);
-        pair.frames[SIDE_LEFT] = left->results[0];
-        text_append(pair.labels[SIDE_MAIN], TEXT_BOX_BYTES, "%s", right->chain->title.text);
-        text_append(pair.labels[SIDE_LEFT], TEXT_BOX_BYTES, "%s",
-                    chain_equal(&left->chain->chain, &unfiltered) ? "original"
-                                                                  : left->chain->title.text);
-    }
-    preview_put(filtering->params.preview, &pair);
-    waiter_wake(&outcome_of(filtering)->waiter);
-}
-
-/* A left side that cannot take the frame is not shown. */
-static int count_sides(const struct filtering *filtering, struct frame_shape shape)
-{
-    const struct built_chain *left = filtering->chains[SIDE_LEFT];
-    struct error ignored;
-    return filtering->split && left && chain_reshape(&left->chain, &shape, &ignored) ? SIDES : 1;
-}
-
-/* Fails only if the device does. */
-static bool run_frame(struct filtering *filtering, struct frame *input, enum state state,
-                      enum occasion occasion, struct error *error)
-{
-    const struct filtering_params *params = &filtering->params;
-    struct delivery *delivery = params->delivery;
-    const struct frame_shape bgra = {.format = PIXEL_BGRA};
-    struct processor_job jobs[SIDES] = {
-        [SIDE_MAIN] = {.chain =
-                           state == HIDDEN ? filtering->empty_chain : filtering->chains[SIDE_MAIN],
-                       .count = delivery->count},
-        [SIDE_LEFT] = {.chain = filtering->chains[SIDE_LEFT], .shapes = {bgra}, .count = 1},
-    };
-    struct processor_job *job = &jobs[SIDE_MAIN];
-    memcpy(job->shapes, delivery->shapes, sizeof delivery->shapes);
-    /* With no outputs and no preview the frames still come back, so that their times are real. */
-    bool previewing = filtering->previewing;
-    if (previewing || delivery->count == 0 || recorder_needs_frames(params->recorder))
-        job->shapes[job->count++] = bgra;
-    int sides = previewing && state != HIDDEN ? count_sides(filtering, input->shape) : 1;
-
-    filtering->busy_since = clock_now();
-    bool done = processor_run(&filtering->engine->processor, input, jobs, sides, error);
-    filtering->busy_since = 0;
-    if (!done)
-        return false;
-
-    if (state != HIDDEN)
-        record_timing(filtering, input, job, occasion != NEW_FRAME);
-    if (occasion == NEW_FRAME)
-        filtering->next_sequence = input->sequence + 1;
-    if (previewing)
-        show(filtering, jobs, sides);
-    bool as_requested = state == RUNNING || state == HIDDEN;
-    /* A snapshot that was asked for during this frame may be meant for a newer chain. */
-    if (as_requested && job->count > delivery->count && !filtering->outdated) {
-        filtering->result = frame_retain(job->results[delivery->count]);
-        recorder_offer(params->recorder, filtering->result, false);
-    }
-    if (as_requested && occasion != OLD_FRAME) {
-        delivery_hand_out(delivery, job->results, input->shape.transparent);
-        filtering->repeat_until = clock_now() + repeat_seconds;
-    } else if (occasion == NEW_FRAME) {
-        delivery_withhold(delivery);
-    }
-    for (int side = 0; side < sides; side++)
-        processor_job_release(&jobs[side]);
-    return true;
-}
-
-/* The placeholder in the size of the filtered picture, with the times of the frame it replaces. */
-static struct frame *make_placeholder(struct filtering *filtering, struct frame_shape filtered,
-                                      struct error *error)
-{
-    struct frame_shape shape = {.format = PIXEL_YUYV,
-                                .width = filtered.width,
-                                .height = filtered.height,
-                                .pixel_aspect = filtered.pixel_aspect};
-    if (!filtering->placeholder || !frame_shape_equal(shape, filtering->placeholder_shape)) {
-        free(filtering->placeholder);
-        filtering->placeholder = placeholder_draw(shape, error);
-        filtering->placeholder_shape = shape;
-    }
-    struct frame drawn = {.shape = shape, .data = filtering->placeholder};
-    frame_inherit(&drawn, filtering->held);
-    return drawn.data ? pool_copy(&filtering->engine->processor.results, &drawn, error) : NULL;
-}
-
-static struct frame *make_input(struct filtering *filtering, enum state state,
-                                struct frame_shape filtered, enum occasion occasion,
-                                struct error *error)
-{
-    struct engine *engine = filtering->engine;
-    struct frame *held = filtering->held;
-    /* Others may be reading a frame that has been through before, so that is copied. */
-    struct frame *input = state == HIDDEN ? make_placeholder(filtering, filtered, error)
-                          : occasion == NEW_FRAME && held->owner == &engine->compute
-                              ? frame_retain(held)
-                              : pool_copy(&engine->processor.results, held, error);
-    if (input && occasion != NEW_FRAME) {
-        input->captured = clock_now();
-        input->decode_ms = 0;
-        input->time = is_live(filtering) ? input->captured : input->time;
-    }
-    return input;
 }
 
 /* One picture that the chain cannot take does not stop a folder. */
@@ -236,12 +74,15 @@ static bool skip_picture(struct filtering *filtering, const struct error *reason
     return true;
 }
 
+/* Frames from before a change may bridge a build, but nothing else. */
 static void repeat_last_frames(struct filtering *filtering, enum state state)
 {
     struct delivery *delivery = filtering->params.delivery;
-    if (state == FAILED || (filtering->hidden && state != HIDDEN) ||
-        clock_now() > filtering->repeat_until)
+    bool behind = filtering->outputs_behind || filtering->outdated;
+    if (state == FAILED || (filtering->hidden && behind) || clock_now() > filtering->repeat_until)
         delivery_forget_last_frames(delivery);
+    else if (is_as_requested(state) && !behind)
+        filtering->repeat_until = clock_now() + REPEAT_SECONDS;
     delivery_repeat(delivery);
 }
 
@@ -250,12 +91,13 @@ static bool filter_held_frame(struct filtering *filtering, enum occasion occasio
 {
     bool live = is_live(filtering);
     while (live || await_chain(filtering)) {
-        filtering->outdated = false;
+        filtering->outputs_behind |= atomic_exchange(&filtering->outdated, false);
         frame_release(&filtering->result);
+        frame_release(&filtering->snapshot);
         enum state state = take_chains(filtering, false);
         if (!live && state != RUNNING)
             continue;
-        if (state != RUNNING && state != HIDDEN && occasion == NEW_FRAME)
+        if (!is_as_requested(state) && occasion == NEW_FRAME)
             repeat_last_frames(filtering, state);
         if (state == NO_DEVICE)
             return true;
@@ -264,9 +106,7 @@ static bool filter_held_frame(struct filtering *filtering, enum occasion occasio
             return skip_picture(filtering, error);
         filtering->skipped = NULL;
 
-        struct frame *input = make_input(filtering, state, filtered, occasion, error);
-        bool done = input && run_frame(filtering, input, state, occasion, error);
-        frame_release(&input);
+        bool done = frame_pass_run(filtering, state, occasion, filtered, error);
         if (!done)
             engines_note_failure(filtering->params.engines, &filtering->engine->compute, error);
         if (done || live)
@@ -288,36 +128,44 @@ static void offer_held_result(struct filtering *filtering, bool paused)
             : NULL;
     if (copy)
         copy->time = clock_now();
-    recorder_offer(recorder, copy ? copy : filtering->result, !copy);
+    recorder_offer(recorder, filtering->snapshot, copy);
     frame_release(&copy);
+}
+
+/* A paused live run keeps its outputs and its recording going. */
+static bool serve_pause(struct filtering *filtering, double *again, struct error *error)
+{
+    const struct filtering_params *params = &filtering->params;
+    bool has_outputs = is_live(filtering) && params->delivery->count > 0, done = true;
+    bool records = recorder_needs_frames(params->recorder);
+    bool can_run = is_as_requested(take_chains(filtering, false));
+    if (has_outputs && (filtering->outdated || (filtering->outputs_behind && can_run)))
+        done = filter_held_frame(filtering, PAUSED_FRAME, error);
+    else if (filtering->outdated || (records && can_run && !filtering->result))
+        done = filter_held_frame(filtering, OLD_FRAME, error);
+    offer_held_result(filtering, true);
+    if (has_outputs)
+        repeat_last_frames(filtering, take_chains(filtering, false));
+    *again =
+        has_outputs || (records && is_live(filtering)) ? clock_now() + still_seconds : INFINITY;
+    return done;
 }
 
 /* What there is to do for the held frame while no other comes. Sets when to call it again. */
 static bool serve_held_frame(struct filtering *filtering, double *again, struct error *error)
 {
-    bool paused = is_paused(filtering), live = is_live(filtering), done = true;
-    bool refilters = filtering->outdated ? paused || filtering->previewing
-                                         : paused && !filtering->result &&
-                                               recorder_needs_frames(filtering->params.recorder);
-    double due = paused ? 0 : filtering->held_since + still_seconds;
-    *again = refilters && clock_now() < due ? due : INFINITY;
-    if (refilters && clock_now() >= due) {
-        bool has_outputs =
-            paused && live && filtering->outdated && filtering->params.delivery->count > 0;
-        done = filter_held_frame(filtering, has_outputs ? PAUSED_FRAME : OLD_FRAME, error);
-    }
-    if (filtering->previewing || paused)
-        offer_held_result(filtering, paused);
-    if (!paused || !live ||
-        (filtering->params.delivery->count == 0 &&
-         !recorder_needs_frames(filtering->params.recorder)))
-        return done;
-    enum state state = take_chains(filtering, false);
-    if (state == RUNNING || state == HIDDEN)
-        filtering->repeat_until = clock_now() + repeat_seconds;
-    repeat_last_frames(filtering, state);
-    *again = clock_now() + still_seconds;
-    return done;
+    *again = INFINITY;
+    if (is_paused(filtering))
+        return serve_pause(filtering, again, error);
+    if (!filtering->previewing)
+        return true;
+    double due = filtering->held_since + still_seconds;
+    if (filtering->outdated && clock_now() < due)
+        *again = due;
+    else if (filtering->outdated && !filter_held_frame(filtering, OLD_FRAME, error))
+        return false;
+    offer_held_result(filtering, false);
+    return true;
 }
 
 /* Conversions are built at their first use, which must not hold up a camera's frames. */
@@ -389,6 +237,7 @@ void filtering_destroy(struct filtering *filtering)
 {
     frame_release(&filtering->held);
     frame_release(&filtering->result);
+    frame_release(&filtering->snapshot);
     for (enum side side = 0; side < SIDES; side++)
         built_chain_free(&filtering->chains[side]);
     built_chain_free(&filtering->empty_chain);

@@ -42,8 +42,9 @@ struct filtering {
     struct built_chain *chains[SIDES], *empty_chain;
     struct frame *held; /* the last input */
     double held_since;
-    struct frame *result; /* its BGRA result, if there is one that the recorder may have */
-    double repeat_until;  /* the virtual cameras' last frames are too old after this */
+    struct frame *result, *snapshot; /* of that, in BGRA, if the recorder may have them */
+    bool outputs_behind;             /* they have had no frame since the last change */
+    double repeat_until;             /* the virtual cameras' last frames are too old after this */
     uint8_t *placeholder;
     struct frame_shape placeholder_shape;
     const char *skipped; /* the file of the frame before, if that was skipped */

@@ -166,11 +166,13 @@ bool recorder_needs_frames(struct recorder *recorder)
     return needed;
 }
 
-void recorder_offer(struct recorder *recorder, struct frame *frame, bool only_snapshots)
+void recorder_offer(struct recorder *recorder, struct frame *for_snapshots,
+                    struct frame *for_recording)
 {
     pthread_mutex_lock(&recorder->lock);
     FOR_JOBS (job, recorder) {
-        if (job->needs_frames && !(job->recording && only_snapshots))
+        struct frame *frame = job->recording ? for_recording : for_snapshots;
+        if (job->needs_frames && frame)
             slot_put(&job->output.slot, frame);
         if (!job->recording)
             stop(job);

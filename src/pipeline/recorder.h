@@ -40,7 +40,9 @@ enum recorder_phase recorder_progress(struct recorder *recorder, long number, st
 
 /* These two are for the filter thread, which offers only frames of the chain that was asked for. */
 bool recorder_needs_frames(struct recorder *recorder);
-void recorder_offer(struct recorder *recorder, struct frame *frame, bool only_snapshots);
+/* The second frame may be NULL. */
+void recorder_offer(struct recorder *recorder, struct frame *for_snapshots,
+                    struct frame *for_recording);
 
 /* Waits until all is saved. Accepts a zeroed one. Frames may still be offered afterwards. */
 void recorder_finish(struct recorder *recorder);

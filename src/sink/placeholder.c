@@ -44,9 +44,13 @@ static void paint(uint8_t *data, struct frame_shape shape, cairo_surface_t *mask
         const uint8_t *cover =
             cairo_image_surface_get_data(mask) + y * cairo_image_surface_get_stride(mask);
         uint8_t *pixel = data + (size_t)y * row_bytes + (shape.format == PIXEL_UYVY);
-        for (int x = 0; x < shape.width; x++, pixel += step)
-            for (size_t i = 0; i < (step > 2 ? step : 1); i++)
-                pixel[i] = (uint8_t)(BACKGROUND + (SIGN - BACKGROUND) * cover[x] / 255);
+        for (int x = 0; x < shape.width; x++, pixel += step) {
+            int luma = BACKGROUND + (SIGN - BACKGROUND) * cover[x] / 255;
+            *pixel = (uint8_t)luma;
+            /* Red, green and blue have the full range, and alpha is opaque. */
+            for (size_t i = 0; step > 2 && i < step; i++)
+                pixel[i] = (uint8_t)(i < 3 ? ((luma - 16) * 255 + 109) / 219 : 255);
+        }
     }
 }
 

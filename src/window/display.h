@@ -37,5 +37,8 @@ void display_pace_swaps(bool fullscreen);
 void display_adopt_window(void);
 /* Tells whether the close button has been pressed since the last call. */
 bool display_take_close_request(void);
+/* Call it before freeglut closes the connection. Mesa would otherwise keep the context, and use it
+ * on the next connection. */
+void display_release_context(void);
 /* Brings the window to the front. */
 void display_raise_window(void);

@@ -144,6 +144,11 @@ bool display_guard(void (*action)(void *context), void *context)
     return true;
 }
 
+void display_release_context(void)
+{
+    glXMakeCurrent(glXGetCurrentDisplay(), None, NULL);
+}
+
 void display_raise_window(void)
 {
     Display *display = glXGetCurrentDisplay();

@@ -57,6 +57,7 @@ void window_close(struct window **window)
 {
     if (!*window)
         return;
+    display_release_context();
     glutExit();
     the_window = NULL;
     free(*window);

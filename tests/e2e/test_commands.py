@@ -6,7 +6,7 @@ import signal
 import cv2
 import numpy as np
 
-from harness import PATIENCE, gaussian, median, read_stats, wait_until
+from harness import PATIENCE, gaussian, median, read_stats, receive, wait_until
 from live_run import FRAME, HEIGHT, WIDTH, Commanding, LiveRun
 from screen import ScreenCase
 from user_kernels import INVERT, SHIFT, inverted, shifted
@@ -58,9 +58,20 @@ class Chains(LiveRun):
         self.command("filter", "flip=h")
         self.assertEqual("flip=h,median=3", self.command("3"))
         self.end()
-        self.begin("-f", "median=3")
-        self.command("add", "flip")
-        self.assertEqual("median=3,flip=h", self.command("0"))
+
+    def test_the_scene_keeps_its_order(self) -> None:
+        start = "crop=48x32,gray,resize=96x64"
+        self.begin("-f", start)
+        for name in ("crop", "resize", "gray", "crop", "resize", "gray"):
+            self.command("toggle", name)
+        self.assertEqual(start, self.status()["chain"])
+        self.command("-")
+        self.assertEqual(start, self.command("0"))
+        self.command("filter", "resize=96x64,crop=8x8")
+        self.assertEqual("resize=96x64,crop=8x8,gray", self.command("0"))
+        for word in ("a", "status", "3"):
+            self.command(word)
+        self.assertEqual("resize=96x64,crop=8x8,gray,median=3", self.status()["chain"])
 
     def test_a_chain_that_fails_lets_no_frame_out(self) -> None:
         (self.folder / "here").mkdir()
@@ -89,7 +100,7 @@ class Chains(LiveRun):
         self.expect(shifted(FRAME, 3))
         self.end()
         self.assertEqual("[call]\nfilter = gray\n", path.read_text())
-        self.assertIn(b"F2  My look", self.output_of("--list-presets"))
+        self.assertIn(b"\n    My look", self.output_of("--list-presets"))
         self.folder = self.settings
         self.begin("--preset", "My look")
         self.expect(shifted(FRAME, 3))
@@ -146,7 +157,7 @@ class Window(LiveRun, ScreenCase):
         display = self.environment.pop("DISPLAY")
         self.begin("-f", "median=3", "--no-overlay")
         self.environment["DISPLAY"] = display
-        for close in ("q", "Escape", None):
+        for close in ("q", "Escape", *6 * ["q"], None):
             self.command("window")
             self.find_window()
             wait_until("it shows", lambda: self.filtered().any() and self.shows(median(FRAME, 3)))
@@ -157,6 +168,17 @@ class Window(LiveRun, ScreenCase):
             wait_until("it has closed", lambda: not self.status()["window"])
             self.expect(median(FRAME, 3))
         self.end()
+
+
+class Paused(LiveRun, ScreenCase):
+    def test_outputs_get_what_only_the_window_had_of_a_change(self) -> None:
+        self.begin("--no-overlay")
+        self.command("window")
+        self.find_window()
+        self.command("filter", "median=3")
+        wait_until("the window has the last frame anew", lambda: self.shows(median(FRAME, 3)))
+        self.command("pause")
+        self.assertTrue(median(FRAME, 3).tobytes() == receive(self.process, FRAME.size))
 
 
 class Keys(Commanding, ScreenCase):

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from harness import TO_PIPE, from_pipe, median, noise
+from harness import TO_PIPE, from_pipe, median, noise, wait_until
 from media import load
 from picture_files import RGB, RGBA, PictureCase, as_rgba
 
@@ -35,6 +35,23 @@ class Transparency(PictureCase):
             with self.subTest(chain):
                 self.output_of("-i", "a.png", "-f", chain, "-y", "-o", "b.png")
                 self.assertLess(np.ptp(as_rgba(self.folder / "b.png")[16:48, 16:48, 3]), 4)
+
+    def test_a_kernel_that_changes_only_tones_keeps_alpha(self) -> None:
+        ramp = np.tile(np.arange(0, 256, 4, dtype=np.uint8), (64, 1))
+        Image.fromarray(np.dstack([FULL // 5] * 3 + [ramp])).save(self.folder / "a.png")
+        (self.folder / "root.cl").write_text(
+            "float3 filter(PICTURE p, int x, int y) { return sqrt(get_pixel(p, x, y)); }")
+        for kernel in (PIXELATE.with_name("cartoon.cl"), "root.cl"):
+            self.output_of("-i", "a.png", "-f", f"kernel={kernel}", "-y", "-o", "b.png")
+            self.assert_same(ramp, as_rgba(self.folder / "b.png")[..., 3])
+        self.assertEqual({114}, set(as_rgba(self.folder / "b.png")[:, 1:, :3].flat))
+
+    def test_a_snapshot_keeps_alpha(self) -> None:
+        Image.fromarray(RGBA).save(self.folder / "a.png")
+        self.environment["XDG_PICTURES_DIR"] = str(self.folder / "out")
+        self.start("-i", "a.png", "--stats", "/dev/null")
+        wait_until("it is saved", lambda: self.finish("--send", "snapshot").returncode == 0)
+        self.assert_same(RGBA, as_rgba(self.folder / "out" / self.names("out")[0]))
 
     def test_what_was_erased_shows_in_no_output(self) -> None:
         picture = np.dstack([STRIPES] * 3 + [0 * FULL])

@@ -17,7 +17,7 @@ bool list_presets(const struct options *options, struct error *error)
     for (int i = 0; (name = presets_label(options, i)); i++) {
         const char *filter = presets_filter(options, i);
         char key[16] = "";
-        if (i < PRESET_KEYS)
+        if (presets_has_key(options, i))
             snprintf(key, sizeof key, "F%d", i + 1);
         if (options->json)
             add_preset(listing_add(items), name, key, filter);

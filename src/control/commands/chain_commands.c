@@ -83,12 +83,31 @@ bool command_remove(struct call *call, struct error *error)
     return switch_to(call, &chain, error);
 }
 
-/* `off` is a view of the filters that are toggled off. */
-static void forget_toggled(struct controller *controller, struct chain *off, int index)
+/* The places of filters that are toggled off count those filters too, so that all come back in
+ * their order. These two convert between such a place and an index in the chain. */
+static int index_of_place(const struct controller *controller, int place)
 {
-    chain_remove(off, index);
+    int index = place;
+    for (int i = 0; i < controller->toggled_off.count; i++)
+        index -= controller->toggled_places[i] < place;
+    return index;
+}
+
+static int place_of_index(const struct controller *controller, int index)
+{
+    int place = index;
+    while (index_of_place(controller, place + 1) <= index)
+        place++;
+    return place;
+}
+
+static void forget_toggled(struct controller *controller, int index)
+{
+    struct chain off = controller->toggled_off;
+    chain_remove(&off, index);
+    chain_copy(&controller->toggled_off, &off);
     int *place = &controller->toggled_places[index];
-    memmove(place, place + 1, (size_t)(off->count - index) * sizeof *place);
+    memmove(place, place + 1, (size_t)(off.count - index) * sizeof *place);
 }
 
 static bool toggle_off(struct call *call, int index, struct error *error)
@@ -99,10 +118,10 @@ static bool toggle_off(struct call *call, int index, struct error *error)
     chain_remove(&chain, index);
     bool done = switch_to(call, &chain, error);
     if (done) {
+        if (controller->toggled_off.count == CHAIN_CAPACITY)
+            forget_toggled(controller, 0);
         struct chain off = controller->toggled_off;
-        if (off.count == CHAIN_CAPACITY)
-            forget_toggled(controller, &off, 0);
-        controller->toggled_places[off.count] = index;
+        controller->toggled_places[off.count] = place_of_index(controller, index);
         chain_insert(&off, off.count, &removed, error);
         chain_copy(&controller->toggled_off, &off);
     }
@@ -119,15 +138,15 @@ static bool toggle_on(struct call *call, const char *name, bool has_values, stru
     int index = text_to_integer(name, &place) ? -1 : find_last(&off, name);
     if (index >= 0 && !has_values)
         chain_copy(&added, &(struct chain){.specs = {off.specs[index]}, .count = 1});
-    place = index < 0 ? chain.count : min_int(controller->toggled_places[index], chain.count);
+    place = index < 0 ? chain.count
+                      : clamp_int(index_of_place(controller, controller->toggled_places[index]), 0,
+                                  chain.count);
     bool done =
         (added.count > 0 || chain_parse_in(&added, call->arguments[0], call->folder, error)) &&
         chain_insert(&chain, (int)place, &added, error) && switch_to(call, &chain, error);
     chain_free(&added);
-    if (done && index >= 0) {
-        forget_toggled(controller, &off, index);
-        chain_copy(&controller->toggled_off, &off);
-    }
+    if (done && index >= 0)
+        forget_toggled(controller, index);
     return done;
 }
 
@@ -165,15 +184,27 @@ bool command_step_value(struct call *call, struct error *error)
                                              : "the last filter goes no lower");
 }
 
-/* A filter of the scene that has been added since the start stays. */
+/* Whether keys could have made one scene of the other, by removing filters or stepping them. */
+static bool is_derived(const struct chain *scene, const struct chain *original)
+{
+    int matched = 0;
+    for (int i = 0; i < original->count && matched < scene->count; i++) {
+        const struct filter_spec *spec = &scene->specs[matched], *other = &original->specs[i];
+        matched += filter_spec_equal(spec, other) ||
+                   (spec->type == other->type && spec->type->parameters->step == STEP_LEADS);
+    }
+    return matched == scene->count;
+}
+
+/* A scene that a command or a preset has set stays as it is. */
 bool command_restore(struct call *call, struct error *error)
 {
-    struct chain chain = call->controller->starting;
+    const struct chain *starting = &call->controller->starting;
     struct chain scene = chain_part(controller_chain(call->controller), true);
-    for (int i = scene.count - 1; i >= 0; i--)
-        if (find_last(&chain, scene.specs[i].type->name) >= 0)
-            chain_remove(&scene, i);
-    return chain_insert(&chain, chain.count, &scene, error) && switch_to(call, &chain, error);
+    struct chain rest = chain_part(starting, false);
+    if (is_derived(&scene, starting))
+        return switch_to(call, starting, error);
+    return chain_insert(&scene, scene.count, &rest, error) && switch_to(call, &scene, error);
 }
 
 static bool tell_news(struct call *call, const struct error *news)

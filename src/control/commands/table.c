@@ -120,11 +120,11 @@ const struct command *command_find(const char *name, int argument_count, struct 
     return NULL;
 }
 
-static bool run_row(const struct command *row, struct call *call, struct error *error)
+static bool run_row(const struct command *row, bool as_key, struct call *call, struct error *error)
 {
     struct controller *controller = call->controller;
     bool adds = controller->adding && row->key_argument;
-    controller->adding = false;
+    controller->adding &= !as_key;
     if (row->needs_window && !controller->viewer.window)
         return error_fail(error, "%s needs the window; open it with the command window", row->name);
     if (row->key_argument)
@@ -140,7 +140,7 @@ bool command_run(const char *name, struct call *call, struct error *error)
         count++;
     const struct command *row = command_find(name, count, error);
     call->option = preset_key_of(name);
-    return row && run_row(row, call, error);
+    return row && run_row(row, !row->name || has_label(row, name), call, error);
 }
 
 void command_on_key(void *controller, int key, bool held)
@@ -154,7 +154,7 @@ void command_on_key(void *controller, int key, bool held)
     struct error error;
     if (!row->run)
         call.controller->adding = false;
-    else if ((!held || row->repeats) && !run_row(row, &call, &error))
+    else if ((!held || row->repeats) && !run_row(row, true, &call, &error))
         notices_tell(&call.controller->pipeline->params.outcome->notices, LOG_ERROR, "%s",
                      error.text);
 }
@@ -171,7 +171,7 @@ void command_list_keys(void *controller, struct menu *menu)
     for (const struct command *row = command_table; row->run; row++)
         if (row->label)
             menu_add(menu, row->keys[0], row->label, command_key_help(row));
-    for (int i = 0; i < PRESET_KEYS && presets_label(options, i); i++) {
+    for (int i = 0; presets_has_key(options, i); i++) {
         char label[sizeof menu->items->label], help[sizeof menu->items->help];
         snprintf(label, sizeof label, "F%d", i + 1);
         snprintf(help, sizeof help, "preset %s", presets_label(options, i));

@@ -146,14 +146,20 @@ const char *presets_filter(const struct options *options, int index)
     return filter ? filter->text : NULL;
 }
 
+bool presets_has_key(const struct options *options, int index)
+{
+    const struct config_section *preset = preset_at(options, index);
+    return index < PRESET_KEYS && preset && !preset->saved;
+}
+
 const char *presets_name_for_key(const struct options *options, int index, struct error *error)
 {
     if (!options->presets)
         error_set(error, EXIT_FAILED, "there are no presets under --no-config");
-    else if (!presets_label(options, index))
+    else if (!presets_has_key(options, index))
         error_set(error, EXIT_FAILED, "F%d has no preset; add one to %s", index + 1,
                   place_of(options->presets->latest));
-    return presets_label(options, index);
+    return presets_has_key(options, index) ? presets_label(options, index) : NULL;
 }
 
 const char *presets_chosen(const struct options *options)

@@ -28,7 +28,9 @@ const char *presets_label(const struct options *options, int index);
 /* Its chain as it is written, or NULL if it has none. */
 const char *presets_filter(const struct options *options, int index);
 
-/* The same name for a function key, or NULL with the reason. */
+/* Saved presets have none, so that saving one never changes what a key does. */
+bool presets_has_key(const struct options *options, int index);
+/* The name for a function key, or NULL with the reason. */
 const char *presets_name_for_key(const struct options *options, int index, struct error *error);
 /* The preset that was last chosen; empty for none. */
 const char *presets_chosen(const struct options *options);

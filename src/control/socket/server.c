@@ -141,7 +141,10 @@ static double serve_client(struct server *server, struct client *client)
         refuse(client, "the message is over 16 KiB; send a shorter one");
     else if (clock_now() >= given_up)
         refuse(client, "the message stopped half way; end each with a line break");
-    client->dropped |= client->input_ended && !client->subscribed;
+    /* A subscriber may have closed only its sending side. */
+    client->dropped |=
+        client->input_ended &&
+        (!client->subscribed || poll(&(struct pollfd){.fd = client->descriptor}, 1, 0) > 0);
     return given_up;
 }
 

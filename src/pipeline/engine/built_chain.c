@@ -74,6 +74,7 @@ void built_chain_free(struct built_chain **built)
 void built_chain_inherit(struct built_chain *built, struct built_chain *former)
 {
     bool matched[CHAIN_CAPACITY] = {0}, taken[CHAIN_CAPACITY] = {0};
+    built->segment = former->segment;
     /* Filters with the same values are paired first, and then the others of the same type. */
     for (int round = 0; round < 2; round++) {
         for (int i = 0; i < built->chain.count; i++) {

@@ -9,12 +9,16 @@ enum { STEP_FILTER = ANALYSES, STEP_PARTS };
  * their kind; those that it does not need have no type. */
 struct step {
     struct filter parts[STEP_PARTS];
+    /* For a user's kernel on transparent pictures: whether it carries colours to other pixels. */
+    struct dimensions tested_size;
+    bool spreads;
 };
 
 struct built_chain {
     struct chain chain;
     struct chain_text text, title;
     struct step steps[CHAIN_CAPACITY];
+    long segment; /* of the last frame that went through it */
 };
 
 /* What the part with this index runs for that filter. It has no type if there is no such part. */

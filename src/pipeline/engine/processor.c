@@ -161,15 +161,38 @@ static bool change_form(struct pass *pass, struct picture_state *picture, enum a
                                 before.form, &picture->surface, form, error);
 }
 
+/* A user's kernel does not say what it does, so it is tried. One that changes each pixel where it
+ * is leaves alpha as it was. */
+static bool find_alpha_use(struct pass *pass, struct step *step, enum alpha_use *use,
+                           struct error *error)
+{
+    struct filter *filter = &step->parts[STEP_FILTER];
+    const struct surface *picture = &pass->current.surface;
+    *use = filter->spec.type->alpha;
+    if (!filter->spec.type->from_user || pass->current.form == FORM_OPAQUE)
+        return true;
+    if ((step->tested_size.width != picture->width ||
+         step->tested_size.height != picture->height) &&
+        !transparency_test_spreading(&pass->processor->transparency, filter,
+                                     &(struct frame_context){.queue = pass->queue, .from = picture},
+                                     &step->spreads, error))
+        return false;
+    step->tested_size = (struct dimensions){picture->width, picture->height};
+    *use = step->spreads ? ALPHA_IGNORED : ALPHA_KEPT;
+    return true;
+}
+
 static bool enqueue_step(struct pass *pass, struct branch *branch, int index,
                          struct frame_shape *shape, struct error *error)
 {
     struct built_chain *built = branch->job->chain;
     struct step *step = &built->steps[index];
     struct filter *filter = &step->parts[STEP_FILTER];
-    for (int i = 0; pass->input->segment != pass->processor->segment && i < STEP_PARTS; i++)
+    for (int i = 0; pass->input->segment != built->segment && i < STEP_PARTS; i++)
         step->parts[i].age = 0;
-    enum alpha_use use = filter->spec.type->alpha;
+    enum alpha_use use;
+    if (!find_alpha_use(pass, step, &use, error))
+        return false;
     if (use != ALPHA_MOVED &&
         !change_form(pass, &pass->current, use == ALPHA_KEPT ? FORM_STRAIGHT : FORM_PREMULTIPLIED,
                      error))
@@ -353,8 +376,8 @@ bool processor_run(struct processor *processor, struct frame *input, struct proc
         /* Also after a failure: commands that are enqueued already still use the frames. */
         done = queue_finish(&processor->queue, error) && enqueued;
     }
-    processor->segment = input->segment;
     for (int i = 0; i < count; i++) {
+        jobs[i].chain->segment = input->segment;
         take_times(&pass, &pass.branches[i]);
         if (!done)
             processor_job_release(&jobs[i]);

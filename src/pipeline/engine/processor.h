@@ -40,7 +40,6 @@ struct processor {
     struct converter converter;
     struct transparency transparency;
     struct surface surfaces[PROCESSOR_SURFACES];
-    long segment; /* of the last frame */
 
     /* Set by the owner. */
     bool live;           /* filters then keep the picture steady */

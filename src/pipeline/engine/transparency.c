@@ -1,6 +1,7 @@
 #include "pipeline/engine/transparency.h"
 
 #include "base/numbers.h"
+#include "base/random.h"
 #include "compute/program.h"
 #include "embedded.h"
 
@@ -75,6 +76,48 @@ bool transparency_filter(struct transparency *transparency, struct filter *filte
         launch.memory[i] = responses[i].memory;
     launch.memory[TRANSPARENCY_PROBES] = to->memory;
     return done && queue_launch(queue, &launch, error);
+}
+
+/* Whether a black pixel has come out a tenth of the way from the filter's black to its white. */
+static bool has_spread(const uint8_t *specks, const uint8_t *result, const uint8_t *black,
+                       const uint8_t *white, size_t bytes)
+{
+    for (size_t i = 0; i < bytes; i++) {
+        int span = white[i] - black[i];
+        if (i % 4 < 3 && specks[i] == 0 && abs(span) >= 32 &&
+            10 * (result[i] - black[i]) * span > span * span)
+            return true;
+    }
+    return false;
+}
+
+bool transparency_test_spreading(struct transparency *transparency, struct filter *filter,
+                                 const struct frame_context *frame, bool *spreads,
+                                 struct error *error)
+{
+    struct queue *queue = frame->queue;
+    struct surface *probe = &transparency->probe, *response = transparency->responses;
+    struct frame_context probing = {.queue = queue, .from = probe, .to = response};
+    int width = frame->from->width, height = frame->from->height;
+    size_t count = (size_t)width * (size_t)height;
+    uint32_t *pictures = error_allocate(4 * count * sizeof *pictures, error);
+    uint64_t random = 1;
+    for (size_t i = 0; pictures && i < count; i++)
+        pictures[i] = random_below(&random, 2) ? 0xffffffff : 0xff000000;
+    bool done = pictures && surface_reserve(probe, queue->compute, width, height, error) &&
+                surface_reserve(response, queue->compute, width, height, error) &&
+                surface_upload(probe, queue, pictures, error);
+    for (size_t i = 0; done && i < 3; i++)
+        done = (i == 0 || convert(transparency, queue, frame->from, probe,
+                                  i == 1 ? FILL_BLACK : FILL_WHITE, true, error)) &&
+               filter_enqueue(filter, &probing, error) &&
+               surface_download(response, queue, pictures + (i + 1) * count, error);
+    done = queue_finish(queue, error) && done;
+    const uint8_t *bytes = (const uint8_t *)pictures;
+    *spreads = done && has_spread(bytes, bytes + 4 * count, bytes + 8 * count, bytes + 12 * count,
+                                  4 * count);
+    free(pictures);
+    return done;
 }
 
 void transparency_close(struct transparency *transparency)

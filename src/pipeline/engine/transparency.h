@@ -27,6 +27,12 @@ bool transparency_convert(struct transparency *transparency, struct queue *queue
                           const struct surface *from, enum alpha_form from_form,
                           const struct surface *to, enum alpha_form to_form, struct error *error);
 
+/* Finds out whether a filter carries colours from one pixel to another, by running it on random
+ * black and white of this size. It waits for the queue. */
+bool transparency_test_spreading(struct transparency *transparency, struct filter *filter,
+                                 const struct frame_context *frame, bool *spreads,
+                                 struct error *error);
+
 /* Enqueues a filter with ALPHA_IGNORED on a premultiplied picture, so that it moves and blurs alpha
  * as it does the colours. That takes four runs of the filter, which must keep no memory. */
 bool transparency_filter(struct transparency *transparency, struct filter *filter,
