@@ -132,3 +132,13 @@ bool frame_shape_equal(struct frame_shape a, struct frame_shape b)
            a.matrix == b.matrix && a.range == b.range && a.transparent == b.transparent &&
            frame_shape_pixel_aspect(a) == frame_shape_pixel_aspect(b);
 }
+
+struct pixel_bits pixel_bits_find(const void *pixels, size_t bytes)
+{
+    struct pixel_bits bits = {UINT32_MAX, 0};
+    for (size_t i = 0; i < bytes / 4; i++) {
+        bits.all &= ((const uint32_t *)pixels)[i];
+        bits.any |= ((const uint32_t *)pixels)[i];
+    }
+    return bits;
+}

@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
+#include <stdint.h>
+
 enum pixel_format {
     PIXEL_NONE,
     PIXEL_BGRA,
@@ -71,3 +73,10 @@ double frame_shape_pixel_aspect(struct frame_shape shape);
 /* Gives the width that keeps the picture's look in pixels of another aspect (0 for square). */
 int frame_shape_width_for(struct frame_shape shape, double pixel_aspect);
 bool frame_shape_equal(struct frame_shape a, struct frame_shape b);
+
+/* The bits that are set in all of some BGRA pixels, and in any. Alpha is the highest byte. */
+struct pixel_bits {
+    uint32_t all, any;
+};
+
+struct pixel_bits pixel_bits_find(const void *pixels, size_t bytes);

@@ -132,6 +132,9 @@ static void *capture_frames(void *argument)
         if (result != SOURCE_FRAME)
             break;
         frame->sequence = sequence;
+        /* Many sources have room for alpha and leave it unused. */
+        if (frame->shape.transparent)
+            frame->shape.transparent = pixel_bits_find(frame->data, frame->bytes).all >> 24 != 255;
         frame->segment = capture->segment += begins_segment(capture);
         bool handed = place(capture, frame) && hand_on(capture, frame) != SLOT_CLOSED;
         frame_release(&frame);

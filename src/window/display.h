@@ -37,8 +37,8 @@ void display_pace_swaps(bool fullscreen);
 void display_adopt_window(void);
 /* Tells whether the close button has been pressed since the last call. */
 bool display_take_close_request(void);
-/* Call it before freeglut closes the connection. Mesa would otherwise keep the context, and use it
- * on the next connection. */
-void display_release_context(void);
+/* Destroys the window through `destroy`, and then lets go of its context. In any other order Mesa
+ * frees the window's images too late, and leaves state behind that breaks the next connection. */
+void display_release_window(void (*destroy)(void));
 /* Brings the window to the front. */
 void display_raise_window(void);

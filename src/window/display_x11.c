@@ -144,9 +144,12 @@ bool display_guard(void (*action)(void *context), void *context)
     return true;
 }
 
-void display_release_context(void)
+void display_release_window(void (*destroy)(void))
 {
-    glXMakeCurrent(glXGetCurrentDisplay(), None, NULL);
+    Display *display = glXGetCurrentDisplay();
+    destroy();
+    XSync(display, False);
+    glXMakeCurrent(display, None, NULL);
 }
 
 void display_raise_window(void)

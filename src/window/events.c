@@ -53,11 +53,18 @@ struct window *window_open(const struct window_params *params, struct error *err
     return window;
 }
 
+/* freeglut puts it off until its next turn. */
+static void destroy_window(void)
+{
+    glutDestroyWindow(glutGetWindow());
+    glutMainLoopEvent();
+}
+
 void window_close(struct window **window)
 {
     if (!*window)
         return;
-    display_release_context();
+    display_release_window(destroy_window);
     glutExit();
     the_window = NULL;
     free(*window);

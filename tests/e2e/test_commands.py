@@ -85,7 +85,7 @@ class Chains(LiveRun):
         self.process.stdin.flush()
         wait_until("the frame is taken", lambda: len(read_stats(outer / "stats.csv")) == 2)
         (self.folder / "k.cl").write_text(INVERT)
-        wait_until("the mended file runs", lambda: self.status()["state"] == "running")
+        wait_until("the mended file runs", lambda: str(self.status()["state"]) == "running")
         self.folder = outer
         self.expect(inverted(FRAME))
 
@@ -143,12 +143,13 @@ class Outputs(LiveRun):
         self.command("pause")
         self.configure("filter = gray")
         self.process.send_signal(signal.SIGHUP)
-        wait_until("it is read", lambda: self.status()["chain"] == "gray")
+        wait_until("it is read", lambda: str(self.status()["chain"]) == "gray")
         self.end()
-        events = [json.loads(line) for line in follower.communicate(timeout=PATIENCE)[0].splitlines()]
-        self.assertEqual([("chain", "median=3"), ("paused", True), ("chain", "gray"), ("quit", None)],
-                         [(event["event"], event.get("data")) for event in events
-                          if event["event"] in ("chain", "paused", "quit")])
+        events = map(json.loads, follower.communicate(timeout=PATIENCE)[0].splitlines())
+        self.assertEqual(
+            [("chain", "median=3"), ("paused", True), ("chain", "gray"), ("quit", None)],
+            [(event["event"], event.get("data")) for event in events
+             if event["event"] in ("chain", "paused", "quit")])
         self.assertEqual(0, follower.returncode)
 
 

@@ -33,7 +33,7 @@ class Streams(Commanding):
         process = self.start(*DEMO, "--fps", "5000", "--print-latency", "--stats", "rows", "-q")
         self.await_run()
         wait_until("far more lines are due than any buffer holds",
-                   lambda: self.status()["timing"]["frames"] > 4000)
+                   lambda: int(self.status()["timing"]["frames"]) > 4000)
         self.command("add", "flip")
         self.command("quit")
         self.assertEqual(0, ending_of(process).returncode)

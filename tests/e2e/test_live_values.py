@@ -95,9 +95,9 @@ class Values(LiveRun):
         self.command("filter", "denoise=8,gamma=2")
         for number, frame in enumerate(frames[:-1]):
             self.filtered(frame)
-            self.command(*(("set", f"gamma.value=1.{number}") if number % 2 else ("toggle", "flip")))
-            if number % 2 == 0:
-                self.command("remove", "flip")
+            self.command("set", f"gamma.value=1.{number}")
+            self.command("toggle", "flip")
+        self.command("remove", "flip")
         self.command("set", "gamma.value=1")
         self.assertTrue(self.converted("denoise=8", *frames) == self.filtered(frames[-1]).tobytes())
         self.command("set", "denoise.strength=0.5")

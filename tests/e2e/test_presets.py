@@ -67,7 +67,8 @@ class Rereading(Told):
 
     def test_only_an_explicit_none_lifts_a_chain(self) -> None:
         for arguments, start, edits in (
-            ((), "filter = gaussian=5", ("", "# filter = gaussian=5", "[new]\nfilter = gaussian=5")),
+            ((), "filter = gaussian=5",
+             ("", "# filter = gaussian=5", "[new]\nfilter = gaussian=5")),
             (("--preset", "call"), "filter = none\n[call]\nfilter = gaussian=5",
              ("filter = none\n[call]", "[call]\n[new]\nfilter = gaussian=5", "[call]")),
         ):

@@ -65,7 +65,8 @@ class Clients(LiveRun):
         self.begin()
         with self.connect() as client:
             client.sendall(b'{"command": ["hide"]}\n{"command": ["pause"]}\n')
-        wait_until("both are done", lambda: self.status()["paused"] and self.status()["hidden"])
+        wait_until("the second is done", lambda: bool(self.status()["paused"]))
+        self.assertTrue(self.status()["hidden"])
 
 
 class Finding(Commanding):

@@ -26,17 +26,6 @@ bool picture_set_profile(struct picture *picture, const void *data, size_t bytes
     return true;
 }
 
-struct pixel_bits picture_pixel_bits(const struct picture *picture)
-{
-    struct pixel_bits bits = {UINT32_MAX, 0};
-    const uint32_t *pixels = (const uint32_t *)picture->pixels.data;
-    for (size_t i = 0; i < picture->pixels.bytes / 4; i++) {
-        bits.all &= pixels[i];
-        bits.any |= pixels[i];
-    }
-    return bits;
-}
-
 /* All four samples of a pixel are stored, and the next pixel overwrites those not wanted. */
 void picture_pack_row(const struct picture *picture, int y, int channels, uint8_t *row)
 {

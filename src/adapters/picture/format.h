@@ -38,12 +38,10 @@ bool picture_set_size(struct picture *picture, long long width, long long height
 bool picture_set_profile(struct picture *picture, const void *data, size_t bytes,
                          struct error *error);
 
-/* The bits that all pixels have set, and those that any pixel has. Alpha is the top byte. */
-struct pixel_bits {
-    uint32_t all, any;
-};
-
-struct pixel_bits picture_pixel_bits(const struct picture *picture);
+static inline struct pixel_bits picture_pixel_bits(const struct picture *picture)
+{
+    return pixel_bits_find(picture->pixels.data, picture->pixels.bytes);
+}
 
 /* Packs one row as gray, RGB or RGBA samples, for 1, 3 or 4 channels. `row` needs 4 bytes to
  * spare. */
