@@ -3,6 +3,7 @@
 import json
 import shutil
 import signal
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -166,6 +167,16 @@ class Reading(Case):
                 path = self.configure(f"; mine\r\n\r\n{text}\n# more\n")
                 line = 3 + text.count("\n")
                 self.assert_refused(self.finish(*DEMO), 2, f"{path}:{line}: ", words)
+
+    def test_the_manuals_sed_line_changes_one_preset(self) -> None:
+        path = self.configure("filter = flip\n[call]\nfilter = gray\n[b]\nfilter = gaussian=151\n")
+        manual = (Path(__file__).parents[2] / "docs/settings.md").read_text()
+        line = next(line for line in manual.splitlines() if line.startswith("sed "))
+        subprocess.run(line.replace("~/.config/camfilter/config.ini", str(path)), shell=True,
+                       check=True)
+        self.assertEqual(
+            "filter = flip\n[call]\nfilter = denoise,gray\n[b]\nfilter = gaussian=151\n",
+            path.read_text())
 
     def test_a_broken_file_does_not_stop_other_commands(self) -> None:
         path = self.configure("filter = gray".encode("utf-16"))
