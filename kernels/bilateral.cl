@@ -29,11 +29,11 @@ constant int reaches[] = {REACHES};
 
 /* Taps are taken in opposite pairs, which are equally far away. `falloffs` are the exponents for
  * each distance along one axis. */
-INLINE run smoothed(AROUND, int2 size, int x, int y, bool whole, float colour,
-                    const float *falloffs, int radius)
+INLINE chunk smoothed(AROUND, int2 size, int x, int y, bool whole, float colour,
+                      const float *falloffs, int radius)
 {
     READ_NEIGHBOURS(middle, size, x, y, whole);
-    run centre = neighbours_at(middle, 0);
+    chunk centre = neighbours_at(middle, 0);
     floats total = 1,
            sums[3] = {channel_of(centre, 0), channel_of(centre, 1), channel_of(centre, 2)};
     for_rows (int down = 0; down <= radius; down++) {
@@ -45,7 +45,7 @@ INLINE run smoothed(AROUND, int2 size, int x, int y, bool whole, float colour,
         for_columns (across, first, last) {
             float offset =
                 IS_LEFT_OUT(across, first, last) ? -1e9f : start + falloffs[RADIUS + across];
-            run others[2] = {neighbours_at(below, across), neighbours_at(above, -across)};
+            chunk others[2] = {neighbours_at(below, across), neighbours_at(above, -across)};
             floats weights[2];
             for_unrolled (int i = 0; i < 2; i++) {
                 floats distance = colour_distance(centre, others[i]);
@@ -74,9 +74,9 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, int 
         falloffs[RADIUS + i] = i * i * space * EXPONENT_UNIT;
     colour *= EXPONENT_UNIT;
     SURROUNDINGS(source, size, radius);
-    for_runs (x, y, size)
-        write_run(target, size, x, y,
-                  neighbours_are_whole(size, x)
-                      ? smoothed(around, size, x, y, true, colour, falloffs, radius)
-                      : smoothed(around, size, x, y, false, colour, falloffs, radius));
+    for_chunks (x, y, size)
+        write_chunk(target, size, x, y,
+                    neighbours_are_whole(size, x)
+                        ? smoothed(around, size, x, y, true, colour, falloffs, radius)
+                        : smoothed(around, size, x, y, false, colour, falloffs, radius));
 }

@@ -37,8 +37,8 @@ INLINE void read_band(SOURCE source, int2 size, grid cells, grid finer, int leve
     read_fine(source, size, finer, level, x, 2 * y + lower, row->change);
     enlarge(cells, MEANS, x, y, lower, smooth);
     for_unrolled (int channel = 0; channel < 3; channel++) {
-        run both =
-            fresh ? (run)(0x80008000) : as_run(CELLS(cells, PAST + 3 * lower + channel, x, y));
+        chunk both =
+            fresh ? (chunk)(0x80008000) : as_chunk(CELLS(cells, PAST + 3 * lower + channel, x, y));
         for_unrolled (int side = 0; side < 2; side++) {
             floats past = floats_of(side ? both >> 16 : both & 0xffff) * (1 / PAST_SCALE) -
                           32768 / PAST_SCALE;
@@ -54,7 +54,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void compare(SOURCE source, global float *memo
 {
     int2 size = (int2)(width, height);
     grid cells = grid_of(memory, size, level), finer = grid_of(memory, size, level - 1);
-    for_runs (x, y, ((int2)(cells.width, cells.height))) {
+    for_chunks (x, y, ((int2)(cells.width, cells.height))) {
         expect_next_row(source, size, cells, finer, level, x, y, false);
         floats sums[6] = {0};
         for_rolled (int lower = 0; lower < 2; lower++) {
@@ -88,16 +88,16 @@ INLINE floats patch_mean(grid cells, int sum, int x, int y)
 INLINE void report_some(global noise *estimate, int2 size, int level, int x, int y, int age,
                         const floats means[6], floats doubt, floats brightness, floats finest)
 {
-    int runs = (size.x >> level + 1) * (size.y >> level + 1) / RUN,
-        spacing = runs / (4096 / RUN) | 1;
-    if ((x / RUN + 37 * y + age) % spacing != 0)
+    int chunks = (size.x >> level + 1) * (size.y >> level + 1) / CHUNK,
+        spacing = chunks / (4096 / CHUNK) | 1;
+    if ((x / CHUNK + 37 * y + age) % spacing != 0)
         return;
     floats found[2];
     for_unrolled (int i = 0; i < 2; i++) {
         floats content = means[3 * i] + 2 * means[3 * i + 1] + means[3 * i + 2];
         found[i] = age == 0 ? content : lesser(content, means[3 * i + 2] / (1 + doubt));
     }
-    for_rolled (int i = 0; i < RUN && (x + i) << level + 1 < size.x; i++) {
+    for_rolled (int i = 0; i < CHUNK && (x + i) << level + 1 < size.x; i++) {
         float unit = as_float(WORD(finest, i)), plain = as_float(WORD(found[0], i));
         if (level == 0)
             noise_report(estimate, min((int)shade_of(as_float(WORD(brightness, i))), SHADES - 1),
@@ -116,7 +116,7 @@ INLINE floats inherited_stir(global float *memory, global noise *estimate, int2 
 {
     if (level == LEVELS - 1) {
         int stirred = 0;
-        for_unrolled (int i = 0; i < RUN; i++)
+        for_unrolled (int i = 0; i < CHUNK; i++)
             stirred += (x + i) << LEVELS < size.x && as_float(WORD(own, i)) > SURE_STIR;
         atomic_add(&estimate->stirred, stirred);
         return 0;
@@ -135,10 +135,10 @@ INLINE floats kept_share(floats signal, floats noise_left)
     return signal / (signal + noise_left);
 }
 
-INLINE run past_word(floats value)
+INLINE chunk past_word(floats value)
 {
-    return as_run(lesser(greater(value * PAST_SCALE, (floats)(-32767)), (floats)(32767)) +
-                  (0x1p23f + 32768)) &
+    return as_chunk(lesser(greater(value * PAST_SCALE, (floats)(-32767)), (floats)(32767)) +
+                    (0x1p23f + 32768)) &
            0xffff;
 }
 
@@ -148,7 +148,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, glob
 {
     int2 size = (int2)(width, height);
     grid cells = grid_of(memory, size, level), finer = grid_of(memory, size, level - 1);
-    for_runs (x, y, ((int2)(cells.width, cells.height))) {
+    for_chunks (x, y, ((int2)(cells.width, cells.height))) {
         expect_next_row(source, size, cells, finer, level, x, y, true);
         floats means[6];
         for_unrolled (int i = 0; i < 6; i++)
@@ -184,7 +184,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, glob
             read_band(source, size, cells, finer, level, x, y, lower, age == 0, &row);
             enlarge(cells, level == LEVELS - 1 ? MEANS : CLEANED, x, y, lower, result);
             for_unrolled (int channel = 0; channel < 3; channel++) {
-                run both = 0;
+                chunk both = 0;
                 for_unrolled (int side = 0; side < 2; side++) {
                     floats mean = row.past[side][channel] + doubt * row.change[side][channel];
                     result[side][channel] += shares[channel > 0] * mean;

@@ -23,7 +23,7 @@ typedef struct {
 #define FINEST_SHARE 0.816f
 #define white_ratio(level) (1.0f / (1 << 2 * (level)))
 
-/* `brightness` is the first channel, which runs to 255 times the root of 3. */
+/* `brightness` is the first channel, which reaches 255 times the root of 3. */
 #define shade_of(brightness) ((brightness) * (SHADES * ROOT_THIRD / 256))
 
 INLINE floats noise_at(global const noise *estimate, floats brightness)

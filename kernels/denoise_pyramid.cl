@@ -2,7 +2,7 @@
  * differences; each further level has the means of the 2x2 cells of the one before. A level's band
  * is what it has beyond the next level, enlarged. Each lane works on one cell.
  *
- * Everything is kept per cell, in planes of floats with a margin of one run on each side. */
+ * Everything is kept per cell, in planes of floats with a margin of one chunk on each side. */
 
 enum {
     MEANS,               /* 3: the next level */
@@ -29,12 +29,12 @@ typedef struct {
 
 INLINE grid grid_of(global float *memory, int2 size, int level)
 {
-    grid cells = {memory + RUN, ROUND_UP(size.x, RUN << LEVELS), size.y, 0};
+    grid cells = {memory + CHUNK, ROUND_UP(size.x, CHUNK << LEVELS), size.y, 0};
     for (int i = 0; i <= level; i++) {
         cells.origin += (long)cells.pitch * cells.height * PLANES;
         cells.width /= 2;
         cells.height = (cells.height + 1) / 2;
-        cells.pitch = cells.width + 2 * RUN;
+        cells.pitch = cells.width + 2 * CHUNK;
     }
     return cells;
 }
@@ -53,8 +53,8 @@ INLINE void put_with_margin(grid cells, int plane, int x, int y, floats value)
     CELLS(cells, plane, x, y) = value;
     if (x == 0)
         *cell_at(cells, plane, -1, y) = value.s0;
-    if (x + RUN == cells.width)
-        *cell_at(cells, plane, x + RUN, y) = REVERSED(value).s0;
+    if (x + CHUNK == cells.width)
+        *cell_at(cells, plane, x + CHUNK, y) = REVERSED(value).s0;
 }
 
 /* A CPU's own prefetching cannot follow this many streams. Asks for the row after the next,
@@ -89,15 +89,15 @@ INLINE void read_fine(SOURCE source, int2 size, grid finer, int level, int x, in
     if (level > 0) {
         for_unrolled (int channel = 0; channel < 3; channel++) {
             floats a = CELLS(finer, MEANS + channel, 2 * x, y),
-                   b = CELLS(finer, MEANS + channel, 2 * x + RUN, y);
+                   b = CELLS(finer, MEANS + channel, 2 * x + CHUNK, y);
             row[0][channel] = (floats)(a.even, b.even);
             row[1][channel] = (floats)(a.odd, b.odd);
         }
         return;
     }
-    run a = fetch_run(source, size, 2 * x, y), b = fetch_run(source, size, 2 * x + RUN, y);
+    chunk a = fetch_chunk(source, size, 2 * x, y), b = fetch_chunk(source, size, 2 * x + CHUNK, y);
     for_unrolled (int side = 0; side < 2; side++) {
-        run value = side ? (run)(a.odd, b.odd) : (run)(a.even, b.even);
+        chunk value = side ? (chunk)(a.odd, b.odd) : (chunk)(a.even, b.even);
         floats blue = channel_of(value, 0), green = channel_of(value, 1),
                red = channel_of(value, 2);
         row[side][0] = (blue + red + green) * ROOT_THIRD;
@@ -106,7 +106,7 @@ INLINE void read_fine(SOURCE source, int2 size, grid finer, int level, int x, in
     }
 }
 
-INLINE run to_pixels(const floats channels[3])
+INLINE chunk to_pixels(const floats channels[3])
 {
     floats gray = channels[0] * ROOT_THIRD, purple = gray + channels[2] * ROOT_SIXTH;
     return to_colour(purple + channels[1] * ROOT_HALF, gray - channels[2] * (2 * ROOT_SIXTH),
@@ -117,17 +117,17 @@ INLINE void write_fine(SOURCE source, TARGET target, int2 size, grid finer, int 
                        floats row[2][3])
 {
     if (level == 0) {
-        run left = to_pixels(row[0]), right = to_pixels(row[1]);
-        INTERLEAVE(run, left, right, first, second);
-        write_run(target, size, 2 * x, y, first | (fetch_run(source, size, 2 * x, y) & ALPHA));
-        write_run(target, size, 2 * x + RUN, y,
-                  second | (fetch_run(source, size, 2 * x + RUN, y) & ALPHA));
+        chunk left = to_pixels(row[0]), right = to_pixels(row[1]);
+        INTERLEAVE(chunk, left, right, first, second);
+        write_chunk(target, size, 2 * x, y, first | (fetch_chunk(source, size, 2 * x, y) & ALPHA));
+        write_chunk(target, size, 2 * x + CHUNK, y,
+                    second | (fetch_chunk(source, size, 2 * x + CHUNK, y) & ALPHA));
         return;
     }
     for_unrolled (int channel = 0; channel < 3 && y < finer.height; channel++) {
         INTERLEAVE(floats, row[0][channel], row[1][channel], first, second);
         put_with_margin(finer, CLEANED + channel, 2 * x, y, first);
-        put_with_margin(finer, CLEANED + channel, 2 * x + RUN, y, second);
+        put_with_margin(finer, CLEANED + channel, 2 * x + CHUNK, y, second);
     }
 }
 
@@ -151,7 +151,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void reduce(SOURCE source, global float *memor
 {
     int2 size = (int2)(width, height);
     grid cells = grid_of(memory, size, level), finer = grid_of(memory, size, level - 1);
-    for_runs (x, y, ((int2)(cells.width, cells.height))) {
+    for_chunks (x, y, ((int2)(cells.width, cells.height))) {
         floats upper[2][3], lower[2][3];
         read_fine(source, size, finer, level, x, 2 * y, upper);
         read_fine(source, size, finer, level, x, 2 * y + 1, lower);

@@ -12,13 +12,13 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, global uint *extrem
 
     /* Each side is a maximum over samples, of the levels or of their complements. */
     samples sides[2] = {0};
-    for_runs (x, y, size) {
-        run value = fetch_run(source, size, x, y);
-        run counted =
-            transparent ? (value >> 24 != 0 ? (run)(0xffffff) : (run)(0)) : (run)(0xffffff);
+    for_chunks (x, y, size) {
+        chunk value = fetch_chunk(source, size, x, y);
+        chunk counted =
+            transparent ? (value >> 24 != 0 ? (chunk)(0xffffff) : (chunk)(0)) : (chunk)(0xffffff);
         for_unrolled (int side = 0; side < 2; side++) {
-            run colours = (side ? value : ~value) & counted;
-            for_unrolled (int i = 0; i < RUN / LANES * PARTS; i++)
+            chunk colours = (side ? value : ~value) & counted;
+            for_unrolled (int i = 0; i < CHUNK / LANES * PARTS; i++)
                 sides[side] = samples_max(sides[side],
                                           samples_of(((pixels *)&colours)[i / PARTS], i % PARTS));
         }

@@ -2,7 +2,7 @@
  * Reads outside the frame give the nearest pixel, and writes outside it are left out.
  *
  * Each way of holding a frame defines load_pixel() and store_pixel() for any place in it, and
- * load_run() and store_run() for the runs that run_is_whole() accepts. */
+ * load_chunk() and store_chunk() for the chunks that chunk_is_whole() accepts. */
 
 #if IMAGE_FRAMES && PACKED_LANES
 
@@ -11,7 +11,7 @@
 #define SOURCE write_only image2d_t
 #define TARGET write_only image2d_t
 #define PLACE(image, x, y) "l"(image), "r"(4 * (x)), "r"(y)
-#define RUNS_FIT(size) true
+#define CHUNKS_FIT(size) true
 
 INLINE uint load_pixel(SOURCE source, int2 size, int x, int y)
 {
@@ -20,13 +20,13 @@ INLINE uint load_pixel(SOURCE source, int2 size, int x, int y)
     return pixel;
 }
 
-INLINE run load_run(SOURCE source, int2 size, int x, int y)
+INLINE chunk load_chunk(SOURCE source, int2 size, int x, int y)
 {
     uint a, b, c, d;
     __asm__("suld.b.2d.v4.b32.clamp {%0, %1, %2, %3}, [%4, {%5, %6}];"
             : "=r"(a), "=r"(b), "=r"(c), "=r"(d)
             : PLACE(source, x, y));
-    return (run)(a, b, c, d);
+    return (chunk)(a, b, c, d);
 }
 
 INLINE void store_pixel(TARGET target, int2 size, int x, int y, uint pixel)
@@ -34,7 +34,7 @@ INLINE void store_pixel(TARGET target, int2 size, int x, int y, uint pixel)
     __asm__ volatile("sust.b.2d.b32.zero [%0, {%1, %2}], {%3};" ::PLACE(target, x, y), "r"(pixel));
 }
 
-INLINE void store_run(TARGET target, int2 size, int x, int y, run value)
+INLINE void store_chunk(TARGET target, int2 size, int x, int y, chunk value)
 {
     __asm__ volatile(
         "sust.b.2d.v4.b32.zero [%0, {%1, %2}], {%3, %4, %5, %6};" ::PLACE(target, x, y),
@@ -45,7 +45,7 @@ INLINE void store_run(TARGET target, int2 size, int x, int y, run value)
 
 #define SOURCE read_only image2d_t
 #define TARGET write_only image2d_t
-#define RUNS_FIT(size) true
+#define CHUNKS_FIT(size) true
 
 constant sampler_t nearest =
     CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
@@ -63,11 +63,11 @@ INLINE void store_pixel(TARGET target, int2 size, int x, int y, uint pixel)
     write_imagef(target, (int2)(x, y), (as_float4(levels) - 0x1p23f) * (1.0f / 255));
 }
 
-#define load_run read_broken_run
+#define load_chunk read_broken_chunk
 
-INLINE void store_run(TARGET target, int2 size, int x, int y, run value)
+INLINE void store_chunk(TARGET target, int2 size, int x, int y, chunk value)
 {
-    for_unrolled (int i = 0; i < RUN; i++)
+    for_unrolled (int i = 0; i < CHUNK; i++)
         store_pixel(target, size, x + i, y, WORD(value, i));
 }
 
@@ -75,13 +75,13 @@ INLINE void store_run(TARGET target, int2 size, int x, int y, run value)
 
 #define SOURCE global const uint *restrict
 #define TARGET global uint *restrict
-#define RUNS_FIT(size) (VECTOR_LANES || (size).x % RUN == 0)
+#define CHUNKS_FIT(size) (VECTOR_LANES || (size).x % CHUNK == 0)
 #define ROW_OF(frame, size, row) ((frame) + (uint)((row) * (size).x))
 #define load_pixel(source, size, x, y) ROW_OF(source, size, y)[x]
-#define load_run(source, size, x, y) *(global const stored_run *)(ROW_OF(source, size, y) + (x))
+#define load_chunk(source, size, x, y) *(global const stored_chunk *)(ROW_OF(source, size, y) + (x))
 #define store_pixel(target, size, x, y, pixel) (ROW_OF(target, size, y)[x] = (pixel))
-#define store_run(target, size, x, y, value)                                                       \
-    (*(global stored_run *)(ROW_OF(target, size, y) + (x)) = (value))
+#define store_chunk(target, size, x, y, value)                                                     \
+    (*(global stored_chunk *)(ROW_OF(target, size, y) + (x)) = (value))
 
 #endif
 
@@ -102,42 +102,42 @@ INLINE void write_pixel(TARGET target, int2 size, int x, int y, uint pixel)
         store_pixel(target, size, x, y, pixel);
 }
 
-/* Whether the runs at `x`, a multiple of 4, can be moved whole. */
-INLINE bool run_is_whole(int2 size, int x)
+/* Whether the chunks at `x`, a multiple of 4, can be moved whole. */
+INLINE bool chunk_is_whole(int2 size, int x)
 {
-    return RUNS_FIT(size) && x >= 0 && x + RUN <= size.x;
+    return CHUNKS_FIT(size) && x >= 0 && x + CHUNK <= size.x;
 }
 
-RARE run read_broken_run(SOURCE source, int2 size, int x, int y)
+RARE chunk read_broken_chunk(SOURCE source, int2 size, int x, int y)
 {
-    if (VECTOR_LANES && (x + RUN <= 0 || x >= size.x))
-        return (run)(read_pixel(source, size, x, y));
-    run value;
-    for_unrolled (int i = 0; i < RUN; i++)
+    if (VECTOR_LANES && (x + CHUNK <= 0 || x >= size.x))
+        return (chunk)(read_pixel(source, size, x, y));
+    chunk value;
+    for_unrolled (int i = 0; i < CHUNK; i++)
         WORD(value, i) = read_pixel(source, size, x + i, y);
     return value;
 }
 
-RARE void write_broken_run(TARGET target, int2 size, int x, int y, run value)
+RARE void write_broken_chunk(TARGET target, int2 size, int x, int y, chunk value)
 {
-    for_unrolled (int i = 0; i < RUN; i++)
+    for_unrolled (int i = 0; i < CHUNK; i++)
         write_pixel(target, size, x + i, y, WORD(value, i));
 }
 
 /* Decide `whole` outside a loop over rows, so that its loads overlap. */
-INLINE run read_run(SOURCE source, int2 size, int x, int y, bool whole)
+INLINE chunk read_chunk(SOURCE source, int2 size, int x, int y, bool whole)
 {
     if (whole)
-        return load_run(source, size, x, within(y, size.y));
-    return read_broken_run(source, size, x, y);
+        return load_chunk(source, size, x, within(y, size.y));
+    return read_broken_chunk(source, size, x, y);
 }
 
-INLINE void write_run(TARGET target, int2 size, int x, int y, run value)
+INLINE void write_chunk(TARGET target, int2 size, int x, int y, chunk value)
 {
-    if (run_is_whole(size, x) && y < size.y)
-        store_run(target, size, x, y, value);
+    if (chunk_is_whole(size, x) && y < size.y)
+        store_chunk(target, size, x, y, value);
     else
-        write_broken_run(target, size, x, y, value);
+        write_broken_chunk(target, size, x, y, value);
 }
 
 /* Asks for memory that will be needed soon, where a CPU would not foresee it. */
@@ -148,7 +148,7 @@ INLINE void write_run(TARGET target, int2 size, int x, int y, run value)
 #endif
 
 /* A work-group's block of the target, from the tiling that the host defines after this file. */
-#define BLOCK_WIDTH (BLOCK_RUNS * RUN)
+#define BLOCK_WIDTH (BLOCK_CHUNKS * CHUNK)
 #define BLOCK_HEIGHT (TILE_HEIGHT * BLOCK_TILES)
 #define BLOCK_LEFT ((int)get_group_id(0) * BLOCK_WIDTH)
 #define BLOCK_TOP ((int)get_group_id(1) * BLOCK_HEIGHT)
@@ -172,16 +172,19 @@ INLINE void write_run(TARGET target, int2 size, int x, int y, run value)
                 cell += GROUP_ITEMS)
 #endif
 
-/* For kernels that make each run by itself: all runs of the work-group's block of the target. */
-#define ROWS_AT_ONCE DIVIDE_UP(GROUP_ITEMS, BLOCK_RUNS)
-#define for_runs(across, down, size)                                                               \
-    for_rolled (int down = BLOCK_TOP + ITEM / BLOCK_RUNS;                                          \
+/* For kernels that make each chunk by itself: all chunks of the work-group's block of the target.
+ */
+#define ROWS_AT_ONCE DIVIDE_UP(GROUP_ITEMS, BLOCK_CHUNKS)
+#define for_chunks(across, down, size)                                                             \
+    for_rolled (int down = BLOCK_TOP + ITEM / BLOCK_CHUNKS;                                        \
                 down < min(BLOCK_TOP + BLOCK_HEIGHT, (size).y); down += ROWS_AT_ONCE)              \
-        for_rolled (int across = BLOCK_LEFT + ITEM % BLOCK_RUNS * RUN;                             \
-                    across < min(BLOCK_LEFT + BLOCK_WIDTH, (size).x); across += GROUP_ITEMS * RUN)
+        for_rolled (int across = BLOCK_LEFT + ITEM % BLOCK_CHUNKS * CHUNK;                         \
+                    across < min(BLOCK_LEFT + BLOCK_WIDTH, (size).x);                              \
+                    across += GROUP_ITEMS * CHUNK)
 
-/* read_run() for any `x`, where nothing is gained by deciding beforehand. */
-INLINE run fetch_run(SOURCE source, int2 size, int x, int y)
+/* read_chunk() for any `x`, where nothing is gained by deciding beforehand. */
+INLINE chunk fetch_chunk(SOURCE source, int2 size, int x, int y)
 {
-    return read_run(source, size, x, y, run_is_whole(size, x) && (VECTOR_LANES || x % RUN == 0));
+    return read_chunk(source, size, x, y,
+                      chunk_is_whole(size, x) && (VECTOR_LANES || x % CHUNK == 0));
 }

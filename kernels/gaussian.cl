@@ -5,7 +5,7 @@
  * the next, with PADDING zeros on both sides. A GENERAL program gets a table instead: the radius,
  * and then the weights with those zeros. */
 
-#define PATCH_RUNS(radius) (BLOCK_RUNS + DIVIDE_UP(2 * ROUND_UP(radius, 4), RUN))
+#define PATCH_CHUNKS(radius) (BLOCK_CHUNKS + DIVIDE_UP(2 * ROUND_UP(radius, 4), CHUNK))
 #define IS_SHORT (MAX_RADIUS <= 15)
 
 /* Short sums are written out, so that their weights become constants and the zeros vanish. */
@@ -38,11 +38,11 @@ INLINE bool counts(uint weights)
 }
 
 INLINE void sum_down(SOURCE source, int2 size, int x, int y, bool whole,
-                     run sums[TILE_HEIGHT][2] WINDOW_PARAMETERS(row_weights))
+                     chunk sums[TILE_HEIGHT][2] WINDOW_PARAMETERS(row_weights))
 {
     for_taps (int row = -RADIUS; row < TILE_HEIGHT + RADIUS; row += 2) {
-        two_rows rows = rows_of(read_run(source, size, x, y + row, whole),
-                                read_run(source, size, x, y + row + 1, whole));
+        two_rows rows = rows_of(read_chunk(source, size, x, y + row, whole),
+                                read_chunk(source, size, x, y + row + 1, whole));
         for_unrolled (int j = 0; j < TILE_HEIGHT; j++)
             if (counts(row_weights[PAIR_AT(row - j)]))
                 rows_weigh(sums[j], rows, row_weights[PAIR_AT(row - j)]);
@@ -50,14 +50,14 @@ INLINE void sum_down(SOURCE source, int2 size, int x, int y, bool whole,
 }
 
 /* `first` and `second` point at the sums for the two halves of the quad MARGIN to the left. */
-INLINE run sum_across(local const uint *first,
-                      local const uint *second WINDOW_PARAMETERS(neighbour_weights))
+INLINE chunk sum_across(local const uint *first,
+                        local const uint *second WINDOW_PARAMETERS(neighbour_weights))
 {
-    run totals[4] = {(run)(TOTAL_START), (run)(TOTAL_START), (run)(TOTAL_START),
-                     (run)(TOTAL_START)};
+    chunk totals[4] = {(chunk)(TOTAL_START), (chunk)(TOTAL_START), (chunk)(TOTAL_START),
+                       (chunk)(TOTAL_START)};
     for_taps (int x = 0; x <= 2 * MARGIN; x += 4) {
         for_unrolled (int pair = 0; pair < 2; pair++) {
-            run sums = *(local const stored_run *)((pair ? second : first) + x);
+            chunk sums = *(local const stored_chunk *)((pair ? second : first) + x);
             for_unrolled (int i = 0; i < 4; i++) {
                 uint weights = neighbour_weights[PAIR_AT(x - MARGIN + 2 * pair - i)];
                 if (counts(weights))
@@ -65,7 +65,7 @@ INLINE run sum_across(local const uint *first,
             }
         }
     }
-    return run_of_totals(totals);
+    return chunk_of_totals(totals);
 }
 
 /* A filter that builds on the blur defines these. */
@@ -77,7 +77,7 @@ INLINE run sum_across(local const uint *first,
 kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target,
                                               TABLE_PARAMETER int width, int height MORE_PARAMETERS)
 {
-    local run patch[BLOCK_HEIGHT][2][PATCH_RUNS(MAX_RADIUS)];
+    local chunk patch[BLOCK_HEIGHT][2][PATCH_CHUNKS(MAX_RADIUS)];
     int2 size = (int2)(width, height);
     int left = BLOCK_LEFT, top = BLOCK_TOP;
 #if GENERAL
@@ -91,13 +91,13 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target,
     group_barrier();
 #endif
 
-    for_cells (column, PATCH_RUNS(RADIUS), tile, BLOCK_TILES) {
+    for_cells (column, PATCH_CHUNKS(RADIUS), tile, BLOCK_TILES) {
         int row = tile * TILE_HEIGHT;
-        int x = left - MARGIN + column * RUN;
+        int x = left - MARGIN + column * CHUNK;
         if (x >= width + MARGIN)
             continue;
-        run sums[TILE_HEIGHT][2] = {0};
-        if (run_is_whole(size, x))
+        chunk sums[TILE_HEIGHT][2] = {0};
+        if (chunk_is_whole(size, x))
             sum_down(source, size, x, top + row, true, sums WINDOW(row_weights));
         else
             sum_down(source, size, x, top + row, false, sums WINDOW(row_weights));
@@ -108,16 +108,16 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target,
     }
     group_barrier();
 
-    for_cells (column, BLOCK_RUNS, row, BLOCK_HEIGHT) {
-        int x = left + column * RUN;
+    for_cells (column, BLOCK_CHUNKS, row, BLOCK_HEIGHT) {
+        int x = left + column * CHUNK;
         if (x >= width)
             continue;
         /* A lone weight of 256 does not fit the sums. */
-        run blurred =
+        chunk blurred =
             RADIUS == 0
-                ? fetch_run(source, size, x, top + row)
+                ? fetch_chunk(source, size, x, top + row)
                 : sum_across((local const uint *)&patch[row][0][column],
                              (local const uint *)&patch[row][1][column] WINDOW(neighbour_weights));
-        write_run(target, size, x, top + row, FINISH(blurred, x, top + row));
+        write_chunk(target, size, x, top + row, FINISH(blurred, x, top + row));
     }
 }

@@ -1,17 +1,17 @@
 /* The weighted sum of red, green and blue, rounded exactly. */
 
-INLINE run gray_of(run value)
+INLINE chunk gray_of(chunk value)
 {
-    run millionths = (value & 0xff) * 114478 + (value >> 8 & 0xff) * 586611 +
-                     (value >> 16 & 0xff) * 298912 + 500000;
+    chunk millionths = (value & 0xff) * 114478 + (value >> 8 & 0xff) * 586611 +
+                       (value >> 16 & 0xff) * 298912 + 500000;
     /* A million is 64 times 15625, and what is left after the shift fits a float. */
-    run level = as_run((floats_of(millionths >> 6) - 7812) * (1.0f / 15625) + 0x1.8p23f) & 0xff;
+    chunk level = as_chunk((floats_of(millionths >> 6) - 7812) * (1.0f / 15625) + 0x1.8p23f) & 0xff;
     return level * 0x010101 | (value & ALPHA);
 }
 
 kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, int width, int height)
 {
     int2 size = (int2)(width, height);
-    for_runs (x, y, size)
-        write_run(target, size, x, y, gray_of(fetch_run(source, size, x, y)));
+    for_chunks (x, y, size)
+        write_chunk(target, size, x, y, gray_of(fetch_chunk(source, size, x, y)));
 }

@@ -15,33 +15,33 @@
 #define PASTE_TOKENS(a, b) a##b
 #define PASTE(a, b) PASTE_TOKENS(a, b)
 
-/* `pixels` are LANES BGRA pixels. A `run` is RUN neighbours in a row, the most that one
+/* `pixels` are LANES BGRA pixels. A `chunk` is CHUNK neighbours in a row, the most that one
  * instruction loads; each four of them, or 128 bits, are a quad. */
 #if VECTOR_LANES
-#define RUN LANES
+#define CHUNK LANES
 typedef PASTE(uint, LANES) pixels;
 #else
-#define RUN 4
+#define CHUNK 4
 typedef uint pixels;
 #endif
-typedef PASTE(uint, RUN) run;
+typedef PASTE(uint, CHUNK) chunk;
 #define WORD(vector, i) (((uint *)&(vector))[i])
 
 #if VECTOR_LANES
-typedef run stored_run __attribute__((aligned(4))); /* CPUs load a vector from any address */
+typedef chunk stored_chunk __attribute__((aligned(4))); /* CPUs load a vector from any address */
 #define RARE static __attribute__((noinline, cold))
 #define LARGE static __attribute__((noinline)) /* PoCL compiles what is inlined three times */
 #else
-typedef run stored_run;
+typedef chunk stored_chunk;
 #define RARE INLINE
 #define LARGE INLINE
 #endif
 
-/* A run in other units, and a byte shuffle's indices for each of its quads. */
+/* A chunk in other units, and a byte shuffle's indices for each of its quads. */
 #if VECTOR_LANES
-typedef char run_bytes __attribute__((vector_size(4 * LANES)));
-typedef short run_shorts __attribute__((vector_size(4 * LANES)));
-typedef int run_ints __attribute__((vector_size(4 * LANES)));
+typedef char chunk_bytes __attribute__((vector_size(4 * LANES)));
+typedef short chunk_shorts __attribute__((vector_size(4 * LANES)));
+typedef int chunk_ints __attribute__((vector_size(4 * LANES)));
 #define AS(type, value) __builtin_astype(value, type)
 
 #if LANES == 16
@@ -62,15 +62,15 @@ typedef int run_ints __attribute__((vector_size(4 * LANES)));
 #define X86(name) __builtin_ia32_##name##128
 #endif
 
-#if RUN == 16
+#if CHUNK == 16
 #define REVERSED(value) (value).sfedcba9876543210
-#define RUN_OF_QUADS(quad) (run)(quad(0), quad(1), quad(2), quad(3))
-#elif RUN == 8
+#define CHUNK_OF_QUADS(quad) (chunk)(quad(0), quad(1), quad(2), quad(3))
+#elif CHUNK == 8
 #define REVERSED(value) (value).s76543210
-#define RUN_OF_QUADS(quad) (run)(quad(0), quad(1))
+#define CHUNK_OF_QUADS(quad) (chunk)(quad(0), quad(1))
 #else
 #define REVERSED(value) (value).s3210
-#define RUN_OF_QUADS(quad) quad(0)
+#define CHUNK_OF_QUADS(quad) quad(0)
 #endif
 
 /* For PACKED_LANES: a function of two words that is one instruction. */

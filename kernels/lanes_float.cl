@@ -1,10 +1,10 @@
-/* A run's channels as floats, in levels from 0 to 255. */
+/* A chunk's channels as floats, in levels from 0 to 255. */
 
-typedef PASTE(float, RUN) floats;
-typedef PASTE(int, RUN) integers;
-#define as_floats PASTE(as_float, RUN)
-#define as_run PASTE(as_uint, RUN)
-#define as_integers PASTE(as_int, RUN)
+typedef PASTE(float, CHUNK) floats;
+typedef PASTE(int, CHUNK) integers;
+#define as_floats PASTE(as_float, CHUNK)
+#define as_chunk PASTE(as_uint, CHUNK)
+#define as_integers PASTE(as_int, CHUNK)
 
 #define ALPHA 0xff000000U
 
@@ -18,7 +18,7 @@ typedef PASTE(int, RUN) integers;
 #endif
 
 /* For numbers below 2^23, where a float's low bits are a whole number. GPUs convert slowly. */
-INLINE floats floats_of(run whole)
+INLINE floats floats_of(chunk whole)
 {
 #if VECTOR_LANES
     return __builtin_convertvector(as_integers(whole), floats);
@@ -27,10 +27,10 @@ INLINE floats floats_of(run whole)
 #endif
 }
 
-INLINE floats channel_of(run value, int channel)
+INLINE floats channel_of(chunk value, int channel)
 {
 #if PACKED_LANES
-    for_unrolled (int i = 0; i < RUN; i++)
+    for_unrolled (int i = 0; i < CHUNK; i++)
         __asm__("prmt.b32 %0, %0, 0x4b000000, %1;" : "+r"(WORD(value, i)) : "r"(0x7440 + channel));
     return as_floats(value) - 0x1p23f;
 #else
@@ -45,28 +45,28 @@ INLINE integers nearest_of(floats value)
 }
 
 /* Rounds to the nearest level, and puts that in the channel's place. */
-INLINE run to_channel(floats levels, int channel)
+INLINE chunk to_channel(floats levels, int channel)
 {
 #if VECTOR_LANES
     integers kept = greater(nearest_of(levels), (integers)(0));
-    return as_run(lesser(kept, (integers)(255))) << 8 * channel;
+    return as_chunk(lesser(kept, (integers)(255))) << 8 * channel;
 #else
     floats kept = greater(levels, (floats)(0));
-    return (as_run(lesser(kept, (floats)(255)) + 0x1p23f) & 0xff) << 8 * channel;
+    return (as_chunk(lesser(kept, (floats)(255)) + 0x1p23f) & 0xff) << 8 * channel;
 #endif
 }
 
 /* The same for three channels, with no alpha. */
-INLINE run to_colour(floats blue, floats green, floats red)
+INLINE chunk to_colour(floats blue, floats green, floats red)
 {
 #ifdef X86
 #define PIXEL_OF_PLANES(i) i, i + 4, i + 8, i + 12
 #define QUAD_OF_PLANES(i)                                                                          \
     PIXEL_OF_PLANES(i), PIXEL_OF_PLANES(i + 1), PIXEL_OF_PLANES(i + 2), PIXEL_OF_PLANES(i + 3)
-    run_bytes planes = X86(packuswb)(
-        X86(packssdw)(AS(run_ints, nearest_of(blue)), AS(run_ints, nearest_of(green))),
-        X86(packssdw)(AS(run_ints, nearest_of(red)), AS(run_ints, (run)(0))));
-    return AS(run, __builtin_shufflevector(planes, planes, EACH_QUAD(QUAD_OF_PLANES)));
+    chunk_bytes planes = X86(packuswb)(
+        X86(packssdw)(AS(chunk_ints, nearest_of(blue)), AS(chunk_ints, nearest_of(green))),
+        X86(packssdw)(AS(chunk_ints, nearest_of(red)), AS(chunk_ints, (chunk)(0))));
+    return AS(chunk, __builtin_shufflevector(planes, planes, EACH_QUAD(QUAD_OF_PLANES)));
 #else
     return to_channel(blue, 0) | to_channel(green, 1) | to_channel(red, 2);
 #endif
@@ -82,12 +82,12 @@ INLINE floats power_of_two(floats exponent)
 #if VECTOR_LANES
     /* As an integer, a float is nearly its own logarithm. Half an octave on, it errs the other way,
      * and EXPONENT_ZERO takes out the factor that adding the two brings. */
-    run rough =
-        as_run(__builtin_convertvector(greater(exponent, (floats)(64 * 0x1p23f)), integers));
+    chunk rough =
+        as_chunk(__builtin_convertvector(greater(exponent, (floats)(64 * 0x1p23f)), integers));
     return as_floats(rough) + as_floats(rough + (1 << 22)) * M_SQRT1_2_F;
 #elif PACKED_LANES
     /* native_exp2() takes four instructions, for the sake of subnormals. */
-    for_unrolled (int i = 0; i < RUN; i++)
+    for_unrolled (int i = 0; i < CHUNK; i++)
         __asm__("ex2.approx.ftz.f32 %0, %0;" : "+f"(((float *)&exponent)[i]));
     return exponent;
 #else
@@ -96,20 +96,20 @@ INLINE floats power_of_two(floats exponent)
 }
 
 /* The differences in blue, green and red, added up. */
-INLINE floats colour_distance(run a, run b)
+INLINE floats colour_distance(chunk a, chunk b)
 {
 #if VECTOR_LANES
     typedef uchar all_channels __attribute__((ext_vector_type(4 * LANES)));
     all_channels first = AS(all_channels, a), second = AS(all_channels, b);
-    run gaps = AS(run, greater(first, second) - lesser(first, second));
+    chunk gaps = AS(chunk, greater(first, second) - lesser(first, second));
 #ifdef X86
-    run_shorts pairs = X86(pmaddubsw)(AS(run_bytes, gaps), AS(run_bytes, (run)(0x010101)));
-    return floats_of(AS(run, X86(pmaddwd)(pairs, AS(run_shorts, (run)(0x10001)))));
+    chunk_shorts pairs = X86(pmaddubsw)(AS(chunk_bytes, gaps), AS(chunk_bytes, (chunk)(0x010101)));
+    return floats_of(AS(chunk, X86(pmaddwd)(pairs, AS(chunk_shorts, (chunk)(0x10001)))));
 #else
     return floats_of((gaps & 0xff) + (gaps >> 8 & 0xff) + (gaps >> 16 & 0xff));
 #endif
 #else
-    for_unrolled (int i = 0; i < RUN; i++) {
+    for_unrolled (int i = 0; i < CHUNK; i++) {
 #if PACKED_LANES
         __asm__("vabsdiff4.u32.u32.u32.add %0, %1, %2, %3;"
                 : "=r"(WORD(a, i))

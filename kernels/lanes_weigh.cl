@@ -1,15 +1,15 @@
 /* Weighted sums, for the Gaussian: two steps whose weights each total 256, none above 255, taken
  * two taps at a time.
  *
- * Down: rows_of() prepares the runs of two rows, and rows_weigh() adds them to 16-bit sums. Of
+ * Down: rows_of() prepares the chunks of two rows, and rows_weigh() adds them to 16-bit sums. Of
  * each quad, sums[0] gets the first two pixels and sums[1] the others, one word to a channel.
  * Across: neighbours_weigh() adds such words to the 32-bit totals of one pixel of each quad,
- * which start at TOTAL_START. run_of_totals() rounds the totals of a quad's four pixels. */
+ * which start at TOTAL_START. chunk_of_totals() rounds the totals of a quad's four pixels. */
 
 #if VECTOR_LANES
 
 typedef struct {
-    run_bytes pairs[2];
+    chunk_bytes pairs[2];
 } two_rows;
 
 /* One factor of each product has to be signed, so samples are lowered by 128 throughout. */
@@ -22,53 +22,56 @@ typedef struct {
 #define FIRST_PAIR(i) CHANNEL(i), CHANNEL(i + 1), CHANNEL(i + 2), CHANNEL(i + 3)
 #define SECOND_PAIR(i) FIRST_PAIR(i + 8)
 
-INLINE two_rows rows_of(run upper, run lower)
+INLINE two_rows rows_of(chunk upper, chunk lower)
 {
-    run_bytes a = AS(run_bytes, upper ^ 0x80808080), b = AS(run_bytes, lower ^ 0x80808080);
+    chunk_bytes a = AS(chunk_bytes, upper ^ 0x80808080), b = AS(chunk_bytes, lower ^ 0x80808080);
     return (two_rows){{__builtin_shufflevector(a, b, EACH_QUAD(FIRST_PAIR)),
                        __builtin_shufflevector(a, b, EACH_QUAD(SECOND_PAIR))}};
 }
 
-INLINE void rows_weigh(run sums[2], two_rows rows, uint weights)
+INLINE void rows_weigh(chunk sums[2], two_rows rows, uint weights)
 {
     for_unrolled (int i = 0; i < 2; i++) {
 #ifdef X86
-        run_shorts products = X86(pmaddubsw)(AS(run_bytes, (run)(weights)), rows.pairs[i]);
+        chunk_shorts products = X86(pmaddubsw)(AS(chunk_bytes, (chunk)(weights)), rows.pairs[i]);
 #else
-        run_shorts both = AS(run_shorts, rows.pairs[i]);
-        run_shorts products =
+        chunk_shorts both = AS(chunk_shorts, rows.pairs[i]);
+        chunk_shorts products =
             (both << 8 >> 8) * (short)(weights & 0xff) + (both >> 8) * (short)(weights >> 24);
 #endif
-        sums[i] = AS(run, AS(run_shorts, sums[i]) + products);
+        sums[i] = AS(chunk, AS(chunk_shorts, sums[i]) + products);
     }
 }
 
-INLINE run neighbours_weigh(run totals, run sums, uint weights)
+INLINE chunk neighbours_weigh(chunk totals, chunk sums, uint weights)
 {
 #ifdef X86
-    run_ints products = X86(pmaddwd)(AS(run_shorts, sums), AS(run_shorts, (run)(weights)));
+    chunk_ints products = X86(pmaddwd)(AS(chunk_shorts, sums), AS(chunk_shorts, (chunk)(weights)));
 #else
-    run_ints both = AS(run_ints, sums);
-    run_ints products = (both << 16 >> 16) * (short)weights + (both >> 16) * (short)(weights >> 16);
+    chunk_ints both = AS(chunk_ints, sums);
+    chunk_ints products =
+        (both << 16 >> 16) * (short)weights + (both >> 16) * (short)(weights >> 16);
 #endif
-    return totals + AS(run, products);
+    return totals + AS(chunk, products);
 }
 
 #define THIRD_BYTES(i) i + 2, i + 6, i + 10, i + 14
 #define TWO_PIXELS(i) THIRD_BYTES(i), THIRD_BYTES(i + 4 * LANES)
 #define TWICE(i) TWO_PIXELS(i), TWO_PIXELS(i)
 
-INLINE run run_of_totals(const run totals[4])
+INLINE chunk chunk_of_totals(const chunk totals[4])
 {
 #ifdef X86
-    run_shorts first = X86(packssdw)(AS(run_ints, totals[0] >> 16), AS(run_ints, totals[1] >> 16));
-    run_shorts second = X86(packssdw)(AS(run_ints, totals[2] >> 16), AS(run_ints, totals[3] >> 16));
-    return AS(run, X86(packuswb)(first, second));
+    chunk_shorts first =
+        X86(packssdw)(AS(chunk_ints, totals[0] >> 16), AS(chunk_ints, totals[1] >> 16));
+    chunk_shorts second =
+        X86(packssdw)(AS(chunk_ints, totals[2] >> 16), AS(chunk_ints, totals[3] >> 16));
+    return AS(chunk, X86(packuswb)(first, second));
 #else
-    run first = AS(run, __builtin_shufflevector(AS(run_bytes, totals[0]), AS(run_bytes, totals[1]),
-                                                EACH_QUAD(TWICE)));
-    run second = AS(run, __builtin_shufflevector(AS(run_bytes, totals[2]), AS(run_bytes, totals[3]),
-                                                 EACH_QUAD(TWICE)));
+    chunk first = AS(chunk, __builtin_shufflevector(AS(chunk_bytes, totals[0]),
+                                                    AS(chunk_bytes, totals[1]), EACH_QUAD(TWICE)));
+    chunk second = AS(chunk, __builtin_shufflevector(AS(chunk_bytes, totals[2]),
+                                                     AS(chunk_bytes, totals[3]), EACH_QUAD(TWICE)));
     for_unrolled (int i = 0; i < LANES; i++)
         first[i] = i & 2 ? second[i] : first[i];
     return first;
@@ -78,7 +81,7 @@ INLINE run run_of_totals(const run totals[4])
 #else
 
 typedef struct {
-    run upper[2], lower[2];
+    chunk upper[2], lower[2];
 } two_rows;
 
 #define TOTAL_START 32768
@@ -94,28 +97,28 @@ PTX_BINARY(high_halves, "prmt.b32 %0, %1, %2, 0x7632;")
 #define high_halves(a, b) ((a) >> 16 | ((b)&0xffff0000))
 #endif
 
-INLINE run widen_pair(uint2 pair)
+INLINE chunk widen_pair(uint2 pair)
 {
     uint blue_green = low_halves(pair.x, pair.y), red_alpha = high_halves(pair.x, pair.y);
-    return (run)(blue_green, blue_green >> 8, red_alpha, red_alpha >> 8) & 0x00ff00ff;
+    return (chunk)(blue_green, blue_green >> 8, red_alpha, red_alpha >> 8) & 0x00ff00ff;
 }
 
-INLINE two_rows rows_of(run upper, run lower)
+INLINE two_rows rows_of(chunk upper, chunk lower)
 {
     return (two_rows){{widen_pair(upper.lo), widen_pair(upper.hi)},
                       {widen_pair(lower.lo), widen_pair(lower.hi)}};
 }
 
-INLINE void rows_weigh(run sums[2], two_rows rows, uint weights)
+INLINE void rows_weigh(chunk sums[2], two_rows rows, uint weights)
 {
     for_unrolled (int i = 0; i < 2; i++)
         sums[i] += rows.upper[i] * (weights & 0xff) + rows.lower[i] * (weights >> 8);
 }
 
-INLINE run neighbours_weigh(run totals, run sums, uint weights)
+INLINE chunk neighbours_weigh(chunk totals, chunk sums, uint weights)
 {
 #if PACKED_LANES
-    for_unrolled (int i = 0; i < RUN; i++)
+    for_unrolled (int i = 0; i < CHUNK; i++)
         __asm__("dp2a.lo.u32.u32 %0, %1, %2, %0;"
                 : "+r"(WORD(totals, i))
                 : "r"(WORD(sums, i)), "r"(weights));
@@ -125,9 +128,9 @@ INLINE run neighbours_weigh(run totals, run sums, uint weights)
 #endif
 }
 
-INLINE run run_of_totals(const run totals[4])
+INLINE chunk chunk_of_totals(const chunk totals[4])
 {
-    run result;
+    chunk result;
     for_unrolled (int i = 0; i < 4; i++)
         WORD(result, i) =
             high_halves(totals[i].x, totals[i].z) | high_halves(totals[i].y, totals[i].w) << 8;

@@ -6,26 +6,26 @@
  * by 16 each time, the rows up to its own take part, and as differences they XOR to its entry. */
 typedef char shuffled __attribute__((ext_vector_type(4 * LANES)));
 typedef struct {
-    run rows[16];
+    chunk rows[16];
 } levels;
 
 INLINE void levels_load(levels *table, global const uchar *entries)
 {
     global const uint *words = (global const uint *)entries;
     for (int row = 0; row < 16; row++)
-        for_unrolled (int i = 0; i < RUN; i++)
+        for_unrolled (int i = 0; i < CHUNK; i++)
             table->rows[row][i] =
                 words[4 * row + i % 4] ^ (row % 8 ? words[4 * row - 4 + i % 4] : 0);
 }
 
-INLINE run look_up(const levels *table, run value)
+INLINE chunk look_up(const levels *table, chunk value)
 {
     shuffled index = __builtin_astype(value & 0x7f7f7f7f, shuffled), halves[2] = {0};
     for_unrolled (int row = 0; row < 8; row++, index -= (char)16)
         for_unrolled (int i = 0; i < 2; i++)
             halves[i] ^= X86(pshufb)(__builtin_astype(table->rows[8 * i + row], shuffled), index);
     shuffled upper = __builtin_astype(value, shuffled) < (char)0;
-    return __builtin_astype((halves[1] & upper) | (halves[0] & ~upper), run);
+    return __builtin_astype((halves[1] & upper) | (halves[0] & ~upper), chunk);
 }
 
 #else
@@ -33,9 +33,9 @@ INLINE run look_up(const levels *table, run value)
 typedef global const uchar *levels;
 #define levels_load(table, entries) (*(table) = (entries))
 
-INLINE run look_up(const levels *table, run value)
+INLINE chunk look_up(const levels *table, chunk value)
 {
-    for_unrolled (int i = 0; i < RUN; i++) {
+    for_unrolled (int i = 0; i < CHUNK; i++) {
         uchar4 pixel = as_uchar4(WORD(value, i));
         WORD(value, i) = (*table)[pixel.x] | (*table)[pixel.y] << 8 | (*table)[pixel.z] << 16;
     }
@@ -51,8 +51,8 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target,
     int2 size = (int2)(width, height);
     levels table;
     levels_load(&table, entries);
-    for_runs (x, y, size) {
-        run value = fetch_run(source, size, x, y);
-        write_run(target, size, x, y, (look_up(&table, value) & 0xffffff) | (value & 0xff000000));
+    for_chunks (x, y, size) {
+        chunk value = fetch_chunk(source, size, x, y);
+        write_chunk(target, size, x, y, (look_up(&table, value) & 0xffffff) | (value & 0xff000000));
     }
 }

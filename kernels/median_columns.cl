@@ -76,18 +76,18 @@ INLINE void find_medians(global const uchar16 *columns, int count, int window, l
 }
 
 /* Returns the bits that all of the pixels have. */
-LARGE run read_row(SOURCE source, int2 size, int left, int y, int count, local run *row)
+LARGE chunk read_row(SOURCE source, int2 size, int left, int y, int count, local chunk *row)
 {
-    run common = ~0U;
-    for (int x = left; x < left + count; x += RUN)
-        common &= *row++ = read_run(source, size, x, y, run_is_whole(size, x));
+    chunk common = ~0U;
+    for (int x = left; x < left + count; x += CHUNK)
+        common &= *row++ = read_chunk(source, size, x, y, chunk_is_whole(size, x));
     return common;
 }
 
 kernel GROUP_SIZE(1, 1) void filter(SOURCE source, TARGET target, global uchar16 *restrict scratch,
                                     int width, int height, int window, int band, int strip)
 {
-    local run entering[COLUMNS / RUN + 2], leaving[COLUMNS / RUN + 2], medians[BLOCK_RUNS];
+    local chunk entering[COLUMNS / CHUNK + 2], leaving[COLUMNS / CHUNK + 2], medians[BLOCK_CHUNKS];
     int2 size = (int2)(width, height);
     int left = get_group_id(0) * strip, top = get_group_id(1) * band, radius = window / 2;
     int count = min(strip, width - left), bottom = min(top + band, height);
@@ -96,11 +96,11 @@ kernel GROUP_SIZE(1, 1) void filter(SOURCE source, TARGET target, global uchar16
         scratch + (get_group_id(1) * get_num_groups(0) + get_group_id(0)) * 4 * SEGMENTS * COLUMNS;
 
     /* Most frames are opaque, which saves a quarter of the work. */
-    run common = ~0U;
+    chunk common = ~0U;
     for (int y = max(top - radius, 0); y < min(bottom + radius, height); y++)
         common &= read_row(source, size, left - margin, y, span, entering);
     int channels = all(common >= 0xff000000) ? 3 : 4;
-    for (int i = 0; i < BLOCK_RUNS; i++)
+    for (int i = 0; i < BLOCK_CHUNKS; i++)
         medians[i] = 0xff000000;
     for (int segment = 0; segment < channels * SEGMENTS; segment++)
         for (int i = 0; i < count + window; i++)
@@ -121,7 +121,7 @@ kernel GROUP_SIZE(1, 1) void filter(SOURCE source, TARGET target, global uchar16
                          (local const uchar *)leaving + first + channel, true);
             find_medians(own, count, window, (local uchar *)medians + channel);
         }
-        for (int i = 0; y >= top && i * RUN < count; i++)
-            write_run(target, size, left + i * RUN, y, medians[i]);
+        for (int i = 0; y >= top && i * CHUNK < count; i++)
+            write_chunk(target, size, left + i * CHUNK, y, medians[i]);
     }
 }

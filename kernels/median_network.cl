@@ -6,9 +6,9 @@
  * side. */
 
 #define STRIDE (TILE_WIDTH * LANES) /* the pixels across that one network covers */
-#define STRIDE_RUNS DIVIDE_UP(STRIDE, RUN)
-#define PATCH_COLUMNS DIVIDE_UP(BLOCK_WIDTH + 2 * MARGIN, STRIDE_RUNS * RUN)
-#define PATCH_WIDTH (PATCH_COLUMNS * STRIDE_RUNS * RUN)
+#define STRIDE_CHUNKS DIVIDE_UP(STRIDE, CHUNK)
+#define PATCH_COLUMNS DIVIDE_UP(BLOCK_WIDTH + 2 * MARGIN, STRIDE_CHUNKS * CHUNK)
+#define PATCH_WIDTH (PATCH_COLUMNS * STRIDE_CHUNKS * CHUNK)
 #define PATCH_HEIGHT (BLOCK_HEIGHT + 2 * RADIUS)
 #define PLANE (PATCH_HEIGHT * PATCH_WIDTH) /* one for each part */
 
@@ -37,32 +37,32 @@ NETWORK_FUNCTION void find_medians(local const kept *corner, long pitch,
     }
 }
 
-/* Deals the pixels of consecutive runs into phases; gather() undoes it. */
-INLINE void deal(run runs[STRIDE_RUNS])
+/* Deals the pixels of consecutive chunks into phases; gather() undoes it. */
+INLINE void deal(chunk chunks[STRIDE_CHUNKS])
 {
     for_unrolled (int step = 1; VECTOR_LANES && step < TILE_WIDTH; step *= 2) {
-        run dealt[STRIDE_RUNS];
-        for_unrolled (int i = 0; i < STRIDE_RUNS / 2; i++) {
-            dealt[i] = (run)(runs[2 * i].even, runs[2 * i + 1].even);
-            dealt[i + STRIDE_RUNS / 2] = (run)(runs[2 * i].odd, runs[2 * i + 1].odd);
+        chunk dealt[STRIDE_CHUNKS];
+        for_unrolled (int i = 0; i < STRIDE_CHUNKS / 2; i++) {
+            dealt[i] = (chunk)(chunks[2 * i].even, chunks[2 * i + 1].even);
+            dealt[i + STRIDE_CHUNKS / 2] = (chunk)(chunks[2 * i].odd, chunks[2 * i + 1].odd);
         }
-        for_unrolled (int i = 0; i < STRIDE_RUNS; i++)
-            runs[i] = dealt[i];
+        for_unrolled (int i = 0; i < STRIDE_CHUNKS; i++)
+            chunks[i] = dealt[i];
     }
 }
 
-INLINE void gather(run runs[STRIDE_RUNS])
+INLINE void gather(chunk chunks[STRIDE_CHUNKS])
 {
     for_unrolled (int step = 1; VECTOR_LANES && step < TILE_WIDTH; step *= 2) {
-        run gathered[STRIDE_RUNS];
-        for_unrolled (int i = 0; i < STRIDE_RUNS / 2; i++) {
-            gathered[2 * i].even = runs[i].lo;
-            gathered[2 * i].odd = runs[i + STRIDE_RUNS / 2].lo;
-            gathered[2 * i + 1].even = runs[i].hi;
-            gathered[2 * i + 1].odd = runs[i + STRIDE_RUNS / 2].hi;
+        chunk gathered[STRIDE_CHUNKS];
+        for_unrolled (int i = 0; i < STRIDE_CHUNKS / 2; i++) {
+            gathered[2 * i].even = chunks[i].lo;
+            gathered[2 * i].odd = chunks[i + STRIDE_CHUNKS / 2].lo;
+            gathered[2 * i + 1].even = chunks[i].hi;
+            gathered[2 * i + 1].odd = chunks[i + STRIDE_CHUNKS / 2].hi;
         }
-        for_unrolled (int i = 0; i < STRIDE_RUNS; i++)
-            runs[i] = gathered[i];
+        for_unrolled (int i = 0; i < STRIDE_CHUNKS; i++)
+            chunks[i] = gathered[i];
     }
 }
 
@@ -91,39 +91,40 @@ INLINE void fill_patch(SOURCE source, int2 size, int left, int top, local kept *
 #endif
 
 INLINE void read_rows(SOURCE source, int2 size, int x, int y, bool whole,
-                      run runs[FILL_ROWS][STRIDE_RUNS])
+                      chunk chunks[FILL_ROWS][STRIDE_CHUNKS])
 {
     for_unrolled (int j = 0; j < FILL_ROWS; j++)
-        for_unrolled (int k = 0; k < STRIDE_RUNS; k++)
-            runs[j][k] = read_run(source, size, x + k * RUN, y + j, whole);
+        for_unrolled (int k = 0; k < STRIDE_CHUNKS; k++)
+            chunks[j][k] = read_chunk(source, size, x + k * CHUNK, y + j, whole);
 }
 
-INLINE void keep_row(local kept *place, run runs[STRIDE_RUNS])
+INLINE void keep_row(local kept *place, chunk chunks[STRIDE_CHUNKS])
 {
-    deal(runs);
-    for_unrolled (int k = 0; k < STRIDE_RUNS * RUN / LANES; k++)
+    deal(chunks);
+    for_unrolled (int k = 0; k < STRIDE_CHUNKS * CHUNK / LANES; k++)
         for_unrolled (int part = 0; part < PARTS; part++)
             *(local kept_samples *)(place + part * PLANE + DEALT(k)) =
-                samples_of(((pixels *)runs)[k], part);
+                samples_of(((pixels *)chunks)[k], part);
 }
 
 INLINE void fill_patch(SOURCE source, int2 size, int left, int top, local kept *patch)
 {
     for_cells (column, PATCH_COLUMNS, band, DIVIDE_UP(PATCH_HEIGHT, FILL_ROWS)) {
-        int x = left + column * STRIDE_RUNS * RUN,
+        int x = left + column * STRIDE_CHUNKS * CHUNK,
             y = min(band * FILL_ROWS, PATCH_HEIGHT - FILL_ROWS);
         if (x >= size.x + MARGIN)
             continue;
-        run runs[FILL_ROWS][STRIDE_RUNS];
-        if (x >= 0 && run_is_whole(size, x + (STRIDE_RUNS - 1) * RUN))
-            read_rows(source, size, x, top + y, true, runs);
+        chunk chunks[FILL_ROWS][STRIDE_CHUNKS];
+        if (x >= 0 && chunk_is_whole(size, x + (STRIDE_CHUNKS - 1) * CHUNK))
+            read_rows(source, size, x, top + y, true, chunks);
         else
-            read_rows(source, size, x, top + y, false, runs);
+            read_rows(source, size, x, top + y, false, chunks);
         /* The last band overlaps the one before, whose rows it leaves alone. */
         for_unrolled (int j = 0; j < FILL_ROWS; j++)
             if (y + j >= band * FILL_ROWS)
-                keep_row(patch + (y + j) * PATCH_WIDTH + column * (STRIDE_RUNS * RUN / TILE_WIDTH),
-                         runs[j]);
+                keep_row(patch + (y + j) * PATCH_WIDTH +
+                             column * (STRIDE_CHUNKS * CHUNK / TILE_WIDTH),
+                         chunks[j]);
     }
 }
 
@@ -133,20 +134,20 @@ INLINE void write_tile(TARGET target, int2 size, int x, int y, bool whole,
                        pixels medians[TILE_HEIGHT][TILE_WIDTH])
 {
     for_unrolled (int j = 0; j < TILE_HEIGHT; j++) {
-#if STRIDE < RUN
+#if STRIDE < CHUNK
         for_unrolled (int k = 0; k < STRIDE; k++)
             if (whole || (x + k < size.x && y + j < size.y))
                 store_pixel(target, size, x + k, y + j, medians[j][k]);
 #else
-        run runs[STRIDE_RUNS];
+        chunk chunks[STRIDE_CHUNKS];
         for_unrolled (int k = 0; k < TILE_WIDTH; k++)
-            ((pixels *)runs)[k] = medians[j][k];
-        gather(runs);
-        for_unrolled (int k = 0; k < STRIDE_RUNS; k++) {
+            ((pixels *)chunks)[k] = medians[j][k];
+        gather(chunks);
+        for_unrolled (int k = 0; k < STRIDE_CHUNKS; k++) {
             if (whole)
-                store_run(target, size, x + k * RUN, y + j, runs[k]);
+                store_chunk(target, size, x + k * CHUNK, y + j, chunks[k]);
             else
-                write_broken_run(target, size, x + k * RUN, y + j, runs[k]);
+                write_broken_chunk(target, size, x + k * CHUNK, y + j, chunks[k]);
         }
 #endif
     }
@@ -154,7 +155,7 @@ INLINE void write_tile(TARGET target, int2 size, int x, int y, bool whole,
 
 kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, int width, int height)
 {
-    local kept patch[PARTS * PLANE] __attribute__((aligned(4 * RUN)));
+    local kept patch[PARTS * PLANE] __attribute__((aligned(4 * CHUNK)));
     int2 size = (int2)(width, height);
     int left = BLOCK_LEFT, top = BLOCK_TOP;
     local const kept *origin = patch;
@@ -178,7 +179,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, int 
             continue;
         pixels medians[TILE_HEIGHT][TILE_WIDTH] = {0};
         find_medians(origin + row * TILE_HEIGHT * pitch + column * LANES, pitch, medians);
-        if (RUNS_FIT(size) && x + STRIDE <= width && y + TILE_HEIGHT <= height)
+        if (CHUNKS_FIT(size) && x + STRIDE <= width && y + TILE_HEIGHT <= height)
             write_tile(target, size, x, y, true, medians);
         else
             write_tile(target, size, x, y, false, medians);

@@ -6,9 +6,9 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, int 
                                               int top)
 {
     int2 size = (int2)(width, height), source_size = (int2)(source_width, source_height);
-    for_runs (x, y, size) {
-        int from = STEP_ACROSS > 0 ? left + x : left - x - (RUN - 1);
-        run value = fetch_run(source, source_size, from, top + STEP_DOWN * y);
-        write_run(target, size, x, y, STEP_ACROSS > 0 ? value : REVERSED(value));
+    for_chunks (x, y, size) {
+        int from = STEP_ACROSS > 0 ? left + x : left - x - (CHUNK - 1);
+        chunk value = fetch_chunk(source, source_size, from, top + STEP_DOWN * y);
+        write_chunk(target, size, x, y, STEP_ACROSS > 0 ? value : REVERSED(value));
     }
 }

@@ -23,17 +23,17 @@ INLINE void store_floats(global float *to, int room, bool whole, float4 value)
             to[i] = ((float *)&value)[i];
 }
 
-INLINE void pack_run(SOURCE source, global float *tensor, int2 size, float3 weights, int x, int y,
-                     bool whole)
+INLINE void pack_chunk(SOURCE source, global float *tensor, int2 size, float3 weights, int x, int y,
+                       bool whole)
 {
-    run value = read_pixels(source, size, x, y, whole);
+    chunk value = read_pixels(source, size, x, y, whole);
     floats blue = channel_of(value, 0), green = channel_of(value, 1);
     floats red = channel_of(value, 2);
     if (CHANNELS == 1)
         red = floats_of(to_channel(red * weights.x + green * weights.y + blue * weights.z, 0));
     red = UNIT(red), green = UNIT(green), blue = UNIT(blue);
 
-    for_unrolled (int quad = 0; quad < RUN / 4; quad++) {
+    for_unrolled (int quad = 0; quad < CHUNK / 4; quad++) {
         float4 r = ((float4 *)&red)[quad], g = ((float4 *)&green)[quad],
                b = ((float4 *)&blue)[quad];
         global float *to = tensor + ((size_t)y * size.x + x + 4 * quad) * CHANNELS;
@@ -53,6 +53,6 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void convert(SOURCE source, global float *rest
 {
     int2 size = (int2)(width, height);
     float3 weights = (float3)(FACTOR(red), 1 - FACTOR(red) - FACTOR(blue), FACTOR(blue));
-#define PACK(x, y, whole) pack_run(source, tensor, size, weights, x, y, whole)
+#define PACK(x, y, whole) pack_chunk(source, tensor, size, weights, x, y, whole)
     FOR_BLOCK(size, PACK)
 }

@@ -1,51 +1,51 @@
-/* What unpack.cl and pack*.cl share: frames in the formats of cameras and files, a run at a time.
+/* What unpack.cl and pack*.cl share: frames in the formats of cameras and files, a chunk at a time.
  *
  * The host defines FORMAT_ and the format's name, ROW_STEP, the rows that share their colour
  * samples, and the tiling. */
 
-typedef PASTE(uchar, RUN) bytes;
-typedef PASTE(ushort, RUN) byte_pairs;
+typedef PASTE(uchar, CHUNK) bytes;
+typedef PASTE(ushort, CHUNK) byte_pairs;
 
-#if RUN == 16
-#define HALF_RUN 8
+#if CHUNK == 16
+#define HALF_CHUNK 8
 #define EACH_TWICE s0011223344556677
 #define EVENS_TWICE s0022446688aaccee
 #define ODDS_TWICE s1133557799bbddff
 #define PAIRS_SWAPPED s1032547698badcfe
 #define PLACES 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
-#elif RUN == 8
-#define HALF_RUN 4
+#elif CHUNK == 8
+#define HALF_CHUNK 4
 #define EACH_TWICE s00112233
 #define EVENS_TWICE s00224466
 #define ODDS_TWICE s11335577
 #define PAIRS_SWAPPED s10325476
 #define PLACES 0, 1, 2, 3, 4, 5, 6, 7
 #else
-#define HALF_RUN 2
+#define HALF_CHUNK 2
 #define EACH_TWICE s0011
 #define EVENS_TWICE s0022
 #define ODDS_TWICE s1133
 #define PAIRS_SWAPPED s1032
 #define PLACES 0, 1, 2, 3
 #endif
-typedef PASTE(uchar, HALF_RUN) half_bytes;
+typedef PASTE(uchar, HALF_CHUNK) half_bytes;
 
 /* PoCL's conversion functions take wide vectors apart. */
 #if VECTOR_LANES
 #define CONVERT(value, type, name) __builtin_convertvector(value, name)
 #define MOVED_AS(type) __attribute__((aligned(1))) type
 #else
-#define CONVERT(value, type, name) PASTE(convert_, PASTE(type, RUN))(value)
+#define CONVERT(value, type, name) PASTE(convert_, PASTE(type, CHUNK))(value)
 #define MOVED_AS(type) type
 #endif
-#define to_run(value) CONVERT(value, uint, run)
+#define to_chunk(value) CONVERT(value, uint, chunk)
 #define to_bytes(value) CONVERT(value, uchar, bytes)
 #define to_byte_pairs(value) CONVERT(value, ushort, byte_pairs)
 
 /* The host's factors, in units of 2^-20. */
 #define FACTOR(fixed) ((float)(fixed)*0x1p-20f)
 
-/* A run's bytes in one plane: where they start, and how many the row has from there on. It is no
+/* A chunk's bytes in one plane: where they start, and how many the row has from there on. It is no
  * struct, because Mesa 25.0 miscompiles its copies, and I420 and NV12 then come out wrong. */
 typedef int2 place;
 #define START(at) (at).s0
@@ -129,33 +129,33 @@ INLINE place place_after(place at, int count)
     return (place)(START(at) + count, ROOM(at) - count);
 }
 
-/* Where a row's whole runs end. They lie inside the frame, as do the others of their ROW_STEP. */
-INLINE int whole_runs_end(int2 size, int y)
+/* Where a row's whole chunks end. They lie inside the frame, as do the others of their ROW_STEP. */
+INLINE int whole_chunks_end(int2 size, int y)
 {
-    return y + ROW_STEP <= size.y && (VECTOR_LANES || size.x % RUN == 0) ? size.x & -RUN : 0;
+    return y + ROW_STEP <= size.y && (VECTOR_LANES || size.x % CHUNK == 0) ? size.x & -CHUNK : 0;
 }
 
-/* Calls `convert(x, y, whole)` for the work-item's runs, in every ROW_STEP-th row. */
+/* Calls `convert(x, y, whole)` for the work-item's chunks, in every ROW_STEP-th row. */
 #define FOR_BLOCK(size, convert)                                                                   \
     int right = min(BLOCK_LEFT + BLOCK_WIDTH, size.x);                                             \
     int bottom = min(BLOCK_TOP + BLOCK_HEIGHT, size.y);                                            \
     for_rolled (int y = BLOCK_TOP; y < bottom; y += ROW_STEP) {                                    \
-        int x = BLOCK_LEFT + ITEM * RUN, end = min(right, whole_runs_end(size, y));                \
-        for_rolled (; x < end; x += GROUP_ITEMS * RUN)                                             \
+        int x = BLOCK_LEFT + ITEM * CHUNK, end = min(right, whole_chunks_end(size, y));            \
+        for_rolled (; x < end; x += GROUP_ITEMS * CHUNK)                                           \
             convert(x, y, true);                                                                   \
-        for_rolled (; x < right; x += GROUP_ITEMS * RUN)                                           \
+        for_rolled (; x < right; x += GROUP_ITEMS * CHUNK)                                         \
             convert(x, y, false);                                                                  \
     }
 
-INLINE run read_pixels(SOURCE source, int2 size, int x, int y, bool whole)
+INLINE chunk read_pixels(SOURCE source, int2 size, int x, int y, bool whole)
 {
-    return whole ? load_run(source, size, x, y) : read_broken_run(source, size, x, y);
+    return whole ? load_chunk(source, size, x, y) : read_broken_chunk(source, size, x, y);
 }
 
-INLINE void write_pixels(TARGET target, int2 size, int x, int y, bool whole, run value)
+INLINE void write_pixels(TARGET target, int2 size, int x, int y, bool whole, chunk value)
 {
     if (whole)
-        store_run(target, size, x, y, value);
+        store_chunk(target, size, x, y, value);
     else
-        write_broken_run(target, size, x, y, value);
+        write_broken_chunk(target, size, x, y, value);
 }

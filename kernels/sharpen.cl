@@ -1,6 +1,6 @@
 /* Unsharp mask: gaussian.cl, which follows, with each pixel pushed away from its blur. */
 
-INLINE run sharpened(run original, run blurred, float amount)
+INLINE chunk sharpened(chunk original, chunk blurred, float amount)
 {
     floats levels[3];
     for_unrolled (int channel = 0; channel < 3; channel++) {
@@ -11,4 +11,4 @@ INLINE run sharpened(run original, run blurred, float amount)
 }
 
 #define MORE_PARAMETERS , float amount
-#define FINISH(blurred, x, y) sharpened(fetch_run(source, size, x, y), blurred, amount)
+#define FINISH(blurred, x, y) sharpened(fetch_chunk(source, size, x, y), blurred, amount)

@@ -1,44 +1,44 @@
 /* Shrinks by whole factors, with up to MAX_FACTOR across: each pixel is the mean of a box. */
 
-/* The boxes of the run at `x`, side by side, have `across` runs in each row. This reads one. */
-INLINE run read_boxes(SOURCE source, int2 size, int x, int y, int across, int part, bool whole)
+/* The boxes of the chunk at `x`, side by side, have `across` chunks in each row. This reads one. */
+INLINE chunk read_boxes(SOURCE source, int2 size, int x, int y, int across, int part, bool whole)
 {
     if (APART == 1)
-        return read_run(source, size, x * across + part * RUN, y, whole);
-    if (across == RUN)
-        return load_run(source, size, column_of(x, part, size.x / RUN) * RUN, y);
-    run value;
-    for_unrolled (int i = 0; i < RUN; i++) {
-        int place = part * RUN + i, box = column_of(x, place / across, size.x / across);
+        return read_chunk(source, size, x * across + part * CHUNK, y, whole);
+    if (across == CHUNK)
+        return load_chunk(source, size, column_of(x, part, size.x / CHUNK) * CHUNK, y);
+    chunk value;
+    for_unrolled (int i = 0; i < CHUNK; i++) {
+        int place = part * CHUNK + i, box = column_of(x, place / across, size.x / across);
         WORD(value, i) = load_pixel(source, size, box * across + place % across, y);
     }
     return value;
 }
 
 /* `across` has to be known at compile time. */
-INLINE run box_means(SOURCE source, int2 size, int x, int y, int across, int down, bool whole)
+INLINE chunk box_means(SOURCE source, int2 size, int x, int y, int across, int down, bool whole)
 {
     /* Even and odd channels apart, so that each has 16 bits. */
-    run columns[2][MAX_FACTOR] = {0}, result = 0;
+    chunk columns[2][MAX_FACTOR] = {0}, result = 0;
     for (int row = 0; row < down; row++) {
         for_unrolled (int i = 0; i < across; i++) {
-            run value = read_boxes(source, size, x, y * down + row, across, i, whole);
+            chunk value = read_boxes(source, size, x, y * down + row, across, i, whole);
             columns[0][i] += value & 0x00ff00ff;
             columns[1][i] += value >> 8 & 0x00ff00ff;
         }
     }
     float share = 1.0f / (across * down);
     for_unrolled (int odd = 0; odd < 2; odd++) {
-        run boxes = 0;
+        chunk boxes = 0;
         for_unrolled (int k = 0; k < across; k++) {
-            run picked;
-            for_unrolled (int i = 0; i < RUN; i++)
+            chunk picked;
+            for_unrolled (int i = 0; i < CHUNK; i++)
                 WORD(picked, i) =
-                    WORD(columns[odd][(i * across + k) / RUN], (i * across + k) % RUN);
+                    WORD(columns[odd][(i * across + k) / CHUNK], (i * across + k) % CHUNK);
             boxes += picked;
         }
-        result |= (as_run(floats_of(boxes & 0xffff) * share + 0x1p23f) & 0xff) << 8 * odd;
-        result |= (as_run(floats_of(boxes >> 16) * share + 0x1p23f) & 0xff) << (16 + 8 * odd);
+        result |= (as_chunk(floats_of(boxes & 0xffff) * share + 0x1p23f) & 0xff) << 8 * odd;
+        result |= (as_chunk(floats_of(boxes >> 16) * share + 0x1p23f) & 0xff) << (16 + 8 * odd);
     }
     return result;
 }
@@ -52,9 +52,9 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void shrink(SOURCE source, TARGET target, int 
             continue;
         for_rolled (int y = BLOCK_TOP; y < min(BLOCK_TOP + BLOCK_HEIGHT, height); y++)
             for_rolled (int x = FIRST_COLUMN; x < min(BLOCK_LEFT + BLOCK_WIDTH, width);
-                        x += GROUP_ITEMS * RUN)
+                        x += GROUP_ITEMS * CHUNK)
                 write_columns(target, size, x, y,
-                              APART > 1 || run_is_whole(from, (x + RUN) * factor - RUN)
+                              APART > 1 || chunk_is_whole(from, (x + CHUNK) * factor - CHUNK)
                                   ? box_means(source, from, x, y, factor, down, true)
                                   : box_means(source, from, x, y, factor, down, false));
     }

@@ -6,11 +6,11 @@ typedef struct {
 
 #if TRIPLES
 
-INLINE void unpack_run(global const uchar *raw, TARGET target, int2 size, factors by, int x, int y,
-                       bool whole)
+INLINE void unpack_chunk(global const uchar *raw, TARGET target, int2 size, factors by, int x,
+                         int y, bool whole)
 {
-    run value;
-    for_unrolled (int quad = 0; quad < RUN / 4; quad++) {
+    chunk value;
+    for_unrolled (int quad = 0; quad < CHUNK / 4; quad++) {
         place at = place_after(place_of(size, 0, x, y), 12 * quad);
         uchar16 triples =
             (uchar16)(load_uchar4(raw, at, whole), load_uchar4(raw, place_after(at, 4), whole),
@@ -26,12 +26,12 @@ INLINE void unpack_run(global const uchar *raw, TARGET target, int2 size, factor
 
 #else
 
-INLINE run load_luma(global const uchar *raw, int2 size, int x, int y, bool whole)
+INLINE chunk load_luma(global const uchar *raw, int2 size, int x, int y, bool whole)
 {
 #if INTERLEAVED
-    return to_run(load_byte_pairs(raw, place_of(size, 0, x, y), whole)) >> LUMA_SHIFT & 0xff;
+    return to_chunk(load_byte_pairs(raw, place_of(size, 0, x, y), whole)) >> LUMA_SHIFT & 0xff;
 #else
-    return to_run(load_bytes(raw, place_of(size, 0, x, y), whole));
+    return to_chunk(load_bytes(raw, place_of(size, 0, x, y), whole));
 #endif
 }
 
@@ -39,25 +39,25 @@ INLINE run load_luma(global const uchar *raw, int2 size, int x, int y, bool whol
 INLINE floats load_colour(global const uchar *raw, int2 size, int plane, int x, int y, bool whole)
 {
 #if defined(FORMAT_gray)
-    run colour = 128;
+    chunk colour = 128;
 #elif defined(FORMAT_i444)
-    run colour = to_run(load_bytes(raw, place_of(size, plane, x, y), whole));
+    chunk colour = to_chunk(load_bytes(raw, place_of(size, plane, x, y), whole));
 #elif HALF_PLANES
-    run colour = to_run(load_half_bytes(raw, place_of(size, plane, x, y), whole).EACH_TWICE);
+    chunk colour = to_chunk(load_half_bytes(raw, place_of(size, plane, x, y), whole).EACH_TWICE);
 #else
 #if INTERLEAVED
-    run both =
-        to_run(load_byte_pairs(raw, place_of(size, 0, x, y), whole)) >> (8 - LUMA_SHIFT) & 0xff;
+    chunk both =
+        to_chunk(load_byte_pairs(raw, place_of(size, 0, x, y), whole)) >> (8 - LUMA_SHIFT) & 0xff;
 #else
-    run both = to_run(load_bytes(raw, place_of(size, 1, x, y), whole));
+    chunk both = to_chunk(load_bytes(raw, place_of(size, 1, x, y), whole));
 #endif
-    run colour = plane == 1 ? both.EVENS_TWICE : both.ODDS_TWICE;
+    chunk colour = plane == 1 ? both.EVENS_TWICE : both.ODDS_TWICE;
 #endif
     return floats_of(colour);
 }
 
-INLINE void unpack_run(global const uchar *raw, TARGET target, int2 size, factors by, int x, int y,
-                       bool whole)
+INLINE void unpack_chunk(global const uchar *raw, TARGET target, int2 size, factors by, int x,
+                         int y, bool whole)
 {
     floats u = load_colour(raw, size, 1 + V_FIRST, x, y, whole);
     floats v = load_colour(raw, size, 2 - V_FIRST, x, y, whole);
@@ -85,6 +85,6 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void convert(global const uchar *restrict raw,
     int2 size = (int2)(width, height);
     factors by = {FACTOR(black),      FACTOR(gain),       FACTOR(red_by_v),
                   FACTOR(green_by_u), FACTOR(green_by_v), FACTOR(blue_by_u)};
-#define UNPACK(x, y, whole) unpack_run(raw, target, size, by, x, y, whole)
+#define UNPACK(x, y, whole) unpack_chunk(raw, target, size, by, x, y, whole)
     FOR_BLOCK(size, UNPACK)
 }

@@ -96,7 +96,7 @@ bool compute_works_in_place(const struct compute *compute, enum pixel_format for
     return compute->shares_frames && (format != PIXEL_BGRA || compute->memory == MEMORY_BUFFER);
 }
 
-int compute_run_pixels(const struct compute *compute)
+int compute_chunk_pixels(const struct compute *compute)
 {
     return compute->lanes == LANES_VECTOR ? compute->lane_pixels : 4;
 }

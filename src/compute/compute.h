@@ -46,8 +46,8 @@ cl_mem compute_create_buffer(const struct compute *compute, size_t bytes, cl_int
  * driver's. */
 bool compute_works_in_place(const struct compute *compute, enum pixel_format format);
 
-/* Gives the number of neighbouring pixels that a kernel loads at once. */
-int compute_run_pixels(const struct compute *compute);
+/* Gives the number of neighbouring pixels that a kernel loads at once: a chunk. */
+int compute_chunk_pixels(const struct compute *compute);
 
 /* Tells whether frames of this size are within our limit and the device's. */
 bool compute_check_size(const struct compute *compute, int width, int height, struct error *error);

@@ -13,7 +13,7 @@ static void append_spec(struct chain_text *result, const struct filter_spec *spe
     for (int i = 0; i < filter_parameter_count(type); i++) {
         const struct filter_parameter *parameter = &type->parameters[i];
         struct value value = spec->values[i];
-        if (i > 0 && !value.file && value.number == parameter->preset)
+        if (i > 0 && !value.file && value.number == parameter->default_value)
             continue;
         if (i > 0)
             text_append(result->text, CHAIN_TEXT, "%c%s", as_title ? ' ' : ':', parameter->name);
@@ -106,7 +106,7 @@ void chain_replace_file(struct filter_spec *spec, int parameter, struct resource
         for (int k = 0; k < filter_parameter_count(former.type); k++) {
             const struct filter_parameter *before = &former.type->parameters[k];
             double number = former.values[k].number;
-            if (strcmp(before->name, now->name) != 0 || number == before->preset)
+            if (strcmp(before->name, now->name) != 0 || number == before->default_value)
                 continue;
             number = now->kind == PARAMETER_WHOLE ? round(number) : number;
             spec->values[i] = (struct value){

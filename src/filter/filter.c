@@ -24,7 +24,7 @@ void filter_spec_complete(struct filter_spec *spec)
 {
     for (int i = 0; i < FILTER_MAX_PARAMETERS; i++)
         if (!spec->values[i].given)
-            spec->values[i].number = spec->type->parameters[i].preset;
+            spec->values[i].number = spec->type->parameters[i].default_value;
     if (spec->type->derive)
         spec->type->derive(spec);
 }

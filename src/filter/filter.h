@@ -85,7 +85,7 @@ struct filter_type {
 
 int filter_parameter_count(const struct filter_type *type);
 bool filter_spec_equal(const struct filter_spec *a, const struct filter_spec *b);
-/* Gives the values that were not given their presets, or derives them. */
+/* Gives the values that were not given their defaults, or derives them. */
 void filter_spec_complete(struct filter_spec *spec);
 bool filter_reshape(const struct filter_spec *spec, struct frame_shape *shape, struct error *error);
 

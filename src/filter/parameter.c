@@ -43,7 +43,7 @@ static bool explain_even(const struct filter_parameter *parameter, const char *f
                        filter, size, filter, size + 1, hint.text);
 }
 
-bool parameter_has_preset(const struct filter_parameter *parameter)
+bool parameter_has_default(const struct filter_parameter *parameter)
 {
     return parameter->kind != PARAMETER_SIZE && parameter->kind != PARAMETER_FILE;
 }
@@ -96,9 +96,9 @@ struct parameter_text parameter_format(const struct filter_parameter *parameter,
     return result;
 }
 
-struct parameter_text parameter_format_preset(const struct filter_parameter *parameter)
+struct parameter_text parameter_format_default(const struct filter_parameter *parameter)
 {
-    return parameter_format(parameter, (struct value){.number = parameter->preset});
+    return parameter_format(parameter, (struct value){.number = parameter->default_value});
 }
 
 struct parameter_text parameter_range(const struct filter_parameter *parameter)

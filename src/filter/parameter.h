@@ -7,9 +7,9 @@ enum parameter_kind {
     PARAMETER_WINDOW, /* an odd width, which may also be given as `radius=` */
     PARAMETER_NUMBER,
     PARAMETER_WHOLE,
-    PARAMETER_SIZE,   /* WxH; it has no preset */
+    PARAMETER_SIZE,   /* WxH; it has no default */
     PARAMETER_CHOICE, /* the place of one of `words` */
-    PARAMETER_FILE,   /* it has no preset */
+    PARAMETER_FILE,   /* it has no default */
 };
 
 /* What the keys for larger and smaller do. */
@@ -25,7 +25,7 @@ enum { PARAMETER_AUTOMATIC = -1 };
 struct filter_parameter {
     const char *name, *help;
     enum parameter_kind kind;
-    double minimum, maximum, preset;
+    double minimum, maximum, default_value;
     enum parameter_step step;
     const char *words[5];
     const struct resource_kind *file_kind;
@@ -40,14 +40,14 @@ struct value {
     double number;
     struct dimensions size;
     struct resource *file;
-    bool given; /* by the user, and neither derived nor the preset */
+    bool given; /* by the user, and neither derived nor the default */
 };
 
 struct parameter_text {
     char text[96];
 };
 
-bool parameter_has_preset(const struct filter_parameter *parameter);
+bool parameter_has_default(const struct filter_parameter *parameter);
 bool value_equal(struct value a, struct value b);
 
 /* For all but files. `filter` names the owner in messages. With `radius`, the text is a window's
@@ -58,7 +58,7 @@ bool parameter_parse(const struct filter_parameter *parameter, const char *filte
 /* For all but files. It reads back as the same value. */
 struct parameter_text parameter_format(const struct filter_parameter *parameter,
                                        struct value value);
-struct parameter_text parameter_format_preset(const struct filter_parameter *parameter);
+struct parameter_text parameter_format_default(const struct filter_parameter *parameter);
 
 /* "an odd number from 3 to 255". */
 struct parameter_text parameter_range(const struct filter_parameter *parameter);

@@ -62,7 +62,7 @@ struct tiling tiling_for_copy(const struct compute *compute)
     return (struct tiling){METHOD_ONLY, 1, 1, 512, 1, 128, 0};
 }
 
-/* A CPU's work-item walks along whole rows. A GPU's takes one run of two rows. */
+/* A CPU's work-item walks along whole rows. A GPU's takes one chunk of two rows. */
 struct tiling tiling_for_conversion(const struct compute *compute)
 {
     if (compute->lanes == LANES_VECTOR)
@@ -152,7 +152,7 @@ struct tiling_text tiling_define(const struct tiling *tiling)
 {
     struct tiling_text defined;
     snprintf(defined.text, sizeof defined.text,
-             "#define TILE_WIDTH %d\n#define TILE_HEIGHT %d\n#define BLOCK_RUNS (%d / RUN)\n"
+             "#define TILE_WIDTH %d\n#define TILE_HEIGHT %d\n#define BLOCK_CHUNKS (%d / CHUNK)\n"
              "#define BLOCK_TILES %d\n#define GROUP_ITEMS %d\n",
              tiling->tile_width, tiling->tile_height, tiling->block_width,
              tiling->block_height / tiling->tile_height, tiling->group_items);

@@ -21,7 +21,7 @@ struct tiling {
 
 struct tiling tiling_for_copy(const struct compute *compute);
 struct tiling tiling_for_conversion(const struct compute *compute);
-/* For kernels that make each run by itself, but from many pixels around it. */
+/* For kernels that make each chunk by itself, but from many pixels around it. */
 struct tiling tiling_for_neighbours(const struct compute *compute);
 struct tiling tiling_for_denoise(const struct compute *compute);
 /* `taps` is 0 for areas. */

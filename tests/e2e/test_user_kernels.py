@@ -93,9 +93,9 @@ class UserKernels(Case):
         self.check(with_colours(FRAME, FRAME[::4, ::8].repeat(4, 0).repeat(8, 1)[:35, :67]))
 
     def test_names_of_the_programs_own_kernels_are_free(self) -> None:
-        self.save("#define width 1\n#define RUN 2\ntypedef float3 pixels;\n"
+        self.save("#define width 1\n#define CHUNK 2\ntypedef float3 pixels;\n"
                   "#pragma parameter int nearest = 1 from 0 to 1\n"
-                  "pixels read_pixel(pixels run, int within) { return within - run; }\n"
+                  "pixels read_pixel(pixels chunk, int within) { return within - chunk; }\n"
                   "pixels filter(PICTURE SOURCE, int x, int y)\n"
                   "{ return read_pixel(get_pixel(SOURCE, x, y), nearest * width); }")
         self.check(inverted(FRAME))

@@ -53,7 +53,7 @@ void denoising_check(struct queue *queue, struct step *step, double strength, in
     input.pixels = error_allocate(2 * picture_bytes(input), &error);
     result.pixels = input.pixels + picture_bytes(input);
     struct denoise_model *model =
-        denoise_model_open(width, height, strength, compute_run_pixels(queue->compute));
+        denoise_model_open(width, height, strength, compute_chunk_pixels(queue->compute));
     uint64_t random = 1;
     for (int frame = 0; frame < frames; frame++) {
         for (int i = 0; i < (int)picture_bytes(input); i++)

@@ -64,7 +64,7 @@ static void check_frame(struct trial *trial, struct step *step, int width, int h
 
 static void check_frames(struct trial *trial, struct step *step)
 {
-    /* The wide ones span several blocks of every kernel, on and off the grid of runs. */
+    /* The wide ones span several blocks of every kernel, on and off the grid of chunks. */
     static const int shapes[][2] = {{1, 1},   {2, 2},     {1, 37},    {41, 1},  {3, 5},
                                     {16, 16}, {2200, 19}, {2071, 11}, {9, 300}, {384, 70}};
     for (int i = 0; i < COUNT_OF(shapes); i++)

@@ -32,7 +32,7 @@ struct level {
 };
 
 struct denoise_model {
-    int width, height, run, frames;
+    int width, height, chunk, frames;
     double strength;
     /* The frame and the means of each level's cells, as they came and denoised. */
     struct plane noisy[DENOISE_LEVELS + 1], clean[DENOISE_LEVELS + 1];
@@ -55,17 +55,17 @@ static double *at(struct plane plane, int x, int y)
         .values[clamp_int(y, 0, plane.height - 1) * plane.width + clamp_int(x, 0, plane.width - 1)];
 }
 
-struct denoise_model *denoise_model_open(int width, int height, double strength, int run)
+struct denoise_model *denoise_model_open(int width, int height, double strength, int chunk)
 {
     struct denoise_model *model = malloc(sizeof *model);
     if (!model)
         abort();
     *model = (struct denoise_model){.width = width,
                                     .height = height,
-                                    .run = run,
+                                    .chunk = chunk,
                                     .strength = strength,
                                     .noise = noise_model_start()};
-    width = round_up(width, run << DENOISE_LEVELS);
+    width = round_up(width, chunk << DENOISE_LEVELS);
     for (int i = 0; i <= DENOISE_LEVELS; i++) {
         model->noisy[i] = plane_of(width, height);
         model->clean[i] = plane_of(width, height);
@@ -161,9 +161,9 @@ static struct energy patch_energy(const struct level *level, int x, int y, bool 
 
 static bool reports(const struct denoise_model *model, int index, int x, int y, int age)
 {
-    int side = 2 << index, runs = (model->width / side) * (model->height / side) / model->run;
-    int spacing = runs / (4096 / model->run) | 1;
-    return x * side < model->width && (x / model->run + 37 * y + age) % spacing == 0;
+    int side = 2 << index, chunks = (model->width / side) * (model->height / side) / model->chunk;
+    int spacing = chunks / (4096 / model->chunk) | 1;
+    return x * side < model->width && (x / model->chunk + 37 * y + age) % spacing == 0;
 }
 
 /* Reports the patch's noise, and gives its energy in units of the noise that the band has. */

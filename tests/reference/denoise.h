@@ -6,9 +6,9 @@
 
 struct denoise_model;
 
-/* For frames of this size. `strength` is negative for `auto`. `run` is the device's run of pixels,
- * which decides how far the frame is padded and which patches report their noise. */
-struct denoise_model *denoise_model_open(int width, int height, double strength, int run);
+/* For frames of this size. `strength` is negative for `auto`. `chunk` is the device's chunk of
+ * pixels, which decides how far the frame is padded and which patches report their noise. */
+struct denoise_model *denoise_model_open(int width, int height, double strength, int chunk);
 void denoise_model_close(struct denoise_model *model);
 
 /* Takes the next frame. */

@@ -11,7 +11,7 @@
 struct proof {
     const struct network *network;
     struct diagram *diagram;
-    int *functions; /* by node; 0 until known, since none is constant */
+    int *functions; /* by wire; 0 until known, since none is constant */
     int left, top;  /* of the window */
     int variables;
     bool strays; /* a tap lies outside the window */
@@ -20,19 +20,19 @@ struct proof {
 /* Taps are numbered as they are met, which keeps the diagrams of merged runs small. */
 static int function_of(struct proof *proof, int number)
 {
-    const struct node *node = &proof->network->nodes[number];
+    const struct wire *wire = &proof->network->wires[number];
     int *function = &proof->functions[number];
     if (*function)
         return *function;
-    if (node->kind == NODE_TAP) {
+    if (wire->kind == WIRE_TAP) {
         unsigned size = (unsigned)proof->network->shape.size;
         proof->strays |=
-            (unsigned)(node->a - proof->left) >= size || (unsigned)(node->b - proof->top) >= size;
+            (unsigned)(wire->a - proof->left) >= size || (unsigned)(wire->b - proof->top) >= size;
         return *function =
                    diagram_choice(proof->diagram, proof->variables++, DIAGRAM_FALSE, DIAGRAM_TRUE);
     }
-    int a = function_of(proof, node->a), b = function_of(proof, node->b);
-    return *function = diagram_combine(proof->diagram, node->kind == NODE_MAX, a, b);
+    int a = function_of(proof, wire->a), b = function_of(proof, wire->b);
+    return *function = diagram_combine(proof->diagram, wire->kind == WIRE_MAX, a, b);
 }
 
 static int majority(struct diagram *diagram, int variables)
@@ -90,8 +90,8 @@ TEST(the_proof_rejects_a_wrong_network)
     struct network network;
     struct error error;
     assert_works(network_generate(&network, (struct network_shape){5, 2, 2}, &error));
-    struct node *last = &network.nodes[network.medians[0][0]];
-    last->kind = last->kind == NODE_MIN ? NODE_MAX : NODE_MIN;
+    struct wire *last = &network.wires[network.medians[0][0]];
+    last->kind = last->kind == WIRE_MIN ? WIRE_MAX : WIRE_MIN;
     assert_false(finds_median(&network, 0, 0));
     network_free(&network);
 }

@@ -10,8 +10,8 @@ static void print_filter(const struct filter_type *type)
         const struct filter_parameter *parameter = &type->parameters[i];
         printf("  %-9s%s\n  %-9s(%s", parameter->name, parameter->help, "",
                parameter_range(parameter).text);
-        if (parameter_has_preset(parameter))
-            printf("; default %s", parameter_format_preset(parameter).text);
+        if (parameter_has_default(parameter))
+            printf("; default %s", parameter_format_default(parameter).text);
         puts(")");
     }
 }
@@ -31,8 +31,8 @@ static void add_filter(cJSON *item, const struct filter_type *type)
             cJSON_AddNumberToObject(entry, "minimum", parameter->minimum);
             cJSON_AddNumberToObject(entry, "maximum", parameter->maximum);
         }
-        if (parameter_has_preset(parameter))
-            cJSON_AddStringToObject(entry, "default", parameter_format_preset(parameter).text);
+        if (parameter_has_default(parameter))
+            cJSON_AddStringToObject(entry, "default", parameter_format_default(parameter).text);
     }
 }
 

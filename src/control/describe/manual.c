@@ -73,8 +73,8 @@ static void write_filter(FILE *page, const struct filter_type *type)
         write_line(page, parameter->help);
         fputc('(', page);
         write_text(page, parameter_range(parameter).text);
-        if (parameter_has_preset(parameter))
-            fprintf(page, "; default %s", parameter_format_preset(parameter).text);
+        if (parameter_has_default(parameter))
+            fprintf(page, "; default %s", parameter_format_default(parameter).text);
         fputs(")\n.RE\n", page);
     }
 }

@@ -41,7 +41,7 @@ const struct filter_type filter_bilateral = {
         {
             [SIZE] = {"size", "window width", PARAMETER_WINDOW, 3, MAX_SIZE, 9, .step = STEP_LEADS},
             [COLOUR] = {"color", "sigma of the differences in colour, in levels", PARAMETER_NUMBER,
-                        0.1, 1000, .preset = 30},
+                        0.1, 1000, .default_value = 30},
             [SPACE] = {"space", "sigma of the distance, in pixels", PARAMETER_NUMBER, 0.1, 1000, 3,
                        .step = STEP_FOLLOWS},
         },

@@ -19,7 +19,7 @@ static bool write_source(struct filter *filter, const struct compute *compute, F
 
 static struct dimensions cells_of(const struct queue *queue, const struct surface *frame, int level)
 {
-    int padded = round_up(frame->width, compute_run_pixels(queue->compute) << LEVELS);
+    int padded = round_up(frame->width, compute_chunk_pixels(queue->compute) << LEVELS);
     return (struct dimensions){padded >> (level + 1), divide_up(frame->height, 2 << level)};
 }
 
@@ -29,7 +29,7 @@ static bool allocate(struct filter *filter, const struct queue *queue, const str
     size_t floats = 0;
     for (int level = 0; level < LEVELS; level++) {
         struct dimensions cells = cells_of(queue, frame, level);
-        floats += (size_t)(cells.width + 2 * compute_run_pixels(queue->compute)) *
+        floats += (size_t)(cells.width + 2 * compute_chunk_pixels(queue->compute)) *
                   (size_t)cells.height * PLANES;
     }
     float noise[NOISE_WORDS] = {0};

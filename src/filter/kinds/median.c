@@ -14,18 +14,18 @@ static void write_network(const struct network *network, FILE *source)
     fputs("#define NETWORK", source);
     int exchanges = 0; /* two in five take the second turn, which was fastest */
     for (int i = 0; i < network->count; i++) {
-        const struct node *node = &network->nodes[i];
-        if (!node->used)
+        const struct wire *wire = &network->wires[i];
+        if (!wire->used)
             continue;
-        if (node->kind == NODE_TAP) {
-            fprintf(source, " TAP(v%d, %d, %d)", i, node->a, node->b);
-        } else if (node->kind == NODE_MIN && node[1].used) {
-            fprintf(source, " EXCHANGE(v%d, v%d, v%d, v%d, %d)", i, i + 1, node->a, node->b,
+        if (wire->kind == WIRE_TAP) {
+            fprintf(source, " TAP(v%d, %d, %d)", i, wire->a, wire->b);
+        } else if (wire->kind == WIRE_MIN && wire[1].used) {
+            fprintf(source, " EXCHANGE(v%d, v%d, v%d, v%d, %d)", i, i + 1, wire->a, wire->b,
                     exchanges++ % 5 % 2);
             i++;
         } else {
-            fprintf(source, " %s(v%d, v%d, v%d)", node->kind == NODE_MIN ? "LOWER" : "HIGHER", i,
-                    node->a, node->b);
+            fprintf(source, " %s(v%d, v%d, v%d)", wire->kind == WIRE_MIN ? "LOWER" : "HIGHER", i,
+                    wire->a, wire->b);
         }
     }
     for (int y = 0; y < network->shape.tile_height; y++)
@@ -87,7 +87,7 @@ static bool enqueue(struct filter *filter, const struct frame_context *frame, st
         .groups = {strips, divide_up(frame->from->height, band)},
     };
     if (tiling->method == METHOD_MEDIAN_COLUMNS) {
-        /* Strips of equal width, in whole runs. */
+        /* Strips of equal width, in whole chunks. */
         launch_add(&launch, round_up(divide_up(frame->from->width, strips), 16));
         size_t columns = (size_t)(launch.groups[0] * launch.groups[1]) * (size_t)columns_of(tiling);
         launch.memory[2] = queue_scratch(frame->queue, columns * COLUMN_BYTES, error);

@@ -9,18 +9,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_NODES = 1 << 18, BUCKETS = 2 * MAX_NODES, X = 0, Y = 1 };
+enum { MAX_WIRES = 1 << 18, BUCKETS = 2 * MAX_WIRES, X = 0, Y = 1 };
 
 struct generator {
     struct network *network;
-    int *buckets; /* hash table of node numbers plus one */
+    int *buckets; /* hash table of wire numbers plus one */
     int tile[2];
 };
 
-/* Nodes in ascending order of their values. */
-struct run {
+/* Wires in ascending order of their values. */
+struct sorted {
     int count;
-    int nodes[NETWORK_MAX_SIZE * NETWORK_MAX_SIZE];
+    int wires[NETWORK_MAX_SIZE * NETWORK_MAX_SIZE];
 };
 
 struct range {
@@ -30,7 +30,7 @@ struct range {
 /* Windows, by the corners they start at, and the samples they share that may still be a median. */
 struct part {
     struct range windows[2];
-    struct run candidates;
+    struct sorted candidates;
     int dropped_below, dropped_above;
 };
 
@@ -39,31 +39,31 @@ static int length(struct range range)
     return range.end - range.begin;
 }
 
-/* Finds or adds a node. A minimum brings its maximum along. */
-static int intern(struct generator *generator, enum node_kind kind, int a, int b)
+/* Finds or adds a wire. A minimum brings its maximum along. */
+static int intern(struct generator *generator, enum wire_kind kind, int a, int b)
 {
     struct network *network = generator->network;
     unsigned hash = ((unsigned)a * 2654435761U + (unsigned)b * 40503U + kind) % BUCKETS;
     for (; generator->buckets[hash]; hash = (hash + 1) % BUCKETS) {
-        const struct node *node = &network->nodes[generator->buckets[hash] - 1];
-        if (node->kind == kind && node->a == a && node->b == b)
+        const struct wire *wire = &network->wires[generator->buckets[hash] - 1];
+        if (wire->kind == kind && wire->a == a && wire->b == b)
             return generator->buckets[hash] - 1;
     }
     int number = network->count;
     generator->buckets[hash] = number + 1;
-    network->nodes[network->count++] = (struct node){.kind = kind, .a = a, .b = b};
-    if (kind == NODE_MIN)
-        network->nodes[network->count++] = (struct node){.kind = NODE_MAX, .a = a, .b = b};
+    network->wires[network->count++] = (struct wire){.kind = kind, .a = a, .b = b};
+    if (kind == WIRE_MIN)
+        network->wires[network->count++] = (struct wire){.kind = WIRE_MAX, .a = a, .b = b};
     return number;
 }
 
 static void exchange(struct generator *generator, int a, int b, int *ordered)
 {
-    ordered[0] = intern(generator, NODE_MIN, min_int(a, b), max_int(a, b));
+    ordered[0] = intern(generator, WIRE_MIN, min_int(a, b), max_int(a, b));
     ordered[1] = ordered[0] + 1;
 }
 
-/* Batcher's odd-even merge of every `step`-th node of two runs. */
+/* Batcher's odd-even merge of every `step`-th wire of two sorted lists. */
 static void merge_every(struct generator *generator, const int *a, int a_count, const int *b,
                         int b_count, int step, int *merged)
 {
@@ -76,25 +76,25 @@ static void merge_every(struct generator *generator, const int *a, int a_count, 
         exchange(generator, *a, *b, merged);
         return;
     }
-    struct run even = {.count = (a_count + 1) / 2 + (b_count + 1) / 2};
-    struct run odd = {.count = a_count / 2 + b_count / 2};
-    merge_every(generator, a, (a_count + 1) / 2, b, (b_count + 1) / 2, 2 * step, even.nodes);
-    merge_every(generator, a + step, a_count / 2, b + step, b_count / 2, 2 * step, odd.nodes);
+    struct sorted even = {.count = (a_count + 1) / 2 + (b_count + 1) / 2};
+    struct sorted odd = {.count = a_count / 2 + b_count / 2};
+    merge_every(generator, a, (a_count + 1) / 2, b, (b_count + 1) / 2, 2 * step, even.wires);
+    merge_every(generator, a + step, a_count / 2, b + step, b_count / 2, 2 * step, odd.wires);
 
-    *merged++ = even.nodes[0];
+    *merged++ = even.wires[0];
     int pairs = min_int(odd.count, even.count - 1);
     for (int i = 0; i < pairs; i++, merged += 2)
-        exchange(generator, odd.nodes[i], even.nodes[i + 1], merged);
+        exchange(generator, odd.wires[i], even.wires[i + 1], merged);
     if (odd.count > pairs)
-        *merged = odd.nodes[pairs];
+        *merged = odd.wires[pairs];
     else if (even.count - 1 > pairs)
-        *merged = even.nodes[pairs + 1];
+        *merged = even.wires[pairs + 1];
 }
 
-static struct run merge(struct generator *generator, struct run a, struct run b)
+static struct sorted merge(struct generator *generator, struct sorted a, struct sorted b)
 {
-    struct run merged = {.count = a.count + b.count};
-    merge_every(generator, a.nodes, a.count, b.nodes, b.count, 1, merged.nodes);
+    struct sorted merged = {.count = a.count + b.count};
+    merge_every(generator, a.wires, a.count, b.wires, b.count, 1, merged.wires);
     return merged;
 }
 
@@ -126,36 +126,36 @@ static int cut_of(struct range range)
     return length(range) > 2 && length(range) <= 6 && cut % 2 == 0 ? cut + 1 : cut;
 }
 
-static struct run sort_samples(struct generator *generator, int axis, struct range along, int at)
+static struct sorted sort_samples(struct generator *generator, int axis, struct range along, int at)
 {
     if (length(along) == 1) {
         int x = axis == X ? along.begin : at, y = axis == X ? at : along.begin;
-        return (struct run){.count = 1, .nodes = {intern(generator, NODE_TAP, x, y)}};
+        return (struct sorted){.count = 1, .wires = {intern(generator, WIRE_TAP, x, y)}};
     }
     int cut = along.begin + length(along) / 2;
-    struct run first = sort_samples(generator, axis, (struct range){along.begin, cut}, at);
+    struct sorted first = sort_samples(generator, axis, (struct range){along.begin, cut}, at);
     return merge(generator, first,
                  sort_samples(generator, axis, (struct range){cut, along.end}, at));
 }
 
 /* One line of the samples that `windows` share, grown from the shorter line of their parent. */
-static struct run sort_line(struct generator *generator, int axis, struct range windows, int at)
+static struct sorted sort_line(struct generator *generator, int axis, struct range windows, int at)
 {
     struct range line = shared_by(generator, windows);
     struct range inner = shared_by(generator, parent_of(windows));
     if (length(windows) == generator->tile[axis] || length(inner) <= 0)
         return sort_samples(generator, axis, line, at);
-    struct run known = sort_line(generator, axis, parent_of(windows), at);
+    struct sorted known = sort_line(generator, axis, parent_of(windows), at);
     return merge(generator, known, sort_samples(generator, axis, gain(line, inner), at));
 }
 
-static struct run sort_strip(struct generator *generator, int axis, struct range windows,
-                             struct range lines)
+static struct sorted sort_strip(struct generator *generator, int axis, struct range windows,
+                                struct range lines)
 {
     if (length(lines) == 1)
         return sort_line(generator, axis, windows, lines.begin);
     int cut = cut_of(lines);
-    struct run first = sort_strip(generator, axis, windows, (struct range){lines.begin, cut});
+    struct sorted first = sort_strip(generator, axis, windows, (struct range){lines.begin, cut});
     return merge(generator, first,
                  sort_strip(generator, axis, windows, (struct range){cut, lines.end}));
 }
@@ -164,11 +164,11 @@ static struct run sort_strip(struct generator *generator, int axis, struct range
 static void drop_extremes(const struct generator *generator, struct part *part)
 {
     int size = generator->network->shape.size, half = size * size / 2;
-    struct run *run = &part->candidates;
-    int below = max_int(run->count + part->dropped_above - 1 - half, 0);
-    int above = max_int(run->count + part->dropped_below - 1 - half, 0);
-    run->count -= below + above;
-    memmove(run->nodes, run->nodes + below, (size_t)run->count * sizeof *run->nodes);
+    struct sorted *list = &part->candidates;
+    int below = max_int(list->count + part->dropped_above - 1 - half, 0);
+    int above = max_int(list->count + part->dropped_below - 1 - half, 0);
+    list->count -= below + above;
+    memmove(list->wires, list->wires + below, (size_t)list->count * sizeof *list->wires);
     part->dropped_below += below;
     part->dropped_above += above;
 }
@@ -178,7 +178,7 @@ static void absorb(struct generator *generator, struct part *part, int axis, str
 {
     if (length(lines) <= 0 || length(shared_by(generator, part->windows[!axis])) <= 0)
         return;
-    struct run strip = sort_strip(generator, !axis, part->windows[!axis], lines);
+    struct sorted strip = sort_strip(generator, !axis, part->windows[!axis], lines);
     part->candidates = merge(generator, part->candidates, strip);
     drop_extremes(generator, part);
 }
@@ -187,7 +187,7 @@ static void solve(struct generator *generator, const struct part *part)
 {
     const struct range *windows = part->windows;
     if (length(windows[X]) == 1 && length(windows[Y]) == 1) {
-        generator->network->medians[windows[Y].begin][windows[X].begin] = part->candidates.nodes[0];
+        generator->network->medians[windows[Y].begin][windows[X].begin] = part->candidates.wires[0];
         return;
     }
     int axis = length(windows[X]) >= length(windows[Y]) ? X : Y;
@@ -205,21 +205,21 @@ static void mark_used(struct network *network)
 {
     for (int y = 0; y < network->shape.tile_height; y++)
         for (int x = 0; x < network->shape.tile_width; x++)
-            network->nodes[network->medians[y][x]].used = true;
+            network->wires[network->medians[y][x]].used = true;
     for (int i = network->count - 1; i >= 0; i--) {
-        const struct node *node = &network->nodes[i];
-        if (node->used && node->kind != NODE_TAP)
-            network->nodes[node->a].used = network->nodes[node->b].used = true;
+        const struct wire *wire = &network->wires[i];
+        if (wire->used && wire->kind != WIRE_TAP)
+            network->wires[wire->a].used = network->wires[wire->b].used = true;
     }
 }
 
 bool network_generate(struct network *network, struct network_shape shape, struct error *error)
 {
-    *network = (struct network){.shape = shape, .nodes = calloc(MAX_NODES, sizeof(struct node))};
+    *network = (struct network){.shape = shape, .wires = calloc(MAX_WIRES, sizeof(struct wire))};
     struct generator generator = {.network = network,
                                   .buckets = calloc(BUCKETS, sizeof(int)),
                                   .tile = {shape.tile_width, shape.tile_height}};
-    bool allocated = network->nodes && generator.buckets;
+    bool allocated = network->wires && generator.buckets;
     if (allocated) {
         struct part whole = {.windows = {{0, shape.tile_width}, {0, shape.tile_height}}};
         int axis = shape.tile_width >= shape.tile_height ? X : Y;
@@ -235,6 +235,6 @@ bool network_generate(struct network *network, struct network_shape shape, struc
 
 void network_free(struct network *network)
 {
-    free(network->nodes);
-    network->nodes = NULL;
+    free(network->wires);
+    network->wires = NULL;
 }

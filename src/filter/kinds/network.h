@@ -6,11 +6,12 @@
 
 enum { NETWORK_MAX_SIZE = 31, NETWORK_MAX_TILE = 16 };
 
-enum node_kind { NODE_TAP, NODE_MIN, NODE_MAX };
+/* A wire carries one value: a pixel, or the lesser or greater of two earlier wires. */
+enum wire_kind { WIRE_TAP, WIRE_MIN, WIRE_MAX };
 
-struct node {
-    enum node_kind kind;
-    int a, b;  /* two earlier nodes; for a tap, x and y from the first window's corner */
+struct wire {
+    enum wire_kind kind;
+    int a, b;  /* two earlier wires; for a tap, x and y from the first window's corner */
     bool used; /* some median depends on it */
 };
 
@@ -21,9 +22,9 @@ struct network_shape {
 
 struct network {
     struct network_shape shape;
-    struct node *nodes; /* a maximum always directly follows the minimum of the same pair */
+    struct wire *wires; /* a maximum always directly follows the minimum of the same pair */
     int count;
-    int medians[NETWORK_MAX_TILE][NETWORK_MAX_TILE]; /* nodes, by row and column */
+    int medians[NETWORK_MAX_TILE][NETWORK_MAX_TILE]; /* wires, by row and column */
 };
 
 bool network_generate(struct network *network, struct network_shape shape, struct error *error);

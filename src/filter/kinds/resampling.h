@@ -8,7 +8,7 @@
 
 enum resampling_method { RESAMPLE_NEAREST, RESAMPLE_LINEAR, RESAMPLE_CUBIC, RESAMPLE_AREA };
 
-/* The last entry is repeated this often, for kernels that work on whole runs. */
+/* The last entry is repeated this often, for kernels that work on whole chunks. */
 enum { RESAMPLING_SPARE = 17 };
 
 /* For each target pixel: its first source pixel as a word, then a 16-bit weight out of 16384 for

@@ -92,7 +92,7 @@ const struct filter_type filter_resize = {
             [SIZE] = {"size", "of the result", PARAMETER_SIZE, .minimum = 1,
                       .maximum = FRAME_MAX_SIDE, .step = STEP_LEADS},
             [METHOD] = {"method", "area averages all pixels when shrinking", PARAMETER_CHOICE,
-                        .preset = RESAMPLE_CUBIC,
+                        .default_value = RESAMPLE_CUBIC,
                         .words = {[RESAMPLE_NEAREST] = "nearest",
                                   [RESAMPLE_LINEAR] = "linear",
                                   [RESAMPLE_CUBIC] = "cubic",

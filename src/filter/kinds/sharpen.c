@@ -31,7 +31,8 @@ const struct filter_type filter_sharpen = {
         {
             [AMOUNT] = {"amount", "how many times to add it", PARAMETER_NUMBER, 0, 20, 1,
                         .step = STEP_LEADS},
-            [SIGMA] = {"sigma", "of the blur, in pixels", PARAMETER_NUMBER, 0.3, 42, .preset = 1},
+            [SIGMA] = {"sigma", "of the blur, in pixels", PARAMETER_NUMBER, 0.3, 42,
+                       .default_value = 1},
         },
     .buffer_count = 1,
     .alpha = ALPHA_IGNORED,

@@ -1,7 +1,7 @@
 /* The jobs on floats, which lie in frames as pixels do. The host defines FUNCTION, SINE_STEPS and
  * a work-group's block. */
 
-typedef PASTE(float, RUN) floats;
+typedef PASTE(float, CHUNK) floats;
 
 INLINE floats square_root(floats first, floats second)
 {
@@ -23,7 +23,7 @@ INLINE floats sines(floats first, floats second)
 
 INLINE floats read_floats(SOURCE source, int2 size, int x, int y)
 {
-    return PASTE(as_float, RUN)(read_run(source, size, x, y, run_is_whole(size, x)));
+    return PASTE(as_float, CHUNK)(read_chunk(source, size, x, y, chunk_is_whole(size, x)));
 }
 
 kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE first, SOURCE second, TARGET target, int width,
@@ -33,11 +33,11 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE first, SOURCE second, TARGE
     int top = get_group_id(1) * TILE_HEIGHT;
     int right = min(BLOCK_LEFT + BLOCK_WIDTH, width);
     for_rolled (int y = top; y < min(top + TILE_HEIGHT, height); y++) {
-        int x = BLOCK_LEFT + ITEM * RUN;
-        for_rolled (; x < right; x += GROUP_ITEMS * RUN) {
+        int x = BLOCK_LEFT + ITEM * CHUNK;
+        for_rolled (; x < right; x += GROUP_ITEMS * CHUNK) {
             floats result = FUNCTION(read_floats(first, size, x, y),
                                      INPUTS > 1 ? read_floats(second, size, x, y) : (floats)0);
-            write_run(target, size, x, y, PASTE(as_uint, RUN)(result));
+            write_chunk(target, size, x, y, PASTE(as_uint, CHUNK)(result));
         }
     }
 }

@@ -102,15 +102,15 @@ static bool read_number(char *text, bool whole, double *number)
 
 static bool read_parameter(const char *line, char *name, struct filter_parameter *parameter)
 {
-    char kind[8], preset[32], least[32], most[32], more;
-    if (sscanf(line, " %7s %63[A-Za-z0-9_] = %31s from %31s to %31s %c", kind, name, preset, least,
+    char kind[8], initial[32], least[32], most[32], more;
+    if (sscanf(line, " %7s %63[A-Za-z0-9_] = %31s from %31s to %31s %c", kind, name, initial, least,
                most, &more) != 5)
         return false;
     bool whole = strcmp(kind, "int") == 0;
     *parameter =
         (struct filter_parameter){.name = name, .kind = whole ? PARAMETER_WHOLE : PARAMETER_NUMBER};
     return (whole || strcmp(kind, "float") == 0) &&
-           read_number(preset, whole, &parameter->preset) &&
+           read_number(initial, whole, &parameter->default_value) &&
            read_number(least, whole, &parameter->minimum) &&
            read_number(most, whole, &parameter->maximum);
 }
@@ -130,9 +130,10 @@ static bool add_parameter(struct user_kernel *kernel, const char *line, const ch
     if (!read_parameter(words, declaration->name, parameter))
         return FAIL_AT(kernel, line, error, "cannot read this parameter; write it like %s",
                        "'#pragma parameter float gain = 2 from 0 to 10', or with int");
-    if (parameter->preset < parameter->minimum || parameter->preset > parameter->maximum)
+    if (parameter->default_value < parameter->minimum ||
+        parameter->default_value > parameter->maximum)
         return FAIL_AT(kernel, line, error, "%s = %g is outside its bounds; use %s",
-                       parameter->name, parameter->preset, parameter_range(parameter).text);
+                       parameter->name, parameter->default_value, parameter_range(parameter).text);
     bool taken = false;
     for (int i = 0; i < count; i++)
         taken |= strcasecmp(parameter->name, kernel->type.parameters[i].name) == 0;
