@@ -23,7 +23,8 @@ static bool find_type(const char *name, const struct filter_type **found, struct
         for (int i = 0; i < COUNT_OF((*type)->aliases) && (*type)->aliases[i]; i++)
             suggestion_consider(&suggestion, (*type)->aliases[i], (*type)->name);
     }
-    return suggestion_refuse(&suggestion, "unknown filter", error);
+    suggestion_refuse(&suggestion, "unknown filter", error);
+    return false;
 }
 
 /* What messages call the filter, which tells one user's kernel from another. */

@@ -10,7 +10,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#define FOR_JOBS(job, recorder)                                                                    \
+/* Points `job` at each of the recorder's jobs. */
+#define FOR_JOBS(recorder)                                                                         \
     for (struct recorder_job *job = (recorder)->jobs; job < (recorder)->jobs + RECORDER_JOBS; job++)
 
 static void advance(struct recorder_job *job, enum recorder_phase phase, enum exit_status status,
@@ -107,7 +108,7 @@ static bool join(struct recorder_job *job, double deadline)
 long recorder_start(struct recorder *recorder, bool recording, struct error *error)
 {
     struct recorder_job *oldest = NULL;
-    FOR_JOBS (job, recorder)
+    FOR_JOBS (recorder)
         if (join(job, 0) && (!oldest || job->number < oldest->number))
             oldest = job;
     if (!oldest)
@@ -126,7 +127,7 @@ long recorder_recording(struct recorder *recorder)
 {
     long number = 0;
     pthread_mutex_lock(&recorder->lock);
-    FOR_JOBS (job, recorder)
+    FOR_JOBS (recorder)
         number = job->needs_frames && job->recording ? job->number : number;
     pthread_mutex_unlock(&recorder->lock);
     return number;
@@ -135,7 +136,7 @@ long recorder_recording(struct recorder *recorder)
 void recorder_stop_recording(struct recorder *recorder)
 {
     pthread_mutex_lock(&recorder->lock);
-    FOR_JOBS (job, recorder)
+    FOR_JOBS (recorder)
         if (job->recording)
             stop(job);
     pthread_mutex_unlock(&recorder->lock);
@@ -146,7 +147,7 @@ enum recorder_phase recorder_progress(struct recorder *recorder, long number, st
     enum recorder_phase phase = RECORDER_ENDED;
     *news = (struct error){0};
     pthread_mutex_lock(&recorder->lock);
-    FOR_JOBS (job, recorder) {
+    FOR_JOBS (recorder) {
         if (job->number == number) {
             phase = job->phase;
             *news = job->news;
@@ -160,7 +161,7 @@ bool recorder_needs_frames(struct recorder *recorder)
 {
     bool needed = false;
     pthread_mutex_lock(&recorder->lock);
-    FOR_JOBS (job, recorder)
+    FOR_JOBS (recorder)
         needed |= job->needs_frames;
     pthread_mutex_unlock(&recorder->lock);
     return needed;
@@ -170,7 +171,7 @@ void recorder_offer(struct recorder *recorder, struct frame *for_snapshots,
                     struct frame *for_recording)
 {
     pthread_mutex_lock(&recorder->lock);
-    FOR_JOBS (job, recorder) {
+    FOR_JOBS (recorder) {
         struct frame *frame = job->recording ? for_recording : for_snapshots;
         if (job->needs_frames && frame)
             slot_put(&job->output.slot, frame);
@@ -183,9 +184,9 @@ void recorder_offer(struct recorder *recorder, struct frame *for_snapshots,
 void recorder_finish(struct recorder *recorder)
 {
     pthread_mutex_lock(&recorder->lock);
-    FOR_JOBS (job, recorder)
+    FOR_JOBS (recorder)
         stop(job);
     pthread_mutex_unlock(&recorder->lock);
-    FOR_JOBS (job, recorder)
+    FOR_JOBS (recorder)
         join(job, INFINITY);
 }

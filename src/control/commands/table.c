@@ -8,7 +8,7 @@
 
 #define SWITCH "[on|off]"
 #define KEY(text, ...) .label = (text), .keys = {__VA_ARGS__}
-#define VIEW(which) .run = command_view, .option = which, .needs_window = true
+#define VIEW(which) .run = command_view, .option = (which), .needs_window = true
 
 const struct command command_table[] = {
     {"filter", "CHAIN", "replace the whole chain", .run = command_filter},

@@ -131,10 +131,11 @@ static FILE *connect_to_run(const char *named, struct error *error)
 static int add_display(const char **words)
 {
     int count = 0;
-    if (getenv("DISPLAY") && *getenv("DISPLAY"))
-        words[count++] = getenv("DISPLAY");
-    if (count > 0 && getenv("XAUTHORITY"))
-        words[count++] = getenv("XAUTHORITY");
+    const char *display = getenv("DISPLAY"), *authority = getenv("XAUTHORITY");
+    if (display && *display)
+        words[count++] = display;
+    if (count > 0 && authority)
+        words[count++] = authority;
     return count;
 }
 
