@@ -14,6 +14,8 @@ from user_kernels import INVERT, SHIFT
 KEYSYMS = {"+": "plus", "=": "equal", "-": "minus", ".": "period", "?": "question",
            "Space": "space", "Backspace": "BackSpace"}
 PRESETS = ("denoise,gamma", "resize=200x100,sharpen", "crop=8x8,flip", "kernel=k.cl", "median=17")
+COMMANDS = ("set gamma=1.4", "set gamma=0.8", "toggle denoise", "toggle gamma", "remove", "status",
+            "hide on", "hide off", "hide off", "save soaked")
 
 # Each new filter size is a program that the builder keeps, so these rest after the first quarter.
 SIZE_KEYS = ("plus", "equal", "minus")
@@ -28,10 +30,10 @@ class SoakCase(ScreenCase):
         """All of --help's but those that quit."""
         table = self.output_of("--help").decode().split("Keys in the window:")[1].split("\n\n")[0]
         keys = []
-        for label, action in re.findall(r"(?m)^  (\S+(?: \S+)*)  +(.*)$", table):
+        for label in re.findall(r"(?m)^  (\S+(?: \S+)*)  +", table):
             if span := re.fullmatch(r"F(\d)-F(\d)", label):
                 keys += [f"F{number}" for number in range(int(span[1]), int(span[2]) + 1)]
-            elif action != "quit":
+            elif label not in ("q", "Esc"):
                 keys += [KEYSYMS.get(word, word) for word in label.split()]
         self.assertGreater(len(keys), 20)
         return keys
@@ -50,11 +52,19 @@ class SoakCase(ScreenCase):
             f"mousedown @ 1 mousemove @ {x} {y} mouseup @ 1",
             f"click @ 3 mousemove @ 12 {y // 3} click @ 1 key f")))
 
+    def send_command(self) -> None:
+        """A command may be refused, as for a filter that is not in the chain, but gets a reply."""
+        result = self.finish("--send", *self.dice.choice(COMMANDS).split())
+        self.assertIn(result.returncode, (0, 1, 2), result.stderr)
+        self.assertTrue(result.stdout or result.stderr)
+
     def act(self) -> None:
         dice = self.dice
         luck = dice.random()
-        if luck < 0.7:
+        if luck < 0.6:
             self.press(*dice.choices(self.keys, k=dice.randint(1, 4)))
+        elif luck < 0.7:
+            self.send_command()
         elif luck < 0.8:
             self.xdotool(f"windowsize {self.window} {dice.randint(1, 640)} {dice.randint(1, 480)}")
         elif luck < 0.94:
