@@ -105,6 +105,14 @@ class Chains(LiveRun):
         self.begin("--preset", "My look")
         self.expect(shifted(FRAME, 3))
 
+    def test_an_emptied_saved_preset_shows_nothing(self) -> None:
+        saved = self.configure("").parent / "presets/call.ini"
+        saved.parent.mkdir()
+        saved.touch()
+        result = self.finish("--preset", "call", "-i", "demo", "--frames", "1", "-o", "-")
+        self.assert_refused(result, 2, str(saved), "save the preset again")
+        self.assertEqual(b"", result.stdout)
+
 
 class Outputs(LiveRun):
     def test_hiding_shows_nothing_of_the_picture(self) -> None:

@@ -103,6 +103,12 @@ static bool apply_section(struct options *options, const struct config *config,
 bool layers_apply(struct options *options, const struct config *config,
                   const struct config_section *preset, struct error *error)
 {
+    /* `save` always writes a chain, so this file has been emptied, and a blur may be lost. */
+    if (preset && preset->saved && preset->count == 0)
+        return error_usage(error,
+                           "%s holds no setting; save the preset again, or write filter = CHAIN "
+                           "in it",
+                           preset->saved);
     const struct config_setting *filter = layers_find_filter(options, config, preset);
     if (!apply_section(options, config, preset, filter, false, error))
         return false;
