@@ -91,8 +91,8 @@ class SoakCase(ScreenCase):
             f"[{number}]\nfilter = {chain}\n" for number, chain in enumerate(PRESETS)))
         self.kernel = settings.parent / "k.cl"
         self.kernel.write_text(SHIFT)
-        self.environment.update(XDG_PICTURES_DIR=str(self.folder / "album"),
-                                XDG_VIDEOS_DIR=str(self.folder / "album"))
+        self.environment.update(XDG_PICTURES_DIR=str(self.folder / "recordings"),
+                                XDG_VIDEOS_DIR=str(self.folder / "recordings"))
 
     def soak(self, frames: int, *arguments: str) -> None:
         self.prepare()
@@ -120,11 +120,11 @@ class SoakCase(ScreenCase):
         self.press("q")
         self.assertEqual(0, self.process.wait(120), log.read_text(errors="replace")[-2000:])
         print(f"{done} frames, {sum(map(len, quarters))} actions")
-        self.check_album()
+        self.check_recordings()
         self.check_flat(quarters)
 
-    def check_album(self) -> None:
-        files = sorted((self.folder / "album").iterdir())
+    def check_recordings(self) -> None:
+        files = sorted((self.folder / "recordings").iterdir())
         self.assertEqual({".mp4", ".png"}, {path.suffix for path in files})
         for path in files:
             self.assertTrue(self.tool("ffprobe", "-v", "error", "-show_entries", "stream=width",
