@@ -11,9 +11,10 @@ if(CAMFILTER_SANITIZER STREQUAL address)
   list(APPEND programs camfilter)
 elseif(CAMFILTER_SANITIZER STREQUAL thread)
   # Between them, these start every thread that needs no camera.
-  list(FILTER chosen INCLUDE REGEX "slot|pause|devices|reloading|keypoints|mjpeg|pictures")
-  add_python_test(e2e_recording_in_window "${CMAKE_CURRENT_SOURCE_DIR}/e2e" test_recording.InWindow)
-  list(APPEND chosen e2e_recording_in_window)
+  list(FILTER chosen INCLUDE REGEX
+       "slot|pause|devices|reloading|keypoints|mjpeg|pictures|commands|listeners")
+  add_python_test(e2e_recorder "${CMAKE_CURRENT_SOURCE_DIR}/e2e" test_recording.InWindow)
+  list(APPEND chosen e2e_recorder)
   set(programs camfilter)
 else()
   set(chosen)
