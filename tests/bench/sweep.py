@@ -49,7 +49,8 @@ def drag(path: Path, name: str, value: Callable[[int], object]) -> list[tuple[fl
         for step in range(STEPS):
             time.sleep(max(start + step / RATE - time.monotonic(), 0))
             now = time.monotonic()
-            client.sendall(json.dumps({"command": ["set", f"{name}={value(step)}"]}).encode() + b"\n")
+            request = json.dumps({"command": ["set", f"{name}={value(step)}"]})
+            client.sendall(request.encode() + b"\n")
             sent.append((now, json.loads(replies.readline())["message"]))
     return sent
 
