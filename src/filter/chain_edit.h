@@ -16,7 +16,7 @@ bool chain_step(struct chain *chain, int direction);
 /* The filters that decide what others can see, or with `scene` false the rest. */
 struct chain chain_part(const struct chain *chain, bool scene);
 
-/* Applies a text such as "gaussian.sigma=2". */
+/* Applies a text such as "gaussian.sigma=2". A refused one changes nothing. */
 bool chain_set(struct chain *chain, const char *assignment, const char *folder,
                struct error *error);
 

@@ -63,13 +63,14 @@ bool parameter_parse(const struct filter_parameter *parameter, const char *filte
                                           .kind = PARAMETER_WHOLE,
                                           .minimum = floor(parameter->minimum / 2),
                                           .maximum = floor(parameter->maximum / 2)};
-    *value = (struct value){.given = true};
-    double *number = &value->number;
+    struct value parsed = {.given = true};
+    double *number = &parsed.number;
     if (given.kind == PARAMETER_SIZE
-            ? text_to_size(text, &value->size.width, &value->size.height) &&
-                  size_is_within(&given, value->size)
+            ? text_to_size(text, &parsed.size.width, &parsed.size.height) &&
+                  size_is_within(&given, parsed.size)
             : read_number(&given, text, number)) {
         *number = radius ? 2 * *number + 1 : *number;
+        *value = parsed;
         return true;
     }
     if (given.kind == PARAMETER_WINDOW && text_to_number(text, number) && *number > 0 &&
