@@ -40,7 +40,7 @@ static bool start(struct gstreamer_source *own, const char *text, struct error *
         return false;
     source->stored = own->gstreamer->stop_pacing(own->pipeline);
     source->real_time = !source->stored;
-    source->rate = rate > 0 ? rate : SOURCE_DEFAULT_RATE;
+    source->rate = source_rate_or_default(rate);
     source->origin.files = own->gstreamer->files(own->pipeline, &source->origin.file_count);
     return true;
 }

@@ -229,7 +229,7 @@ struct source *pictures_open(const struct source_params *params, struct error *e
                    .verify = verify,
                    .rewind = rewind_source,
                    .close = close_source,
-                   .rate = params->rate > 0 ? params->rate : SOURCE_DEFAULT_RATE,
+                   .rate = source_rate_or_default(params->rate),
                    .stored = true},
         .log = params->log,
         .folder = path_is_folder(params->name),

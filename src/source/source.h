@@ -7,6 +7,12 @@
 
 enum { SOURCE_DEFAULT_RATE = 30, SOURCE_NAME = 256 };
 
+/* A rate that nobody has stated is 0. */
+static inline double source_rate_or_default(double rate)
+{
+    return rate > 0 ? rate : SOURCE_DEFAULT_RATE;
+}
+
 #define SOURCE_STANDARD_INPUT "/dev/stdin"
 
 /* A member is zero where the user has left it open. */

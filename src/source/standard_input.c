@@ -22,7 +22,7 @@ struct source *standard_input_create_source(const struct source_params *params, 
     *source = (struct source){
         .name = "standard input",
         .shape = params->shape,
-        .rate = params->rate > 0 ? params->rate : SOURCE_DEFAULT_RATE,
+        .rate = source_rate_or_default(params->rate),
         .stored = stored,
         .origin = {.files = &file, .file_count = 1, .read_once = !stored},
     };

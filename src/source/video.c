@@ -133,7 +133,7 @@ static bool describe(struct video_source *video, const struct log *log, struct e
     struct source *source = &video->source;
     const struct video_facts *facts = &video->file.facts;
     source->shape = facts->shape;
-    source->rate = facts->rate > 0 ? facts->rate : SOURCE_DEFAULT_RATE;
+    source->rate = source_rate_or_default(facts->rate);
     source->origin = facts->origin;
     if (facts->real_time) {
         source->read = read_stream;

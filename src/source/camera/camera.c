@@ -266,7 +266,7 @@ struct source *camera_open(const struct source_params *params, struct error *err
                    .node_number = node_number,
                    .name = "camera",
                    .shape = params->shape,
-                   .rate = params->rate > 0 ? params->rate : SOURCE_DEFAULT_RATE,
+                   .rate = source_rate_or_default(params->rate),
                    .real_time = true,
                    .endless = true},
         .params = *params,

@@ -99,7 +99,7 @@ struct source *demo_open(const struct source_params *params, struct error *error
         .shape = {.format = PIXEL_BGRA,
                   .width = shape.width ? shape.width : FRAME_USUAL_WIDTH,
                   .height = shape.height ? shape.height : FRAME_USUAL_HEIGHT},
-        .rate = params->rate > 0 ? params->rate : SOURCE_DEFAULT_RATE,
+        .rate = source_rate_or_default(params->rate),
         .stored = true,
         .endless = true,
     };

@@ -105,7 +105,7 @@ static const struct mode *choose_mode(const struct pipewire_source *own,
 static void take_mode(struct pipewire_source *own, const struct mode *mode)
 {
     double rate = mode->rate > 0 ? mode->rate : own->params.rate;
-    own->source.rate = rate > 0 ? rate : SOURCE_DEFAULT_RATE;
+    own->source.rate = source_rate_or_default(rate);
     own->source.shape = mode->shape;
     struct mode_text text = mode_describe(mode);
     if (strcmp(text.text, own->announced.text) != 0)
@@ -298,7 +298,7 @@ struct source *pipewire_camera_open(const struct source_params *params, struct e
                    .request_camera = request_camera,
                    .name = "camera",
                    .shape = params->shape,
-                   .rate = params->rate > 0 ? params->rate : SOURCE_DEFAULT_RATE,
+                   .rate = source_rate_or_default(params->rate),
                    .real_time = true,
                    .endless = true},
         .params = *params,
