@@ -4,8 +4,10 @@
 
 #include "filter/filter.h"
 
-extern const struct filter_type analysis_extremes;
+extern const struct filter_type analysis_extremes, analysis_people, analysis_mask;
 
 static const struct filter_type *const analysis_types[ANALYSES] = {
     [ANALYSIS_EXTREMES] = &analysis_extremes,
+    [ANALYSIS_PEOPLE] = &analysis_people,
+    [ANALYSIS_MASK] = &analysis_mask,
 };

@@ -13,8 +13,22 @@ enum { FILTER_MAX_PARAMETERS = 9, FILTER_MAX_SIZE = 255, FILTER_TEXT = 96 };
 enum analysis {
     /* Two words, whose low bytes are 255 less the lowest level, and the highest level. */
     ANALYSIS_EXTREMES,
+    /* How likely a person is in each cell of a grid over the whole picture, whatever its shape:
+     * PEOPLE_ROWS rows of PEOPLE_COLUMNS floats from 0 to 1. All are 0 without the model. */
+    ANALYSIS_PEOPLE,
+    /* The same with sharp edges, from 0 to 255: a byte for each pixel, in rows of mask_pitch()
+     * bytes. A filter that needs it needs ANALYSIS_PEOPLE too. */
+    ANALYSIS_MASK,
     ANALYSES
 };
+
+enum { PEOPLE_COLUMNS = 128, PEOPLE_ROWS = 72 };
+
+/* A mask's rows are padded, so that any chunk of one can be loaded whole. */
+static inline int mask_pitch(int width)
+{
+    return (width + 63) / 64 * 64;
+}
 
 /* What a filter does with alpha, which decides how a transparent picture is given to it. */
 enum alpha_use {
