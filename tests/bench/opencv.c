@@ -32,12 +32,19 @@ static enum readiness prepare(struct contender *contender, const struct job *job
     if (contender->on_gpu && spec->type == &filter_median &&
         spec->values[0].number > LARGEST_OPENCL_MEDIAN)
         return UNSUITED;
-    if (spec->type == &filter_denoise)
+    char known[8];
+    fprintf(opencv->requests, "knows %s\n", spec->type->name);
+    fflush(opencv->requests);
+    if (!check_alive(opencv, fgets(known, sizeof known, opencv->replies), error))
+        return BROKEN;
+    if (known[0] != '1')
         return UNSUITED;
     struct picture output = reference_result(spec, job->picture, result);
-    fprintf(opencv->requests, "job %s %d %d %d %d %.17g %.17g %.17g\n", spec->type->name,
-            job->picture.width, job->picture.height, output.width, output.height,
-            spec->values[0].number, spec->values[1].number, spec->values[2].number);
+    fprintf(opencv->requests, "job %s %d %d %d %d", spec->type->name, job->picture.width,
+            job->picture.height, output.width, output.height);
+    for (int i = 0; i < filter_parameter_count(spec->type); i++)
+        fprintf(opencv->requests, " %.17g", spec->values[i].number);
+    fputc('\n', opencv->requests);
     fwrite(job->picture.pixels, 1, picture_bytes(job->picture), opencv->requests);
     fflush(opencv->requests);
     bool answered =

@@ -1,6 +1,7 @@
 """Filters frames with OpenCV for camfilter-bench, which talks to it on standard input and output.
 
 The argument is cpu, opencl or transfers. It prints OpenCV's version, then answers requests:
+    knows FILTER                                                           ->  1 or 0
     job FILTER WIDTH HEIGHT NEW_WIDTH NEW_HEIGHT VALUE..., then the frame  ->  the filtered frame
     run REPEATS                                                            ->  the milliseconds
 """
@@ -105,7 +106,9 @@ def serve(path: str) -> None:
         sys.exit("OpenCV finds no OpenCL device")
     print(cv2.__version__, flush=True)
     while words := sys.stdin.buffer.readline().decode().split():
-        if words[0] == "job":
+        if words[0] == "knows":
+            print(int(hasattr(Job, words[1])), flush=True)
+        elif words[0] == "job":
             job = Job(path, words[1], words[2:])
             sys.stdout.buffer.write(job.result())
             sys.stdout.buffer.flush()

@@ -29,8 +29,8 @@ static bool check_result(const struct contender *contender, const struct job *jo
         total += abs(result[i] - wanted.pixels[i]);
         most = max_int(most, abs(result[i] - wanted.pixels[i]));
     }
-    /* Denoise rounds a little differently from one kind of lanes to the next. */
-    bool loose = job->spec.type == &filter_denoise ||
+    /* Without a reference for each sample, results may differ a little between contenders. */
+    bool loose = !reference_covers(&job->spec) ||
                  (contender->approximate && job->spec.type != &filter_median);
     double mean = (double)total / (double)picture_bytes(wanted);
     if (loose ? mean > 8 : most > reference_opencv_tolerance(&job->spec))
@@ -65,7 +65,7 @@ static bool line_up(const struct field *field, const struct job *job, struct tal
             continue;
         if (readiness == BROKEN ||
             !(i ? check_result(contender, own, expected, result, error)
-                : job->spec.type == &filter_denoise ||
+                : !reference_covers(&job->spec) ||
                       reference_check(&job->spec, job->picture, expected, reference_effort,
                                       error)) ||
             !choose_repeats(contender, &tallies[i], error))

@@ -1,4 +1,6 @@
-add_executable(test_kernels test_kernels.c rig.c contents.c denoising.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/(mock_gpu|find_rusticl).c$")
+add_executable(test_kernels ${sources})
 target_link_libraries(test_kernels PRIVATE opencv_peer PkgConfig::CMOCKA)
 
 # add_kernel_test(SCOPE LAYOUT LANES [WRAPPER...]); test_kernels.c explains the words.

@@ -25,9 +25,18 @@ static struct fenced fence(struct picture picture)
     return fenced;
 }
 
-static void filter_buffers(struct queue *queue, struct step *step, struct picture picture,
+static bool enqueue(struct step *step, struct frame_context frame, const struct surface *from,
+                    const struct surface *to, struct error *error)
+{
+    frame.from = from;
+    frame.to = to;
+    return step_enqueue(step, &frame, error);
+}
+
+static void filter_buffers(struct frame_context frame, struct step *step, struct picture picture,
                            uint8_t *result)
 {
+    struct queue *queue = frame.queue;
     struct picture made = reference_result(&step->parts[STEP_FILTER].spec, picture, result);
     size_t bytes = picture_bytes(made), total = bytes + 2 * (size_t)GUARD;
     struct fenced input = fence(picture);
@@ -44,10 +53,7 @@ static void filter_buffers(struct queue *queue, struct step *step, struct pictur
     struct surface to = {.width = made.width, .height = made.height};
     to.memory = clCreateSubBuffer(guarded, 0, CL_BUFFER_CREATE_TYPE_REGION,
                                   &(cl_buffer_region){GUARD, bytes}, NULL);
-    assert_works(step_enqueue(step,
-                              &(struct frame_context){.queue = queue, .from = &from, .to = &to},
-                              &error) &&
-                 queue_finish(queue, &error));
+    assert_works(enqueue(step, frame, &from, &to, &error) && queue_finish(queue, &error));
     assert_int_equal(
         clEnqueueReadBuffer(queue->handle, guarded, CL_TRUE, 0, total, output, 0, NULL, NULL),
         CL_SUCCESS);
@@ -63,9 +69,10 @@ static void filter_buffers(struct queue *queue, struct step *step, struct pictur
     free(output);
 }
 
-static void filter_images(struct queue *queue, struct step *step, struct picture picture,
+static void filter_images(struct frame_context frame, struct step *step, struct picture picture,
                           uint8_t *result)
 {
+    struct queue *queue = frame.queue;
     struct surface from = {0}, to = {0};
     struct error error;
     struct picture made = reference_result(&step->parts[STEP_FILTER].spec, picture, result);
@@ -74,18 +81,30 @@ static void filter_images(struct queue *queue, struct step *step, struct picture
                  surface_reserve(&to, queue->compute, made.width, made.height, &error) &&
                  surface_upload(&from, queue, picture.pixels, &error) &&
                  surface_upload(&to, queue, result, &error) &&
-                 step_enqueue(step,
-                              &(struct frame_context){.queue = queue, .from = &from, .to = &to},
-                              &error) &&
+                 enqueue(step, frame, &from, &to, &error) &&
                  surface_download(&to, queue, result, &error) && queue_finish(queue, &error));
     surface_release(&from);
     surface_release(&to);
 }
 
+void rig_filter_in(struct frame_context frame, struct step *step, struct picture picture,
+                   uint8_t *result)
+{
+    if (frame.queue->compute->memory == MEMORY_IMAGE)
+        filter_images(frame, step, picture, result);
+    else
+        filter_buffers(frame, step, picture, result);
+}
+
 void rig_filter(struct queue *queue, struct step *step, struct picture picture, uint8_t *result)
 {
-    if (queue->compute->memory == MEMORY_IMAGE)
-        filter_images(queue, step, picture, result);
-    else
-        filter_buffers(queue, step, picture, result);
+    rig_filter_in((struct frame_context){.queue = queue}, step, picture, result);
+}
+
+cl_mem rig_buffer(const struct queue *queue, const void *contents, size_t bytes)
+{
+    cl_mem buffer = clCreateBuffer(queue->compute->context, CL_MEM_COPY_HOST_PTR, bytes,
+                                   (void *)contents, NULL);
+    assert_non_null(buffer);
+    return buffer;
 }

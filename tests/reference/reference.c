@@ -49,6 +49,11 @@ static const struct row *row_of(const struct filter_spec *spec)
     return NULL;
 }
 
+bool reference_covers(const struct filter_spec *spec)
+{
+    return row_of(spec) != NULL;
+}
+
 struct picture reference_result(const struct filter_spec *spec, struct picture input,
                                 uint8_t *pixels)
 {

@@ -27,6 +27,9 @@ void reference_gaussian_weights(int size, double sigma, int *weights);
 /* The most that a level of ours may differ from OpenCV's on the CPU. */
 int reference_opencv_tolerance(const struct filter_spec *spec);
 
+/* Whether reference_check() knows the filter. The others have checks of their own. */
+bool reference_covers(const struct filter_spec *spec);
+
 /* Whether `result` is what the filter makes of the picture; if not, says where they differ. Past
  * `effort` window samples, it compares the corners and a random choice of pixels. */
 bool reference_check(const struct filter_spec *spec, struct picture picture, uint8_t *result,
