@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 char *text_trim(char *text)
 {
@@ -32,6 +33,21 @@ bool text_to_integer(const char *text, long *integer)
     char *end;
     *integer = strtol(text, &end, 10);
     return end != text && *end == '\0';
+}
+
+bool text_is_among(const char *word, const char *const *words)
+{
+    while (*words && strcasecmp(word, *words) != 0)
+        words++;
+    return *words;
+}
+
+bool text_to_switch(const char *text, bool *on)
+{
+    static const char *const yes[] = {"yes", "true", "on", "1", "y", "enabled", NULL};
+    static const char *const no[] = {"no", "false", "off", "0", "n", "disabled", NULL};
+    *on = text_is_among(text, yes);
+    return *on || text_is_among(text, no);
 }
 
 bool text_to_size(const char *text, int *width, int *height)

@@ -11,6 +11,11 @@ char *text_trim(char *text);
 bool text_to_number(const char *text, double *number);
 bool text_to_integer(const char *text, long *integer);
 
+/* Whether `word` is one of `words`, which end with NULL, in any letter case. */
+bool text_is_among(const char *word, const char *const *words);
+/* Reads yes or no, on or off, and the other usual spellings. */
+bool text_to_switch(const char *text, bool *on);
+
 /* Reads "1280x720". Sides too large for an int come back as INT_MAX. */
 bool text_to_size(const char *text, int *width, int *height);
 

@@ -97,7 +97,8 @@ static void renew(struct controller *controller, struct resource *file)
     chain_renew(&controller->toggled_off, file);
     request(controller, &chain);
     chain_free(&chain);
-    notices_tell(&outcome_of(controller)->notices, LOG_NOTICE, "reloaded %s", file->path.text);
+    if (!file->failed)
+        notices_tell(&outcome_of(controller)->notices, LOG_NOTICE, "reloaded %s", file->path.text);
 }
 
 void controller_quit(struct controller *controller)

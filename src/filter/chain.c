@@ -113,7 +113,8 @@ void chain_replace_file(struct filter_spec *spec, int parameter, struct resource
                 .number = fmin(fmax(number, now->minimum), now->maximum), .given = true};
         }
     }
-    spec->values[parameter] = (struct value){.file = resource_retain(file), .given = true};
+    spec->values[parameter] =
+        (struct value){.number = PARAMETER_WORD(0), .file = resource_retain(file), .given = true};
     filter_spec_complete(spec);
     resource_release(&former.values[parameter].file);
 }
@@ -150,9 +151,10 @@ enum field_order chain_field_order(const struct chain *chain, struct frame_shape
     struct error unheeded;
     for (int i = 0; order != FIELDS_NONE && i < geometry.count; i++) {
         const struct filter_spec *spec = &geometry.specs[i];
-        if (!spec->type->first_row)
+        int first_row = spec->type->first_row ? spec->type->first_row(spec, shape) : -1;
+        if (first_row < 0)
             return FIELDS_NONE;
-        if (spec->type->first_row(spec, shape.height) % 2)
+        if (first_row % 2)
             order = order == FIELDS_TOP_FIRST ? FIELDS_BOTTOM_FIRST : FIELDS_TOP_FIRST;
         filter_reshape(spec, &shape, &unheeded);
     }

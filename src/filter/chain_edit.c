@@ -42,8 +42,8 @@ bool chain_step(struct chain *chain, int direction)
         return false;
     struct filter_spec *spec = &chain->specs[chain->count - 1];
     const struct filter_parameter *parameters = spec->type->parameters;
-    int first = parameters[0].kind == PARAMETER_FILE;
-    if (parameters[first].step != STEP_LEADS)
+    int first = filter_leading_parameter(spec->type);
+    if (first < 0)
         return false;
     struct value before = spec->values[first];
     struct value after = spec->values[first] =

@@ -31,7 +31,7 @@ static bool find_type(const char *name, const struct filter_type **found, struct
 static struct chain_text label_of(const struct filter_spec *spec)
 {
     struct chain_text label = {""};
-    const struct resource *file = spec->values[0].file;
+    const struct resource *file = spec->type->from_user ? spec->values[0].file : NULL;
     text_append(label.text, CHAIN_TEXT, "%s%s%s", spec->type->name, file ? "=" : "",
                 file ? file->path.text : "");
     return label;
@@ -67,14 +67,28 @@ static bool find_parameter(const struct filter_spec *spec, const char *name, int
     return suggestion_refuse(&suggestion, what.text, error);
 }
 
-static bool parse_file(struct filter_spec *spec, int index, char *text, const char *folder,
+/* Spaces round a path are part of it only where such a file exists. */
+static bool find_file(struct path *path, const char *text, const char *folder, struct error *error)
+{
+    char copy[CHAIN_TEXT];
+    snprintf(copy, sizeof copy, "%s", text);
+    char *name = chain_words_unquote(copy);
+    return user_folder_resolve(path, folder, name, error) &&
+           (path_is_file(path->text) || user_folder_resolve(path, folder, text_trim(name), error));
+}
+
+static bool names_a_file(const char *text, const char *folder)
+{
+    struct path path;
+    struct error ignored;
+    return find_file(&path, text, folder, &ignored) && path_is_file(path.text);
+}
+
+static bool parse_file(struct filter_spec *spec, int index, const char *text, const char *folder,
                        struct error *error)
 {
-    /* Spaces round a path are part of it only where such a file exists. */
-    char *name = chain_words_unquote(text);
     struct path path;
-    if (!user_folder_resolve(&path, folder, name, error) ||
-        (!path_is_file(path.text) && !user_folder_resolve(&path, folder, text_trim(name), error)))
+    if (!find_file(&path, text, folder, error))
         return false;
     struct resource *file =
         resource_load(spec->type->parameters[index].file_kind, path.text, error);
@@ -94,9 +108,12 @@ static bool starts_with_file(const struct filter_type *type)
 static bool parse_argument(struct filter_spec *spec, char *text, int place, bool replaces,
                            const char *folder, struct error *error)
 {
-    const char *name = strchr(text, '=') ? text_trim(strsep(&text, "=")) : NULL;
+    place += starts_with_file(spec->type);
+    bool may_be_file = place < FILTER_MAX_PARAMETERS && spec->type->parameters[place].file_kind;
+    bool has_name = strchr(text, '=') && !(may_be_file && names_a_file(text, folder));
+    const char *name = has_name ? text_trim(strsep(&text, "=")) : NULL;
     int index;
-    if (!find_parameter(spec, name, place + starts_with_file(spec->type), &index, error))
+    if (!find_parameter(spec, name, place, &index, error))
         return false;
     const struct filter_parameter *parameter = &spec->type->parameters[index];
     if (spec->values[index].given && !replaces)
@@ -104,8 +121,17 @@ static bool parse_argument(struct filter_spec *spec, char *text, int place, bool
                            parameter->name);
     if (parameter->kind == PARAMETER_FILE)
         return parse_file(spec, index, text, folder, error);
-    return parameter_parse(parameter, label_of(spec).text, is_radius(parameter, name),
-                           text_trim(text), &spec->values[index], error);
+    /* What is neither a word nor a colour is a file, unless nothing about it suggests one. */
+    char word[CHAIN_TEXT];
+    snprintf(word, sizeof word, "%s", text);
+    struct resource *former = spec->values[index].file;
+    if (!parameter_parse(parameter, label_of(spec).text, is_radius(parameter, name),
+                         text_trim(parameter->file_kind ? chain_words_unquote(word) : word),
+                         &spec->values[index], error))
+        return parameter->file_kind && (strpbrk(text, "./~") || names_a_file(text, folder)) &&
+               parse_file(spec, index, text, folder, error);
+    resource_release(&former);
+    return true;
 }
 
 bool chain_parse_value(struct filter_spec *spec, char *text, const char *folder,
@@ -138,9 +164,9 @@ static bool parse_leading_file(struct filter_spec *spec, char **arguments, int *
                   : named_file(arguments[place]) ? named_file(arguments[place])
                                                  : arguments[place];
     if (!typed || !*typed)
-        return error_usage(error,
-                           "%s needs a file, as in %s=FILE; see --list-filters and --new-kernel",
-                           spec->type->name, spec->type->name);
+        return error_usage(error, "%s needs a file, as in %s=FILE; see --list-filters%s",
+                           spec->type->name, spec->type->name,
+                           spec->type->from_user ? " and --new-kernel" : "");
     memmove(&arguments[place], &arguments[place + 1],
             (size_t)(--*count - place) * sizeof *arguments);
     return parse_file(spec, 0, typed, folder, error);
@@ -164,6 +190,10 @@ static bool parse_spec(struct filter_spec *spec, const char *name, char *text, c
             return false;
     filter_spec_complete(spec);
     const struct filter_type *type = spec->type;
+    if (type->needs_person_model && !CAMFILTER_PERSON_MODEL)
+        return error_fail(error,
+                          "%s needs the person model, which this build lacks; " PERSON_MODEL_REMEDY,
+                          label_of(spec).text);
     return type->parameters[0].kind != PARAMETER_SIZE || spec->values[0].given ||
            error_usage(error, "%s needs a size, as in %s=640x480", type->name, type->name);
 }

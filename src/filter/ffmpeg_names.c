@@ -2,27 +2,35 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
+#include "filter/size_value.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 /* The first that fits counts. Each # is a number, and * is whatever follows. */
 static const struct {
     const char *theirs, *ours;
+    bool only_shapes; /* it fits only where its two numbers are like 16:9 */
 } forms[] = {
-    {"gblur", "gaussian=sigma=0.5"},
-    {"gblur=#", "gaussian=sigma=#"},
-    {"gblur=*", "gaussian=*"},
-    {"scale=#:#*", "resize=#x#*"},
-    {"scale=w=#:h=#*", "resize=#x#*"},
-    {"scale*", "resize*"},
-    {"crop=#:#*", "crop=#x#*"},
-    {"crop=w=#:h=#*", "crop=#x#*"},
-    {"hflip", "flip=h"},
-    {"vflip", "flip=v"},
-    {"format=gray", "gray"},
-    {"null", "none"},
+    {"gblur", "gaussian=sigma=0.5", false},
+    {"gblur=#", "gaussian=sigma=#", false},
+    {"gblur=*", "gaussian=*", false},
+    {"scale=#:#*", "resize=#x#*", false},
+    {"scale=w=#:h=#*", "resize=#x#*", false},
+    {"scale*", "resize*", false},
+    {"crop=#:#", "crop=#/#", true},
+    {"crop=size=#:#", "crop=#/#", true},
+    {"crop=#:#:x=*", "crop=#/#:x=*", true},
+    {"crop=#:#:y=*", "crop=#/#:y=*", true},
+    {"resize=#:#*", "resize=#x#*", false},
+    {"crop=#:#*", "crop=#x#*", false},
+    {"crop=w=#:h=#*", "crop=#x#*", false},
+    {"hflip", "flip=h", false},
+    {"vflip", "flip=v", false},
+    {"format=gray", "gray", false},
+    {"null", "none", false},
 };
 
 struct stretch {
@@ -66,7 +74,9 @@ bool ffmpeg_names_translate(const char *theirs, char *ours, size_t capacity)
 {
     for (int i = 0; i < COUNT_OF(forms); i++) {
         struct stretch parts[3] = {0}, *part = parts;
-        if (!fits(forms[i].theirs, theirs, parts))
+        if (!fits(forms[i].theirs, theirs, parts) ||
+            (forms[i].only_shapes && !size_value_is_usual_shape(strtod(parts[0].start, NULL),
+                                                                strtod(parts[1].start, NULL))))
             continue;
         *ours = '\0';
         for (const char *letter = forms[i].ours; *letter; letter++) {

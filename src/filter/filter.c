@@ -4,12 +4,22 @@
 
 #include <stdlib.h>
 
+enum { REPORT_FRAMES = 8 };
+
 int filter_parameter_count(const struct filter_type *type)
 {
     int count = 0;
     while (count < FILTER_MAX_PARAMETERS && type->parameters[count].name)
         count++;
     return count;
+}
+
+int filter_leading_parameter(const struct filter_type *type)
+{
+    for (int i = 0; i < filter_parameter_count(type); i++)
+        if (type->parameters[i].step == STEP_LEADS)
+            return i;
+    return -1;
 }
 
 bool filter_spec_equal(const struct filter_spec *a, const struct filter_spec *b)
@@ -100,6 +110,10 @@ static void forget(struct filter *filter)
 {
     for (int i = 0; filter->buffers && i < filter->spec.type->buffer_count; i++)
         opencl_release_memory(&filter->buffers[i]);
+    if (filter->state && filter->spec.type->free_state)
+        filter->spec.type->free_state(filter->state);
+    free(filter->state);
+    filter->state = NULL;
     filter->age = 0;
     filter->changed = true;
 }
@@ -122,10 +136,19 @@ void filter_inherit(struct filter *filter, struct filter *former)
     cl_mem *own = filter->buffers;
     filter->buffers = former->buffers;
     former->buffers = own;
+    void *state = filter->state;
+    filter->state = former->state;
+    former->state = state;
     filter->input_size = former->input_size;
     filter->age = former->age;
+    filter->measured = former->measured;
     filter->changed = former->changed || filter->general != former->general ||
                       !filter_spec_equal(&filter->spec, &former->spec);
+}
+
+enum alpha_use filter_alpha_use(const struct filter_spec *spec)
+{
+    return spec->type->alpha_for ? spec->type->alpha_for(spec) : spec->type->alpha;
 }
 
 bool filter_reshape(const struct filter_spec *spec, struct frame_shape *shape, struct error *error)
@@ -139,7 +162,12 @@ bool filter_enqueue(struct filter *filter, const struct frame_context *frame, st
     if (size.width != filter->input_size.width || size.height != filter->input_size.height)
         forget(filter);
     filter->input_size = size;
-    bool enqueued = filter->spec.type->enqueue(filter, frame, error);
+    const struct filter_type *type = filter->spec.type;
+    if (type->state_bytes && !filter->state)
+        filter->state = error_allocate(type->state_bytes, error);
+    bool enqueued = (!type->state_bytes || filter->state) &&
+                    (!type->update || type->update(filter, frame, error)) &&
+                    type->enqueue(filter, frame, error);
     filter->age++;
     filter->changed = false;
     if (!enqueued)
@@ -167,6 +195,17 @@ bool filter_enqueue_blocks(struct filter *filter, const struct frame_context *fr
 {
     struct launch launch = filter_launch(filter, frame);
     return queue_launch(frame->queue, &launch, error);
+}
+
+bool filter_report(struct filter *filter, const struct frame_context *frame, cl_mem buffer,
+                   size_t offset, struct error *error)
+{
+    /* A transfer costs a GPU as much as a small kernel, and nobody reads the value that often. */
+    return (filter->age % REPORT_FRAMES != 0 && filter->age > REPORT_FRAMES && !filter->changed) ||
+           opencl_check(clEnqueueReadBuffer(frame->queue->handle, buffer, CL_FALSE, offset,
+                                            sizeof filter->measured, &filter->measured, 0, NULL,
+                                            queue_next_event(frame->queue)),
+                        "read what a filter has measured", error);
 }
 
 bool filter_make_buffer(struct filter *filter, int index, const struct queue *queue, size_t bytes,

@@ -1,6 +1,7 @@
 /* What a filter is: its type, a choice of values for it, and that choice on a device. */
 #pragma once
 
+#include "base/notices.h"
 #include "base/pixel_format.h"
 #include "filter/parameter.h"
 #include "filter/tiling.h"
@@ -8,6 +9,13 @@
 #include <stdio.h>
 
 enum { FILTER_MAX_PARAMETERS = 9, FILTER_MAX_SIZE = 255, FILTER_TEXT = 96 };
+enum { PASS_MAX_MEMBERS = 6 };
+
+#ifndef CAMFILTER_PERSON_MODEL
+#define CAMFILTER_PERSON_MODEL 1
+#endif
+#define PERSON_MODEL_REMEDY                                                                        \
+    "run ./dev build, which fetches it, or configure with -DCAMFILTER_MODEL=FOLDER"
 
 /* What filters can ask to know about their input. src/analysis/ has the kernels. */
 enum analysis {
@@ -38,6 +46,8 @@ enum alpha_use {
     ALPHA_MOVED,   /* it moves whole pixels */
 };
 
+struct pixel_stage;
+
 struct filter_spec {
     const struct filter_type *type;
     struct value values[FILTER_MAX_PARAMETERS]; /* in the order of the type's parameters */
@@ -48,8 +58,13 @@ struct frame_context {
     struct queue *queue;
     const struct surface *from, *to; /* never the same; `to` has the size of filter_reshape() */
     cl_mem analyses[ANALYSES];       /* of `from`, as far as the filter needs them */
-    bool live;                       /* the picture is to be kept steady from frame to frame */
-    bool transparent;                /* pixels with an alpha of 0 are not part of it */
+    /* The frame's time in seconds, from any start. It follows the clock in a live run, and the
+     * source's frame rate otherwise. It may stand still, when a frame is filtered again. */
+    double time;
+    double pixel_aspect;     /* of `from`; 0 for square pixels */
+    struct notices *notices; /* for a problem that the filter gets round; it may be NULL */
+    bool live;               /* the picture is to be kept steady from frame to frame */
+    bool transparent;        /* pixels with an alpha of 0 are not part of it */
 };
 
 struct filter {
@@ -59,12 +74,17 @@ struct filter {
     char *source;       /* its program, which equal filters and some others share */
     cl_kernel *kernels; /* one for each of the type's names */
     cl_sampler sampler;
+    /* Only for a type that is others' `pass`: the two or more filters whose work it does. */
+    struct filter *members[PASS_MAX_MEMBERS];
+    int member_count;
 
     /* Its memory, which passes to the filter that replaces it. A new input size empties it. */
     cl_mem *buffers;
+    void *state; /* on the host, `state_bytes` that start as zeros */
     struct dimensions input_size;
-    long age;     /* frames since the start, or since the source or its size changed */
-    bool changed; /* its values or its input size are new, so tables must be made again */
+    long age;       /* frames since the start, or since the source or its size changed */
+    bool changed;   /* its values or its input size are new, so tables must be made again */
+    float measured; /* see filter_report(); 0 if there is nothing to report */
 };
 
 struct filter_type {
@@ -74,7 +94,9 @@ struct filter_type {
 
     const char *const *kernel_names; /* ended by NULL; without them, one kernel named `filter` */
     int buffer_count;
+    size_t state_bytes;
     bool needs[ANALYSES];
+    bool needs_person_model; /* it is of no use where the person analyses never find anybody */
     enum alpha_use alpha;
     bool sets_scene; /* it decides what others can see, so it goes only when it is named */
     bool moves_pixels;
@@ -86,11 +108,28 @@ struct filter_type {
     void (*derive)(struct filter_spec *spec);
     /* Optional. Turns the shape of its input into that of its result, or says why it cannot. */
     bool (*reshape)(const struct filter_spec *spec, struct frame_shape *shape, struct error *error);
-    /* Optional, for a filter that moves whole rows. The row of its input that becomes the first. */
-    int (*first_row)(const struct filter_spec *spec, int height);
+    /* Optional, for a filter that moves whole rows. The row of its input that becomes the first,
+     * or -1 if these values mix rows. */
+    int (*first_row)(const struct filter_spec *spec, struct frame_shape input);
+    /* Optional, in place of `alpha` where that depends on the values. */
+    enum alpha_use (*alpha_for)(const struct filter_spec *spec);
+    /* Optional. Whether its result has straight alpha, with black where that is 0, whatever its
+     * input has. */
+    bool (*makes_transparent)(const struct filter_spec *spec);
     /* Chooses the filter's tiling, and writes its program. False only for lack of memory. */
     bool (*write_source)(struct filter *filter, const struct compute *compute, FILE *source);
+    /* Optional. It comes before `enqueue` in each frame, to make tables and to measure. */
+    bool (*update)(struct filter *filter, const struct frame_context *frame, struct error *error);
     bool (*enqueue)(struct filter *filter, const struct frame_context *frame, struct error *error);
+
+    /* Optional. Frees what the filter's `state` points to. */
+    void (*free_state)(void *state);
+
+    /* Optional. Neighbours with the same `pass` go over the frame once: each has its `update`
+     * called, and then a filter of that type is enqueued in place of them all. Only the first may
+     * need analyses or look at the picture; for the others `from` and `to` give just the sizes. */
+    const struct filter_type *pass;
+    struct pixel_stage (*pixel_stage)(const struct filter_spec *spec); /* see pixel_pass.h */
 
     /* For a user's file, which is built without the shared headers and is not trusted to end. */
     bool from_user;
@@ -98,9 +137,12 @@ struct filter_type {
 };
 
 int filter_parameter_count(const struct filter_type *type);
+/* The first parameter that has STEP_LEADS, or -1. */
+int filter_leading_parameter(const struct filter_type *type);
 bool filter_spec_equal(const struct filter_spec *a, const struct filter_spec *b);
 /* Gives the values that were not given their defaults, or derives them. */
 void filter_spec_complete(struct filter_spec *spec);
+enum alpha_use filter_alpha_use(const struct filter_spec *spec);
 bool filter_reshape(const struct filter_spec *spec, struct frame_shape *shape, struct error *error);
 
 /* Fills in everything but the kernels. It is quick. */
@@ -140,6 +182,12 @@ struct launch filter_launch(const struct filter *filter, const struct frame_cont
 /* An `enqueue` that needs no more than that launch. */
 bool filter_enqueue_blocks(struct filter *filter, const struct frame_context *frame,
                            struct error *error);
+
+/* Has the float at this byte of a buffer shown to the user, as what the filter has found for the
+ * automatic value of its leading parameter. Call it in each frame, after the kernel that writes it.
+ */
+bool filter_report(struct filter *filter, const struct frame_context *frame, cl_mem buffer,
+                   size_t offset, struct error *error);
 
 /* Replaces one of the filter's buffers, and copies `contents` into it unless that is NULL. */
 bool filter_make_buffer(struct filter *filter, int index, const struct queue *queue, size_t bytes,

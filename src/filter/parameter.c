@@ -2,6 +2,8 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
+#include "filter/colour_names.h"
+#include "filter/size_value.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -15,22 +17,25 @@ static bool is_within(const struct filter_parameter *parameter, double value)
     return value >= parameter->minimum && value <= parameter->maximum;
 }
 
-static bool size_is_within(const struct filter_parameter *parameter, struct dimensions size)
-{
-    return is_within(parameter, size.width) && is_within(parameter, size.height);
-}
-
 static bool read_number(const struct filter_parameter *parameter, const char *text, double *value)
 {
     for (int i = 0; i < COUNT_OF(parameter->words) && parameter->words[i]; i++) {
-        *value = parameter->kind == PARAMETER_CHOICE ? i : PARAMETER_AUTOMATIC;
+        *value = parameter->kind == PARAMETER_CHOICE ? i : PARAMETER_WORD(i);
         if (strcasecmp(text, parameter->words[i]) == 0)
             return true;
     }
-    return parameter->kind != PARAMETER_CHOICE && text_to_number(text, value) &&
-           is_within(parameter, *value) &&
-           (parameter->kind == PARAMETER_NUMBER || *value == floor(*value)) &&
-           (parameter->kind != PARAMETER_WINDOW || fmod(*value, 2) == 1);
+    bool on;
+    int colour;
+    if (parameter->kind == PARAMETER_SWITCH && text_to_switch(text, &on))
+        *value = on;
+    else if (parameter->kind == PARAMETER_COLOUR && colour_parse(text, &colour))
+        *value = colour;
+    else
+        return parameter_is_numeric(parameter) && text_to_number(text, value) &&
+               is_within(parameter, *value) &&
+               (parameter->kind == PARAMETER_NUMBER || *value == floor(*value)) &&
+               (parameter->kind != PARAMETER_WINDOW || fmod(*value, 2) == 1);
+    return true;
 }
 
 static bool explain_even(const struct filter_parameter *parameter, const char *filter, double size,
@@ -48,10 +53,16 @@ bool parameter_has_default(const struct filter_parameter *parameter)
     return parameter->kind != PARAMETER_SIZE && parameter->kind != PARAMETER_FILE;
 }
 
+bool parameter_is_numeric(const struct filter_parameter *parameter)
+{
+    return parameter->kind == PARAMETER_WINDOW || parameter->kind == PARAMETER_NUMBER ||
+           parameter->kind == PARAMETER_WHOLE;
+}
+
 bool value_equal(struct value a, struct value b)
 {
     return a.number == b.number && a.size.width == b.size.width && a.size.height == b.size.height &&
-           a.file == b.file;
+           a.is_shape == b.is_shape && a.file == b.file;
 }
 
 bool parameter_parse(const struct filter_parameter *parameter, const char *filter, bool radius,
@@ -65,10 +76,8 @@ bool parameter_parse(const struct filter_parameter *parameter, const char *filte
                                           .maximum = floor(parameter->maximum / 2)};
     struct value parsed = {.given = true};
     double *number = &parsed.number;
-    if (given.kind == PARAMETER_SIZE
-            ? text_to_size(text, &parsed.size.width, &parsed.size.height) &&
-                  size_is_within(&given, parsed.size)
-            : read_number(&given, text, number)) {
+    if (given.kind == PARAMETER_SIZE ? size_value_parse(&given, text, &parsed)
+                                     : read_number(&given, text, number)) {
         *number = radius ? 2 * *number + 1 : *number;
         *value = parsed;
         return true;
@@ -85,11 +94,17 @@ struct parameter_text parameter_format(const struct filter_parameter *parameter,
     struct parameter_text result = {""};
     double number = value.number;
     if (parameter->kind == PARAMETER_SIZE)
-        APPEND(result, "%dx%d", value.size.width, value.size.height);
+        result = size_value_format(value);
     else if (parameter->kind == PARAMETER_CHOICE)
         APPEND(result, "%s", parameter->words[(int)number]);
-    else if (parameter->words[0] && number == PARAMETER_AUTOMATIC)
-        APPEND(result, "%s", parameter->words[0]);
+    else if (parameter->kind == PARAMETER_SWITCH)
+        APPEND(result, number != 0 ? "on" : "off");
+    else if (parameter->words[0] && number <= PARAMETER_AUTOMATIC)
+        APPEND(result, "%s", parameter->words[PARAMETER_AUTOMATIC - (int)number]);
+    else if (parameter->kind == PARAMETER_COLOUR && colour_name((int)number))
+        APPEND(result, "%s", colour_name((int)number));
+    else if (parameter->kind == PARAMETER_COLOUR)
+        APPEND(result, "#%06x", (unsigned)number);
     else
         for (int digits = 15;
              digits <= 17 && (!*result.text || strtod(result.text, NULL) != number); digits++)
@@ -104,23 +119,40 @@ struct parameter_text parameter_format_default(const struct filter_parameter *pa
 
 struct parameter_text parameter_range(const struct filter_parameter *parameter)
 {
-    static const char *const kinds[] = {
+    static const char *const kinds[PARAMETER_FILE + 1] = {
         [PARAMETER_WINDOW] = "an odd number",
         [PARAMETER_NUMBER] = "a number",
         [PARAMETER_WHOLE] = "a whole number",
         [PARAMETER_SIZE] = "WxH with sides",
-        [PARAMETER_CHOICE] = NULL,
-        [PARAMETER_FILE] = NULL,
     };
     struct parameter_text result = {""};
     if (kinds[parameter->kind])
         APPEND(result, "%s from %.15g to %.15g", kinds[parameter->kind], parameter->minimum,
                parameter->maximum);
-    for (int i = 0; i < COUNT_OF(parameter->words) && parameter->words[i]; i++) {
-        bool last = i + 1 == COUNT_OF(parameter->words) || !parameter->words[i + 1];
-        APPEND(result, "%s%s", !*result.text ? "" : last ? " or " : ", ", parameter->words[i]);
-    }
+    const char *choices[COUNT_OF(parameter->words) + 2];
+    int count = 0;
+    for (; count < COUNT_OF(parameter->words) && parameter->words[count]; count++)
+        choices[count] = parameter->words[count];
+    if (parameter->kind == PARAMETER_SWITCH)
+        choices[count++] = "on or off";
+    else if (parameter->kind == PARAMETER_COLOUR)
+        choices[count++] = "a colour such as navy or #00b140";
+    else if (parameter->takes_shape)
+        choices[count++] = "a shape such as 16:9";
+    else if (parameter->takes_free_side)
+        choices[count++] = "-1 for one side to keep the shape";
+    if (parameter->kind == PARAMETER_COLOUR && parameter->file_kind)
+        choices[count++] = "a file";
+    for (int i = 0; i < count; i++)
+        APPEND(result, "%s%s", !*result.text ? "" : i + 1 == count ? " or " : ", ", choices[i]);
     return result;
+}
+
+/* Rounding keeps three strides of 0.1 from being written with 17 digits. */
+static double next_multiple(double value, double stride, int direction)
+{
+    double strides = floor(direction * value / stride + 1e-6) + 1;
+    return round(direction * strides * stride * 1e6) / 1e6;
 }
 
 static double next_number(const struct filter_parameter *parameter, double value, int direction,
@@ -137,19 +169,20 @@ static double next_number(const struct filter_parameter *parameter, double value
     next = round(next * steps_in_one) / steps_in_one;
     if (next == value)
         next = round(value * steps_in_one + direction) / steps_in_one;
-    return fmin(fmax(next, parameter->minimum), parameter->maximum);
+    if (parameter->stride > 0)
+        next = next_multiple(value, parameter->stride, direction);
+    /* Adding zero takes the sign from a negative zero. */
+    return fmin(fmax(next, parameter->minimum), parameter->maximum) + 0.0;
 }
 
 struct value parameter_next(const struct filter_parameter *parameter, struct value value,
                             int direction)
 {
     double factor = direction > 0 ? 1.25 : 0.8;
-    struct dimensions size = {(int)lround(value.size.width * factor),
-                              (int)lround(value.size.height * factor)};
-    if (parameter->kind != PARAMETER_SIZE)
+    if (parameter->kind == PARAMETER_SIZE)
+        value = size_value_scale(parameter, value, factor);
+    else
         value.number = next_number(parameter, value.number, direction, factor);
-    else if (size_is_within(parameter, size))
-        value.size = size;
     value.given = true;
     return value;
 }

@@ -4,16 +4,29 @@
 #include <string.h>
 #include <sys/stat.h>
 
-struct resource *resource_load(const struct resource_kind *kind, const char *path,
+static struct resource *create(const struct resource_kind *kind, const char *path, bool failed,
                                struct error *error)
 {
     struct resource *resource = error_allocate(kind->bytes, error);
     if (!resource)
         return NULL;
-    *resource = (struct resource){.references = 1, .stamp = file_stamp_read(path), .kind = kind};
-    if (!path_print(&resource->path, error, "%s", path) || !kind->read(resource, error))
+    *resource = (struct resource){
+        .references = 1, .stamp = file_stamp_read(path), .kind = kind, .failed = failed};
+    if (!path_print(&resource->path, error, "%s", path) || !(failed || kind->read(resource, error)))
         resource_release(&resource);
     return resource;
+}
+
+struct resource *resource_load(const struct resource_kind *kind, const char *path,
+                               struct error *error)
+{
+    return create(kind, path, false, error);
+}
+
+struct resource *resource_create_failed(const struct resource_kind *kind, const char *path,
+                                        struct error *error)
+{
+    return create(kind, path, true, error);
 }
 
 struct resource *resource_retain(struct resource *resource)

@@ -19,6 +19,7 @@ struct resource {
     /* Optional. A file that declares parameters of its own gives its filter this type. */
     const struct filter_type *type;
     const struct resource_kind *kind;
+    bool failed; /* it could not be read again, and is otherwise zeroed; see `fallback` */
 };
 
 /* How to load one kind of resource. */
@@ -28,11 +29,17 @@ struct resource_kind {
     bool (*read)(struct resource *resource, struct error *error);
     /* Frees what read() has allocated, also after that has failed. */
     void (*free)(struct resource *resource);
+    /* Optional. When the file is lost or damaged during a run, its filter gets a version that has
+     * `failed` instead of keeping the last good one. This ends the notice that says so. */
+    const char *fallback;
 };
 
 /* The caller gets the only reference. */
 struct resource *resource_load(const struct resource_kind *kind, const char *path,
                                struct error *error);
+/* A version that has `failed`, for a file that cannot be loaded as it is now. */
+struct resource *resource_create_failed(const struct resource_kind *kind, const char *path,
+                                        struct error *error);
 /* Both accept NULL. The second clears the caller's pointer. */
 struct resource *resource_retain(struct resource *resource);
 void resource_release(struct resource **resource);

@@ -43,19 +43,24 @@ static struct resource *reload(struct file_watcher *watcher, const struct filter
 
 static void check(struct file_watcher *watcher, const struct filter_spec *spec, int parameter)
 {
-    struct error problem = {0};
+    struct resource *used = spec->values[parameter].file;
+    const char *fallback = used->kind->fallback;
+    struct error problem = {0}, ignored;
     struct resource *file = reload(watcher, spec, parameter, &problem);
-    text_append(problem.text, sizeof problem.text, "; the last good version keeps running");
+    bool broken = !file;
+    if (broken && fallback)
+        file = resource_create_failed(used->kind, used->path.text, &ignored);
+    text_append(problem.text, sizeof problem.text, "; %s",
+                broken && file ? fallback : "the last good version keeps running");
     pthread_mutex_lock(&watcher->lock);
-    if (file) {
-        watcher->renewed = file;
-    } else {
+    watcher->renewed = file;
+    if (broken) {
         resource_release(&watcher->broken);
-        watcher->broken = resource_retain(spec->values[parameter].file);
+        watcher->broken = resource_retain(file ? file : used);
         watcher->problem = problem;
     }
     pthread_mutex_unlock(&watcher->lock);
-    if (!file)
+    if (broken)
         log_write(watcher->outcome->log, LOG_ERROR, "%s", problem.text);
     waiter_wake(&watcher->outcome->waiter);
 }

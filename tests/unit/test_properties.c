@@ -46,6 +46,15 @@ static void append_value(char *text, const struct filter_parameter *parameter, u
         words++;
     if (parameter->kind == PARAMETER_CHOICE || (words > 0 && random_below(random, 2)))
         text_append(text, CHAIN_TEXT, "%s", parameter->words[random_below(random, words)]);
+    else if (parameter->kind == PARAMETER_SWITCH)
+        text_append(text, CHAIN_TEXT, random_below(random, 2) ? "yes" : "off");
+    else if (parameter->kind == PARAMETER_COLOUR)
+        text_append(text, CHAIN_TEXT, "#%06x", (unsigned)random_below(random, 1 << 24));
+    else if (parameter->takes_shape && random_below(random, 2))
+        text_append(text, CHAIN_TEXT, "%g/%d", random_between(random, 1, 40),
+                    1 + random_below(random, 20));
+    else if (parameter->takes_free_side && random_below(random, 2))
+        text_append(text, CHAIN_TEXT, "%dx%d", random_side(random), -1 - random_below(random, 2));
     else if (parameter->kind == PARAMETER_SIZE)
         text_append(text, CHAIN_TEXT, "%dx%d", random_side(random), (int)value);
     else if (parameter->kind == PARAMETER_NUMBER)
@@ -77,7 +86,12 @@ TEST(any_chain_within_the_table_is_taken_and_reads_back)
         int count = 1 + random_below(&random, CHAIN_CAPACITY);
         for (int i = 0; i < count; i++) {
             const struct filter_type *type = filter_types[random_below(&random, types)];
-            append_filter(text, type == &filter_kernel ? &filter_median : type, &random);
+            append_filter(text,
+                          type->parameters[0].kind == PARAMETER_FILE ||
+                                  (type->needs_person_model && !CAMFILTER_PERSON_MODEL)
+                              ? &filter_median
+                              : type,
+                          &random);
         }
         struct chain chain;
         struct error error;

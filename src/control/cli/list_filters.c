@@ -27,7 +27,7 @@ static void add_filter(cJSON *item, const struct filter_type *type)
         cJSON_AddStringToObject(entry, "name", parameter->name);
         cJSON_AddStringToObject(entry, "help", parameter->help);
         cJSON_AddStringToObject(entry, "range", parameter_range(parameter).text);
-        if (parameter->kind != PARAMETER_CHOICE && parameter->kind != PARAMETER_FILE) {
+        if (parameter_is_numeric(parameter) || parameter->kind == PARAMETER_SIZE) {
             cJSON_AddNumberToObject(entry, "minimum", parameter->minimum);
             cJSON_AddNumberToObject(entry, "maximum", parameter->maximum);
         }

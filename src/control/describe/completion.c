@@ -31,11 +31,21 @@ static void write_options(FILE *script)
     fputs("'\n    )\n", script);
 }
 
+static bool has_choices(const struct filter_parameter *parameter)
+{
+    return parameter->kind == PARAMETER_CHOICE || parameter->kind == PARAMETER_SWITCH ||
+           parameter->kind == PARAMETER_COLOUR;
+}
+
 static void write_choices(FILE *script, const struct filter_parameter *parameter)
 {
-    for (int i = 0; parameter->kind == PARAMETER_CHOICE && i < COUNT_OF(parameter->words); i++)
+    for (int i = 0; has_choices(parameter) && i < COUNT_OF(parameter->words); i++)
         if (parameter->words[i])
             fprintf(script, " %s", parameter->words[i]);
+    if (parameter->kind == PARAMETER_SWITCH)
+        fputs(" on off", script);
+    if (parameter->kind == PARAMETER_COLOUR)
+        fputs(" black white green blue", script);
 }
 
 /* What may follow a filter's name, and what may follow the name of its parameter. */
@@ -47,7 +57,7 @@ static void write_filter(FILE *script, const struct filter_type *type)
         fprintf(script, " %s=", type->parameters[i].name);
     fputs("'\n", script);
     for (int i = 0; i < filter_parameter_count(type); i++) {
-        if (type->parameters[i].kind == PARAMETER_CHOICE) {
+        if (has_choices(&type->parameters[i])) {
             fprintf(script, "        [%s:%s]='", type->name, type->parameters[i].name);
             write_choices(script, &type->parameters[i]);
             fputs("'\n", script);

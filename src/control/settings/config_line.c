@@ -10,13 +10,6 @@
 #include <string.h>
 #include <strings.h>
 
-static bool is_among(const char *word, const char *const *words)
-{
-    while (*words && strcasecmp(word, *words) != 0)
-        words++;
-    return *words;
-}
-
 bool config_line_is_blank(const char *text)
 {
     text += strspn(text, " \t");
@@ -51,7 +44,7 @@ static const char *preset_name(char *heading)
     static const char *const general[] = {"general", "default", "camfilter", NULL};
     size_t length = strlen("preset");
     heading = text_trim(heading);
-    if (is_among(heading, general))
+    if (text_is_among(heading, general))
         return NULL;
     if (strncasecmp(heading, "preset", length) == 0 && heading[length] &&
         strchr(" \t.:", heading[length]))
@@ -117,12 +110,11 @@ static bool find_row(struct config_setting *setting, const char *typed, struct e
 
 static bool read_flag(struct config_setting *setting, const char *value, struct error *error)
 {
-    static const char *const yes[] = {"yes", "true", "on", "1", "y", "enabled", NULL};
-    static const char *const no[] = {"no", "false", "off", "0", "n", "disabled", NULL};
-    if (is_among(value, yes))
-        return true;
-    if (!is_among(value, no))
+    bool yes;
+    if (!text_to_switch(value, &yes))
         return error_usage(error, "'%s' is neither yes nor no; write one of those", value);
+    if (yes)
+        return true;
     setting->on = !setting->on;
     /* This means no window at all, and not just the lack of --window. */
     if (setting->row == option_find("window"))

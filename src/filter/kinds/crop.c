@@ -23,9 +23,9 @@ static bool reshape(const struct filter_spec *spec, struct frame_shape *shape, s
     return true;
 }
 
-static int first_row(const struct filter_spec *spec, int height)
+static int first_row(const struct filter_spec *spec, struct frame_shape input)
 {
-    return offset(spec->values[Y].number, height - spec->values[SIZE].size.height);
+    return offset(spec->values[Y].number, input.height - spec->values[SIZE].size.height);
 }
 
 static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)

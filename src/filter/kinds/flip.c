@@ -3,9 +3,9 @@
 enum { WAY };
 enum { HORIZONTAL, VERTICAL, BOTH };
 
-static int first_row(const struct filter_spec *spec, int height)
+static int first_row(const struct filter_spec *spec, struct frame_shape input)
 {
-    return (int)spec->values[WAY].number == HORIZONTAL ? 0 : height - 1;
+    return (int)spec->values[WAY].number == HORIZONTAL ? 0 : input.height - 1;
 }
 
 static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)

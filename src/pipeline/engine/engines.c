@@ -46,6 +46,7 @@ static bool start_engine(struct engine *engine, const struct engines *engines, i
     if (!processor_open(&engine->processor, compute, error))
         return false;
     engine->processor.live = params->builder.live;
+    engine->processor.notices = &params->outcome->notices;
     engine->processor.screen = params->screen;
     struct builder_params builder = params->builder;
     builder.compute = compute;

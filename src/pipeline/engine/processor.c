@@ -168,7 +168,7 @@ static bool find_alpha_use(struct pass *pass, struct step *step, enum alpha_use 
 {
     struct filter *filter = &step->parts[STEP_FILTER];
     const struct surface *picture = &pass->current.surface;
-    *use = filter->spec.type->alpha;
+    *use = filter_alpha_use(&filter->spec);
     if (!filter->spec.type->from_user || pass->current.form == FORM_OPAQUE)
         return true;
     if ((step->tested_size.width != picture->width ||
@@ -202,6 +202,9 @@ static bool enqueue_step(struct pass *pass, struct branch *branch, int index,
     struct frame_context frame = {.queue = pass->queue,
                                   .from = &pass->current.surface,
                                   .to = &next,
+                                  .time = pass->input->time,
+                                  .pixel_aspect = shape->pixel_aspect,
+                                  .notices = pass->processor->notices,
                                   .live = pass->processor->live,
                                   .transparent = pass->current.form != FORM_OPAQUE};
     memcpy(frame.analyses, branch->analyses[index], sizeof frame.analyses);

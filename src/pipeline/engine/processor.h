@@ -42,8 +42,9 @@ struct processor {
     struct surface surfaces[PROCESSOR_SURFACES];
 
     /* Set by the owner. */
-    bool live;           /* filters then keep the picture steady */
-    struct pool *screen; /* optional: BGRA is downloaded into its frames, where one is idle */
+    bool live;               /* filters then keep the picture steady */
+    struct notices *notices; /* optional */
+    struct pool *screen;     /* optional: BGRA is downloaded into its frames, where one is idle */
 };
 
 bool processor_open(struct processor *processor, struct compute *compute, struct error *error);

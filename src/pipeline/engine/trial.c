@@ -32,10 +32,12 @@ static bool run_once(const struct compute *compute, struct filter *filter, struc
                 surface_reserve(&from, compute, input.width, input.height, error) &&
                 surface_reserve(&to, compute, output.width, output.height, error) &&
                 surface_upload(&from, &queue, pixels, error);
+    size_t analysis_bytes = sizeof(float) * PEOPLE_COLUMNS * PEOPLE_ROWS +
+                            (size_t)mask_pitch(input.width) * (size_t)input.height;
     /* Any memory does for the results of analyses, since nothing looks at the picture. */
     for (int i = 0; done && i < ANALYSES; i++)
         if (filter->spec.type->needs[i])
-            done = (frame.analyses[i] = queue_scratch(&queue, 256, error)) != NULL;
+            done = (frame.analyses[i] = queue_scratch(&queue, analysis_bytes, error)) != NULL;
     done = done && filter_enqueue(filter, &frame, error) && queue_finish(&queue, error);
     filter->input_size = (struct dimensions){0};
     queue_close(&queue);

@@ -61,8 +61,8 @@ static void free_kernel(struct resource *file)
     free(((struct user_kernel *)file)->code);
 }
 
-static const struct resource_kind kernel_file = {sizeof(struct user_kernel), read_kernel,
-                                                 free_kernel};
+static const struct resource_kind kernel_file = {
+    .bytes = sizeof(struct user_kernel), .read = read_kernel, .free = free_kernel};
 
 const struct filter_type filter_kernel = {
     .name = "kernel",
