@@ -127,11 +127,18 @@ bool chain_has_user_kernel(const struct chain *chain)
     return false;
 }
 
+static bool keeps_gray(const struct filter_type *type)
+{
+    return type->moves_pixels || type == &filter_gaussian || type == &filter_median ||
+           type == &filter_denoise || type == &filter_bilateral || type == &filter_sharpen ||
+           type == &filter_gamma || type == &filter_normalize;
+}
+
 bool chain_makes_gray(const struct chain *chain)
 {
     bool gray = false;
     for (int i = 0; i < chain->count; i++)
-        gray = chain->specs[i].type == &filter_gray || (gray && !chain->specs[i].type->from_user);
+        gray = chain->specs[i].type == &filter_gray || (gray && keeps_gray(chain->specs[i].type));
     return gray;
 }
 

@@ -47,15 +47,11 @@ static int kernel_count(const struct filter_type *type)
     return count;
 }
 
-bool filter_prepare(struct filter *filter, const struct filter_spec *spec, bool general,
-                    const struct compute *compute, struct error *error)
+static bool prepare(struct filter *filter, const struct compute *compute, struct error *error)
 {
-    *filter = (struct filter){
-        .spec = *spec,
-        .general = general,
-        .kernels = calloc((size_t)kernel_count(spec->type) + 1, sizeof(cl_kernel)),
-        .buffers = calloc((size_t)spec->type->buffer_count + 1, sizeof(cl_mem)),
-    };
+    const struct filter_spec *spec = &filter->spec;
+    filter->kernels = calloc((size_t)kernel_count(spec->type) + 1, sizeof(cl_kernel));
+    filter->buffers = calloc((size_t)spec->type->buffer_count + 1, sizeof(cl_mem));
     size_t length;
     FILE *source =
         filter->kernels && filter->buffers ? open_memstream(&filter->source, &length) : NULL;
@@ -63,6 +59,22 @@ bool filter_prepare(struct filter *filter, const struct filter_spec *spec, bool 
         return error_memory(error);
     bool complete = spec->type->write_source(filter, compute, source) && !ferror(source);
     return (fclose(source) == 0 && complete) || error_memory(error);
+}
+
+bool filter_prepare(struct filter *filter, const struct filter_spec *spec, bool general,
+                    const struct compute *compute, struct error *error)
+{
+    *filter = (struct filter){.spec = *spec, .general = general};
+    return prepare(filter, compute, error);
+}
+
+bool filter_prepare_pass(struct filter *pass, struct filter *const *members, int count,
+                         const struct compute *compute, struct error *error)
+{
+    *pass = (struct filter){.spec.type = members[0]->spec.type->pass, .member_count = count};
+    for (int i = 0; i < count; i++)
+        pass->members[i] = members[i];
+    return prepare(pass, compute, error);
 }
 
 cl_program filter_build(const struct filter *filter, const struct compute *compute,
@@ -151,12 +163,20 @@ enum alpha_use filter_alpha_use(const struct filter_spec *spec)
     return spec->type->alpha_for ? spec->type->alpha_for(spec) : spec->type->alpha;
 }
 
+bool filter_makes_transparent(const struct filter_spec *spec)
+{
+    return spec->type->makes_transparent && spec->type->makes_transparent(spec);
+}
+
 bool filter_reshape(const struct filter_spec *spec, struct frame_shape *shape, struct error *error)
 {
+    shape->transparent |= filter_makes_transparent(spec);
     return !spec->type->reshape || spec->type->reshape(spec, shape, error);
 }
 
-bool filter_enqueue(struct filter *filter, const struct frame_context *frame, struct error *error)
+/* With a `pass`, that is left to do the filter's work on the picture. */
+static bool advance(struct filter *filter, struct filter *pass, const struct frame_context *frame,
+                    struct error *error)
 {
     struct dimensions size = {frame->from->width, frame->from->height};
     if (size.width != filter->input_size.width || size.height != filter->input_size.height)
@@ -167,12 +187,25 @@ bool filter_enqueue(struct filter *filter, const struct frame_context *frame, st
         filter->state = error_allocate(type->state_bytes, error);
     bool enqueued = (!type->state_bytes || filter->state) &&
                     (!type->update || type->update(filter, frame, error)) &&
-                    type->enqueue(filter, frame, error);
+                    (pass || type->enqueue(filter, frame, error));
+    if (pass)
+        pass->changed |= filter->changed;
     filter->age++;
     filter->changed = false;
     if (!enqueued)
         forget(filter);
     return enqueued;
+}
+
+bool filter_enqueue(struct filter *filter, const struct frame_context *frame, struct error *error)
+{
+    return advance(filter, NULL, frame, error);
+}
+
+bool filter_update_member(struct filter *pass, int member, const struct frame_context *frame,
+                          struct error *error)
+{
+    return advance(pass->members[member], pass, frame, error);
 }
 
 bool filter_write_texts(struct filter *filter, struct tiling tiling, FILE *source,

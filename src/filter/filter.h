@@ -143,11 +143,15 @@ bool filter_spec_equal(const struct filter_spec *a, const struct filter_spec *b)
 /* Gives the values that were not given their defaults, or derives them. */
 void filter_spec_complete(struct filter_spec *spec);
 enum alpha_use filter_alpha_use(const struct filter_spec *spec);
+bool filter_makes_transparent(const struct filter_spec *spec);
 bool filter_reshape(const struct filter_spec *spec, struct frame_shape *shape, struct error *error);
 
 /* Fills in everything but the kernels. It is quick. */
 bool filter_prepare(struct filter *filter, const struct filter_spec *spec, bool general,
                     const struct compute *compute, struct error *error);
+/* The same for the pass of these filters, which have to outlast it. */
+bool filter_prepare_pass(struct filter *pass, struct filter *const *members, int count,
+                         const struct compute *compute, struct error *error);
 /* Builds the filter's source. The caller releases the program. */
 cl_program filter_build(const struct filter *filter, const struct compute *compute,
                         struct error *error);
@@ -166,6 +170,10 @@ void filter_inherit(struct filter *filter, struct filter *former);
 
 /* One thread at a time. */
 bool filter_enqueue(struct filter *filter, const struct frame_context *frame, struct error *error);
+
+/* Call it for each member, with that one's sizes, before its pass is enqueued. */
+bool filter_update_member(struct filter *pass, int member, const struct frame_context *frame,
+                          struct error *error);
 
 /* ---- For the filters themselves ---- */
 

@@ -63,7 +63,7 @@ static int count_sides(const struct filtering *filtering, struct frame_shape sha
 }
 
 static bool run_frame(struct filtering *filtering, struct frame *input, enum state state,
-                      enum occasion occasion, struct error *error)
+                      enum occasion occasion, bool transparent, struct error *error)
 {
     const struct filtering_params *params = &filtering->params;
     struct delivery *delivery = params->delivery;
@@ -81,7 +81,7 @@ static bool run_frame(struct filtering *filtering, struct frame *input, enum sta
     if (previewing || delivery->count == 0 || recorder_needs_frames(params->recorder))
         job->shapes[job->count++] = bgra;
     /* A snapshot keeps transparency, which the window and recordings do not have. */
-    if (job->count > delivery->count && input->shape.transparent)
+    if (job->count > delivery->count && transparent)
         job->shapes[job->count++] = (struct frame_shape){.format = PIXEL_BGRA, .transparent = true};
     int sides = previewing && state != HIDDEN ? count_sides(filtering, input->shape) : 1;
 
@@ -105,7 +105,7 @@ static bool run_frame(struct filtering *filtering, struct frame *input, enum sta
         recorder_offer(params->recorder, filtering->snapshot, filtering->result);
     }
     if (as_requested && occasion != OLD_FRAME) {
-        delivery_hand_out(delivery, job->results, input->shape.transparent);
+        delivery_hand_out(delivery, job->results, transparent);
         filtering->repeat_until = clock_now() + REPEAT_SECONDS;
         filtering->outputs_behind = false;
     } else if (occasion == NEW_FRAME) {
@@ -158,7 +158,8 @@ bool frame_pass_run(struct filtering *filtering, enum state state, enum occasion
                     struct frame_shape filtered, struct error *error)
 {
     struct frame *input = make_input(filtering, state, filtered, occasion, error);
-    bool done = input && run_frame(filtering, input, state, occasion, error);
+    bool done = input && run_frame(filtering, input, state, occasion,
+                                   state != HIDDEN && filtered.transparent, error);
     frame_release(&input);
     return done;
 }

@@ -2,13 +2,13 @@
  * key or a dragged slider leaves no queue behind.
  *
  * In a live run, a filter whose values are compiled in also gets its general program. A new value
- * runs on that at once, and the special program follows when the value has stopped changing. */
+ * runs on that at once, and the special program follows when the value has stopped changing. So
+ * does the program for a pass that filters share. */
 #pragma once
 
 #include "base/side.h"
 #include "base/thread.h"
-#include "pipeline/engine/built_chain.h"
-#include "pipeline/engine/programs.h"
+#include "pipeline/engine/assembler.h"
 
 enum build_state {
     BUILD_READY, /* the chain that was last requested is built */
@@ -35,7 +35,7 @@ struct builder_params {
 
 struct builder {
     struct builder_params params;
-    struct programs programs;
+    struct assembler assembler;
     struct thread thread;
     pthread_mutex_t lock;
     pthread_cond_t changed;
@@ -47,7 +47,7 @@ struct builder {
         enum build_state state;
         struct error failure;
         struct built_chain *ready; /* built, and not taken yet */
-        double specialise_at;      /* INFINITY unless `wanted` runs on a general program */
+        double specialise_at;      /* INFINITY unless `wanted` lacks its fastest programs */
     } requests[SIDES];
     struct chain spares; /* filters to build when there is nothing else to do */
     bool flowing, stopping;

@@ -1,14 +1,16 @@
 #include "pipeline/engine/built_chain.h"
 
 #include "analysis/analysis.h"
+#include "filter/chain_plan.h"
 
 #include <stdlib.h>
 
-struct filter_spec step_part(const struct filter_spec *spec, int part)
+struct filter_spec step_part(const struct chain *chain, int index, int part)
 {
     if (part == STEP_FILTER)
-        return *spec;
-    return (struct filter_spec){.type = spec->type->needs[part] ? analysis_types[part] : NULL};
+        return chain->specs[index];
+    bool owned = chain_owns_analysis(chain, index, (enum analysis)part);
+    return (struct filter_spec){.type = owned ? analysis_types[part] : NULL};
 }
 
 bool step_open(struct step *step, const struct filter_spec *spec, bool general,
@@ -16,7 +18,7 @@ bool step_open(struct step *step, const struct filter_spec *spec, bool general,
 {
     *step = (struct step){0};
     for (int i = 0; i < STEP_PARTS; i++) {
-        struct filter_spec part = step_part(spec, i);
+        struct filter_spec part = step_part(&(struct chain){.specs = {*spec}, .count = 1}, 0, i);
         if (part.type && !filter_open(&step->parts[i], &part,
                                       general && part.type->has_general_program, compute, error))
             return false;
@@ -28,9 +30,10 @@ void step_close(struct step *step)
 {
     for (int i = 0; i < STEP_PARTS; i++)
         filter_close(&step->parts[i]);
+    filter_close(&step->pass);
 }
 
-bool step_analyse(struct step *step, struct frame_context *frame, struct error *error)
+bool step_enqueue(struct step *step, struct frame_context *frame, struct error *error)
 {
     for (int i = 0; i < ANALYSES; i++) {
         struct filter *analysis = &step->parts[i];
@@ -40,13 +43,7 @@ bool step_analyse(struct step *step, struct frame_context *frame, struct error *
             return false;
         frame->analyses[i] = analysis->buffers[0];
     }
-    return true;
-}
-
-bool step_enqueue(struct step *step, struct frame_context *frame, struct error *error)
-{
-    return step_analyse(step, frame, error) &&
-           filter_enqueue(&step->parts[STEP_FILTER], frame, error);
+    return filter_enqueue(&step->parts[STEP_FILTER], frame, error);
 }
 
 struct built_chain *built_chain_create(const struct chain *chain, struct error *error)
@@ -60,6 +57,15 @@ struct built_chain *built_chain_create(const struct chain *chain, struct error *
     return built;
 }
 
+bool built_chain_prepare_pass(struct built_chain *built, int index, int length,
+                              const struct compute *compute, struct error *error)
+{
+    struct filter *members[PASS_MAX_MEMBERS];
+    for (int i = 0; i < length; i++)
+        members[i] = &built->steps[index + i].parts[STEP_FILTER];
+    return filter_prepare_pass(&built->steps[index].pass, members, length, compute, error);
+}
+
 void built_chain_free(struct built_chain **built)
 {
     if (!*built)
@@ -71,10 +77,31 @@ void built_chain_free(struct built_chain **built)
     *built = NULL;
 }
 
+/* An analysis goes on from one that has looked at the same view, for whichever filter. */
+static void inherit_analyses(struct built_chain *built, struct built_chain *former,
+                             enum analysis kind)
+{
+    bool taken[CHAIN_CAPACITY] = {0};
+    for (int i = 0; i < built->chain.count; i++) {
+        struct filter *analysis = &built->steps[i].parts[kind];
+        for (int k = 0; analysis->spec.type && k < former->chain.count; k++) {
+            struct filter *before = &former->steps[k].parts[kind];
+            if (!taken[k] && before->spec.type &&
+                chain_moves_alike(&built->chain, i, &former->chain, k)) {
+                filter_inherit(analysis, before);
+                taken[k] = true;
+                break;
+            }
+        }
+    }
+}
+
 void built_chain_inherit(struct built_chain *built, struct built_chain *former)
 {
     bool matched[CHAIN_CAPACITY] = {0}, taken[CHAIN_CAPACITY] = {0};
     built->segment = former->segment;
+    for (enum analysis kind = 0; kind < ANALYSES; kind++)
+        inherit_analyses(built, former, kind);
     /* Filters with the same values are paired first, and then the others of the same type. */
     for (int round = 0; round < 2; round++) {
         for (int i = 0; i < built->chain.count; i++) {
@@ -85,8 +112,8 @@ void built_chain_inherit(struct built_chain *built, struct built_chain *former)
                     (round == 0 ? !filter_spec_equal(now, before) : now->type != before->type))
                     continue;
                 matched[i] = taken[k] = true;
-                for (int part = 0; part < STEP_PARTS; part++)
-                    filter_inherit(&built->steps[i].parts[part], &former->steps[k].parts[part]);
+                filter_inherit(&built->steps[i].parts[STEP_FILTER],
+                               &former->steps[k].parts[STEP_FILTER]);
             }
         }
     }

@@ -97,7 +97,9 @@ bool transparency_test_spreading(struct transparency *transparency, struct filte
 {
     struct queue *queue = frame->queue;
     struct surface *probe = &transparency->probe, *response = transparency->responses;
-    struct frame_context probing = {.queue = queue, .from = probe, .to = response};
+    struct frame_context probing = *frame;
+    probing.from = probe;
+    probing.to = response;
     int width = frame->from->width, height = frame->from->height;
     size_t count = (size_t)width * (size_t)height;
     uint32_t *pictures = error_allocate(4 * count * sizeof *pictures, error);

@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "base/system.h"
+#include "filter/chain_plan.h"
 #include "filter/kinds/user/user_kernel.h"
 
 #include <signal.h>
@@ -34,15 +35,26 @@ static bool run_once(const struct compute *compute, struct filter *filter, struc
                 surface_upload(&from, &queue, pixels, error);
     size_t analysis_bytes = sizeof(float) * PEOPLE_COLUMNS * PEOPLE_ROWS +
                             (size_t)mask_pitch(input.width) * (size_t)input.height;
-    /* Any memory does for the results of analyses, since nothing looks at the picture. */
-    for (int i = 0; done && i < ANALYSES; i++)
-        if (filter->spec.type->needs[i])
-            done = (frame.analyses[i] = queue_scratch(&queue, analysis_bytes, error)) != NULL;
+    /* Zeros do for the results of all analyses, since nothing looks at the picture. */
+    void *zeros = done ? error_allocate(analysis_bytes, error) : NULL;
+    cl_int status = CL_SUCCESS;
+    cl_mem analysed = zeros ? clCreateBuffer(compute->context, CL_MEM_COPY_HOST_PTR, analysis_bytes,
+                                             zeros, &status)
+                            : NULL;
+    done = zeros && opencl_check(status, "allocate a filter's memory", error);
+    for (int i = 0; i < ANALYSES; i++)
+        frame.analyses[i] = analysed;
+    for (int i = 0; done && i < filter->member_count; i++) {
+        done = filter_update_member(filter, i, &frame, error);
+        filter->members[i]->input_size = (struct dimensions){0};
+    }
     done = done && filter_enqueue(filter, &frame, error) && queue_finish(&queue, error);
     filter->input_size = (struct dimensions){0};
     queue_close(&queue);
     surface_release(&from);
     surface_release(&to);
+    opencl_release_memory(&analysed);
+    free(zeros);
     free(pixels);
     return done;
 }
@@ -63,6 +75,10 @@ enum trial_result trial_run_in_child(const struct compute *compute, const struct
     snprintf(device, sizeof device, "%d", compute->device.index);
     /* The child gets a user's text from us, since the file may have changed again. */
     struct chain chain = {.specs = {filter->spec}, .count = 1};
+    for (int i = 0; i < filter->member_count; i++) {
+        chain.specs[i] = filter->members[i]->spec;
+        chain.count = i + 1;
+    }
     struct resource piped = {.path.text = "/dev/stdin"};
     const char *input = "";
     if (filter->spec.type->from_user) {
@@ -92,21 +108,40 @@ enum trial_result trial_run_in_child(const struct compute *compute, const struct
     return TRIAL_FATAL;
 }
 
+static bool try_pass(struct built_chain *built, const struct compute *compute, struct error *error)
+{
+    struct filter *pass = &built->steps->pass;
+    cl_program program =
+        built_chain_prepare_pass(built, 0, chain_pass_length(&built->chain, 0), compute, error)
+            ? filter_build(pass, compute, error)
+            : NULL;
+    bool done = program && filter_attach(pass, program, error) && trial_run(compute, pass, error);
+    if (program)
+        clReleaseProgram(program);
+    return done;
+}
+
 bool trial_serve(const struct compute_params *params, const struct chain *chain,
                  const char *program, struct error *error)
 {
     struct compute compute;
-    struct step step = {0};
+    struct built_chain *built = NULL;
     bool done = compute_open(&compute, params, error) && chain->count > 0 &&
-                step_open(&step, chain->specs, strcmp(program, "general") == 0, &compute, error);
+                (built = built_chain_create(chain, error));
+    for (int i = 0; done && i < chain->count; i++)
+        done = step_open(&built->steps[i], &chain->specs[i], strcmp(program, "general") == 0,
+                         &compute, error);
     if (done && chain->specs->type->from_user) {
         setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = LIMIT_PROCESSOR_SECONDS},
                   NULL);
         setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_sec = LIMIT_SECONDS}, NULL);
     }
-    for (int i = 0; done && i < STEP_PARTS; i++)
-        done = !step.parts[i].spec.type || trial_run(&compute, &step.parts[i], error);
-    step_close(&step);
+    for (int i = 0; done && i < STEP_PARTS; i++) {
+        struct filter *part = &built->steps->parts[i];
+        done = !part->spec.type || trial_run(&compute, part, error);
+    }
+    done = done && (chain_pass_length(chain, 0) == 1 || try_pass(built, &compute, error));
+    built_chain_free(&built);
     compute_close(&compute);
     return done;
 }

@@ -15,6 +15,7 @@ enum trial_result { TRIAL_PASSED, TRIAL_FAILED, TRIAL_FATAL };
 enum trial_result trial_run_in_child(const struct compute *compute, const struct filter *filter,
                                      struct error *error);
 
-/* The child's side. `program` is the value of its option --try-program. */
+/* The child's side. `program` is the value of its option --try-program. The chain is one filter,
+ * or the members of a pass. */
 bool trial_serve(const struct compute_params *params, const struct chain *chain,
                  const char *program, struct error *error);
