@@ -53,6 +53,7 @@ struct video_writer_params {
 };
 
 struct h264_decoder;
+struct cover;
 
 struct libav_module {
     /* Reads as far as the first frame. */
@@ -70,6 +71,15 @@ struct libav_module {
     /* Chooses a rate for an output without time stamps: the video's own, or else the lowest usual
      * one, at which every frame can be shown close to its time. Gives 0 if that is unknown. */
     double (*prescan_even_rate)(const struct video_file *file);
+    /* Fails if a file is cut short, or has other damage that shows without decoding. */
+    bool (*prescan_verify)(const struct video_reader_params *params, struct error *error);
+
+    /* Scales a frame to cover the left `width` pixels of a BGRA one, whose pixels have this aspect,
+     * and cuts off what sticks out. `*cover` starts as NULL and is kept from frame to frame. Both
+     * frames need some bytes to spare after them. */
+    bool (*cover_scale)(struct cover **cover, const struct frame *from, struct frame *to, int width,
+                        struct error *error);
+    void (*cover_close)(struct cover *cover);
 
     /* Tells whether an output of this name keeps transparency. */
     bool (*writer_holds_alpha)(const char *name);

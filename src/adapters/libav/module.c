@@ -1,3 +1,4 @@
+#include "adapters/libav/cover.h"
 #include "adapters/libav/h264.h"
 #include "adapters/libav/input.h"
 #include "adapters/libav/prescan.h"
@@ -17,6 +18,9 @@ const struct libav_module camfilter_libav = {
     .reader_verify = reader_verify,
     .reader_close = reader_close,
     .prescan_even_rate = prescan_even_rate,
+    .prescan_verify = prescan_verify,
+    .cover_scale = cover_scale,
+    .cover_close = cover_close,
     .writer_holds_alpha = writer_holds_alpha,
     .writer_open = writer_open,
     .writer_write = writer_write,

@@ -107,8 +107,7 @@ struct frame_shape pixels_shape_of(const AVFrame *decoded, struct orientation or
     return orientation_apply(orientation, stored);
 }
 
-/* Describes our pixels as a frame of libav's, without copying or owning them. */
-static AVFrame view_of(const struct frame *frame)
+AVFrame pixels_view_of(const struct frame *frame)
 {
     struct frame_shape shape = frame_shape_tagged(frame->shape);
     struct frame_layout layout = frame_shape_layout(shape);
@@ -132,8 +131,7 @@ static bool refuse_scaling(const AVFrame *from, struct error *error)
                       from->width, from->height, av_get_pix_fmt_name(from->format));
 }
 
-/* Changes neither matrix nor range, unless one side is RGB. */
-static bool scale(struct pixels *pixels, const AVFrame *from, const AVFrame *to,
+bool pixels_scale(struct pixels *pixels, const AVFrame *from, const AVFrame *to,
                   struct error *error)
 {
     bool from_rgb = from->format == AV_PIX_FMT_BGRA;
@@ -147,7 +145,8 @@ static bool scale(struct pixels *pixels, const AVFrame *from, const AVFrame *to,
                            .space = (int)spaces[matrix_of(yuv->colorspace)],
                            .full = pixels_range_of(yuv) == RANGE_FULL};
     if (!pixels->scaler || memcmp(&wish, &pixels->scaling, sizeof wish) != 0) {
-        int flags = SWS_BILINEAR | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT;
+        int flags =
+            pixels->flags ? pixels->flags : SWS_BILINEAR | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT;
         sws_freeContext(pixels->scaler);
         pixels->scaling = wish;
         pixels->scaler = sws_getContext(wish.width, wish.height, wish.format, wish.to_width,
@@ -187,7 +186,7 @@ bool pixels_import(struct pixels *pixels, const AVFrame *decoded, struct orienta
     const AVFrame *stored = decoded;
     if (plain_format(decoded->format) != format) {
         if (!pixels_reserve(&pixels->spare, format, decoded->width, decoded->height, error) ||
-            !scale(pixels, decoded, pixels->spare, error))
+            !pixels_scale(pixels, decoded, pixels->spare, error))
             return false;
         stored = pixels->spare;
     }
@@ -214,10 +213,10 @@ static void paste(const AVFrame *from, AVFrame *to, int left, int top)
 bool pixels_export(struct pixels *pixels, const struct frame *frame, AVFrame *target,
                    struct error *error)
 {
-    AVFrame view = view_of(frame);
+    AVFrame view = pixels_view_of(frame);
     if (view.width == target->width && view.height == target->height) {
         if (view.format != target->format)
-            return scale(pixels, &view, target, error);
+            return pixels_scale(pixels, &view, target, error);
         paste(&view, target, 0, 0);
         return true;
     }
@@ -226,7 +225,7 @@ bool pixels_export(struct pixels *pixels, const struct frame *frame, AVFrame *ta
     if (!pixels_reserve(&pixels->spare, target->format, width, height, error))
         return false;
     pixels->spare->colorspace = target->colorspace;
-    if (!scale(pixels, &view, pixels->spare, error))
+    if (!pixels_scale(pixels, &view, pixels->spare, error))
         return false;
     const ptrdiff_t strides[4] = {target->linesize[0], target->linesize[1], target->linesize[2],
                                   target->linesize[3]};

@@ -8,6 +8,7 @@
 
 /* Starts as zeros. */
 struct pixels {
+    int flags; /* swscale's; 0 for exact bilinear scaling */
     struct SwsContext *scaler;
     struct scaling {
         int width, height, format, to_width, to_height, to_format;
@@ -26,6 +27,12 @@ bool pixels_import(struct pixels *pixels, const AVFrame *decoded, struct orienta
 /* Fills a planar YUV frame, with black beside a picture of another aspect. */
 bool pixels_export(struct pixels *pixels, const struct frame *frame, AVFrame *target,
                    struct error *error);
+
+/* Describes our pixels as a frame of libav's, without copying or owning them. */
+AVFrame pixels_view_of(const struct frame *frame);
+/* Changes neither matrix nor range, unless one side is RGB. */
+bool pixels_scale(struct pixels *pixels, const AVFrame *from, const AVFrame *to,
+                  struct error *error);
 
 /* Makes `*frame`, which may be NULL, a frame with pixels of this format and size. */
 bool pixels_reserve(AVFrame **frame, enum AVPixelFormat format, int width, int height,

@@ -75,6 +75,20 @@ double prescan_even_rate(const struct video_file *file)
     return 0;
 }
 
+bool prescan_verify(const struct video_reader_params *params, struct error *error)
+{
+    struct input input = {0};
+    AVPacket *packet = start(&input, &(struct video_file){.params = *params});
+    for (long bytes = 0; packet && bytes < SCANNED_BYTES && input_read(&input, packet) >= 0;
+         av_packet_unref(packet))
+        bytes += packet->size;
+    bool damaged = input.damaged;
+    av_packet_free(&packet);
+    input_close(&input);
+    return !damaged ||
+           error_fail(error, "%s is damaged or cut short; get another copy", params->name);
+}
+
 void prescan_sound_gaps(const struct video_file *file, bool *gaps, int count)
 {
     struct input input = {0};

@@ -4,8 +4,9 @@
 
 #include "adapters/libav/libav.h"
 
-/* libav.h describes this function. */
+/* libav.h describes these functions. */
 double prescan_even_rate(const struct video_file *file);
+bool prescan_verify(const struct video_reader_params *params, struct error *error);
 
 /* Sets gaps[i] if stream i of the first `count` is sound that pauses. */
 void prescan_sound_gaps(const struct video_file *file, bool *gaps, int count);
