@@ -69,7 +69,7 @@ endfunction()
 
 add_layer(base Threads::Threads m ${CMAKE_DL_LIBS})
 add_layer(compute base embedded OpenCL::OpenCL ZLIB::ZLIB)
-add_layer(filter compute)
+add_layer(filter compute picture)
 add_layer(analysis filter)
 add_layer(adapters/v4l2 base)
 add_layer(adapters/picture base ZLIB::ZLIB PkgConfig::PNG)
