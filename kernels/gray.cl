@@ -9,9 +9,6 @@ INLINE chunk gray_of(chunk value)
     return level * 0x010101 | (value & ALPHA);
 }
 
-kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, int width, int height)
-{
-    int2 size = (int2)(width, height);
-    for_chunks (x, y, size)
-        write_chunk(target, size, x, y, gray_of(fetch_chunk(source, size, x, y)));
-}
+typedef int gray_tables;
+#define gray_load(tables, data) (void)0
+#define gray_apply(tables, value, size, x, y) gray_of(value)

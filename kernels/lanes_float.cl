@@ -17,6 +17,12 @@ typedef PASTE(int, CHUNK) integers;
 #define greater fmax
 #endif
 
+INLINE floats kept_between(floats value, float low, float high)
+{
+    value = greater(value, (floats)(low));
+    return lesser(value, (floats)(high));
+}
+
 /* For numbers below 2^23, where a float's low bits are a whole number. GPUs convert slowly. */
 INLINE floats floats_of(chunk whole)
 {

@@ -44,15 +44,10 @@ INLINE chunk look_up(const levels *table, chunk value)
 
 #endif
 
-kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target,
-                                              global const uchar *restrict entries, int width,
-                                              int height)
+typedef levels look_up_tables;
+#define look_up_load levels_load
+
+INLINE chunk look_up_apply(const levels *table, chunk value, int2 size, int x, int y)
 {
-    int2 size = (int2)(width, height);
-    levels table;
-    levels_load(&table, entries);
-    for_chunks (x, y, size) {
-        chunk value = fetch_chunk(source, size, x, y);
-        write_chunk(target, size, x, y, (look_up(&table, value) & 0xffffff) | (value & 0xff000000));
-    }
+    return (look_up(table, value) & 0xffffff) | (value & 0xff000000);
 }

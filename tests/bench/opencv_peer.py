@@ -62,6 +62,24 @@ class Job:
             self.between = self.place(np.rint(levels).astype(np.uint8))
         cv2.LUT(self.source, self.between, self.target)
 
+    def color(self) -> None:
+        """One matrix, or a table for each channel where they do not mix."""
+        exposure, contrast, saturation, temperature, tint = self.values
+        if self.between is None:
+            stops = np.array([-1, 0, 0.6]) * temperature + np.array([1, -1, 1]) * tint / 4
+            luma, white = np.array([0.114, 0.587, 0.299]), 2 ** (stops / 2.2)
+            gains = contrast * 2 ** (exposure / 2.2) * white / (white @ luma)
+            self.between = matrix = np.eye(4, 5)
+            matrix[:3, :3] = (saturation * np.eye(3) + (1 - saturation) * luma) * gains
+            matrix[:3, 4] = 127.5 * (1 - contrast)
+            if saturation == 1:
+                levels = np.arange(256)[:, None, None] * matrix.diagonal() + matrix[:, 4]
+                self.between = self.place(np.rint(levels).clip(0, 255).astype(np.uint8))
+        if saturation == 1:
+            cv2.LUT(self.source, self.between, self.target)
+        else:
+            cv2.transform(self.source, self.between, self.target)
+
     def normalize(self) -> None:
         cv2.normalize(self.source, self.target, 0, 255, cv2.NORM_MINMAX)
 

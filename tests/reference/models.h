@@ -13,5 +13,5 @@ struct model {
 typedef double model_sample(const struct model *model, int x, int y, int channel);
 
 model_sample model_gaussian, model_median, model_bilateral, model_sharpen;
-model_sample model_gray, model_gamma, model_normalize;
+model_sample model_gray, model_gamma, model_normalize, model_color, model_lut;
 model_sample model_copy, model_resize, model_crop, model_flip;

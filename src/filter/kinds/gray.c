@@ -1,10 +1,11 @@
 #include "embedded.h"
-#include "filter/filter.h"
+#include "filter/pixel_pass.h"
 
-static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
+static struct pixel_stage stage_of(const struct filter_spec *spec)
 {
-    return filter_write(filter, tiling_for_copy(compute), source, embedded_lanes_float_cl,
-                        embedded_gray_cl);
+    (void)spec;
+    return (struct pixel_stage){.name = "gray",
+                                .texts = {embedded_lanes_float_cl, embedded_gray_cl}};
 }
 
 const struct filter_type filter_gray = {
@@ -13,6 +14,8 @@ const struct filter_type filter_gray = {
     .help = "0.298912 R + 0.586611 G + 0.114478 B, rounded",
     .aliases = {"grayscale", "greyscale", "monochrome"},
     .alpha = ALPHA_KEPT,
-    .write_source = write_source,
-    .enqueue = filter_enqueue_blocks,
+    .write_source = pixel_pass_write_source,
+    .enqueue = pixel_pass_enqueue,
+    .pass = &pixel_pass,
+    .pixel_stage = stage_of,
 };

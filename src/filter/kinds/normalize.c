@@ -1,16 +1,22 @@
 #include "embedded.h"
-#include "filter/filter.h"
+#include "filter/pixel_pass.h"
 
 enum { LOOK_UP, MAKE_TABLE };
 enum { STATE_BYTES = 256 + 16 }; /* the kernel's `stretch` */
 
-static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
+static struct pixel_stage stage_of(const struct filter_spec *spec)
 {
-    return filter_write(filter, tiling_for_copy(compute), source, embedded_look_up_cl,
-                        embedded_normalize_cl);
+    (void)spec;
+    return (struct pixel_stage){.name = "look_up", .texts = {embedded_look_up_cl}};
 }
 
-static bool enqueue(struct filter *filter, const struct frame_context *frame, struct error *error)
+static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
+{
+    return pixel_pass_write_source(filter, compute, source) &&
+           fputs(embedded_normalize_cl, source) >= 0;
+}
+
+static bool update(struct filter *filter, const struct frame_context *frame, struct error *error)
 {
     if (!filter->buffers[0] &&
         !filter_make_buffer(filter, 0, frame->queue, STATE_BYTES, NULL, error))
@@ -19,20 +25,21 @@ static bool enqueue(struct filter *filter, const struct frame_context *frame, st
                            .memory = {filter->buffers[0], frame->analyses[ANALYSIS_EXTREMES]},
                            .groups = {1, 1}};
     launch_add(&table, frame->live && filter->age > 0);
-    struct launch look_up = filter_launch(filter, frame);
-    look_up.memory[2] = filter->buffers[0];
-    return queue_launch(frame->queue, &table, error) && queue_launch(frame->queue, &look_up, error);
+    return queue_launch(frame->queue, &table, error);
 }
 
 const struct filter_type filter_normalize = {
     .name = "normalize",
     .title = "Normalize",
     .help = "stretches the darkest and the brightest level to the full range",
-    .aliases = {"contrast", "histeq"},
+    .aliases = {"autocontrast", "histeq"},
     .kernel_names = KERNEL_NAMES([LOOK_UP] = "filter", [MAKE_TABLE] = "make_table"),
     .buffer_count = 1,
     .needs[ANALYSIS_EXTREMES] = true,
     .alpha = ALPHA_KEPT,
     .write_source = write_source,
-    .enqueue = enqueue,
+    .update = update,
+    .enqueue = pixel_pass_enqueue,
+    .pass = &pixel_pass,
+    .pixel_stage = stage_of,
 };
