@@ -13,6 +13,7 @@
 //
 //     float3 get_pixel(source, x, y)   any pixel of the input; outside it, the nearest one
 //     int2 get_size(source)            its width and height
+//     float get_mask(source, x, y)     1 on a person, 0 in the room
 float3 filter(PICTURE source, int x, int y)
 {
     float3 colour = get_pixel(source, x, y);

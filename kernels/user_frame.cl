@@ -4,10 +4,17 @@
 #define CAMFILTER_KERNEL kernel __attribute__((reqd_work_group_size(CAMFILTER_GROUP, 1))) void
 #define CAMFILTER_INLINE static inline __attribute__((always_inline))
 
-/* A general program hands the table of values to every function. */
-#if CAMFILTER_GENERAL
+/* A general program hands the table of values to every function, and one that reads the mask hands
+ * that on. */
+#if CAMFILTER_GENERAL && CAMFILTER_READS_MASK
+#define CAMFILTER_TAKES constant int *camfilter_values, global const uchar *camfilter_mask,
+#define CAMFILTER_PASSES camfilter_values, camfilter_mask,
+#elif CAMFILTER_GENERAL
 #define CAMFILTER_TAKES constant int *camfilter_values,
 #define CAMFILTER_PASSES camfilter_values,
+#elif CAMFILTER_READS_MASK
+#define CAMFILTER_TAKES global const uchar *camfilter_mask,
+#define CAMFILTER_PASSES camfilter_mask,
 #else
 #define CAMFILTER_TAKES
 #define CAMFILTER_PASSES
@@ -23,3 +30,17 @@ CAMFILTER_INLINE uint4 camfilter_levels(float4 colour)
     colour = colour < 1.0f ? colour : 1.0f;
     return as_uint4(colour * 255.0f + 0x1p23f) & 0xff;
 }
+
+#if CAMFILTER_READS_MASK
+
+CAMFILTER_INLINE float camfilter_mask_at(global const uchar *mask, int2 size, int x, int y)
+{
+    x = x < 0 ? 0 : x < size.x ? x : size.x - 1;
+    y = y < 0 ? 0 : y < size.y ? y : size.y - 1;
+    int pitch = (size.x + CAMFILTER_MASK_STEP - 1) / CAMFILTER_MASK_STEP * CAMFILTER_MASK_STEP;
+    return mask[y * pitch + x] * (1.0f / 255);
+}
+
+#define get_mask(source, x, y) camfilter_mask_at(camfilter_mask, CAMFILTER_SIZE_OF(source), x, y)
+
+#endif

@@ -9,6 +9,8 @@ typedef struct {
 } PICTURE;
 #endif
 
+#define CAMFILTER_SIZE_OF get_size
+
 static float3 filter(CAMFILTER_TAKES PICTURE source, int x, int y);
 
 #if CAMFILTER_IMAGE_FRAMES

@@ -2,6 +2,8 @@
  * restores alpha. The host turns its read_imageui(...) into
  * camfilter_levels(read_imagef(...)). */
 
+#define CAMFILTER_SIZE_OF get_image_dim
+
 #if CAMFILTER_IMAGE_FRAMES
 CAMFILTER_KERNEL camfilter_finish(read_only image2d_t source, write_only image2d_t target,
                                   read_only image2d_t drawn, int width, int height)

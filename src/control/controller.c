@@ -13,7 +13,7 @@ void controller_free(struct controller *controller)
 {
     chain_free(&controller->starting);
     chain_free(&controller->pinned);
-    chain_free(&controller->toggled_off);
+    chain_free(&controller->toggled.off);
 }
 
 const struct chain *controller_chain(const struct controller *controller)
@@ -35,12 +35,24 @@ static void request(struct controller *controller, const struct chain *chain)
         controller_set_split(controller, true);
 }
 
+static bool has_same_filters(const struct chain *a, const struct chain *b)
+{
+    bool same = a->count == b->count;
+    for (int i = 0; same && i < a->count; i++)
+        same = a->specs[i].type == b->specs[i].type;
+    return same;
+}
+
 bool controller_set_chain(struct controller *controller, const struct chain *chain,
                           struct error *error)
 {
     struct frame_shape shape = controller->pipeline->source.shape;
     if (!chain_check_length(chain, error) || !chain_reshape(chain, &shape, error))
         return false;
+    if (!has_same_filters(chain, controller_chain(controller))) {
+        controller->toggled.arrangement++;
+        controller->current = chain->count - 1;
+    }
     request(controller, chain);
     chain = controller_chain(controller);
     report_print_chain(&controller->pipeline->report, chain);
@@ -94,7 +106,7 @@ static void renew(struct controller *controller, struct resource *file)
     /* A pinned chain keeps its version, to be compared with. */
     chain_renew(&chain, file);
     chain_renew(&controller->starting, file);
-    chain_renew(&controller->toggled_off, file);
+    chain_renew(&controller->toggled.off, file);
     request(controller, &chain);
     chain_free(&chain);
     if (!file->failed)

@@ -3,7 +3,17 @@
 
 #include "control/viewer.h"
 
-/* Starts as zeros but for the first three members and the starting chain. */
+/* The filters that `toggle` has taken out, the latest last. */
+struct toggled {
+    struct chain off;
+    struct toggled_entry {
+        int place;
+        long arrangement; /* in which it had that place */
+    } entries[CHAIN_CAPACITY];
+    long arrangement; /* it counts up when filters come or go, unless they only leave and return */
+};
+
+/* Starts as zeros but for the first three members, the starting chain and `current`. */
 struct controller {
     const struct options *options;
     struct pipeline *pipeline;
@@ -12,11 +22,13 @@ struct controller {
     struct chain starting; /* with the newest versions of its files */
     struct chain pinned;   /* what the chain is compared with, if `has_pin` */
     bool has_pin;
-    struct chain toggled_off;           /* filters that `toggle` has taken out, the latest last, */
-    int toggled_places[CHAIN_CAPACITY]; /* and where they were */
-    bool adding;                        /* the next filter key adds to the chain */
-    bool wants_close;                   /* of a window that is a visitor */
-    bool interrupted;                   /* a conversion was ended before its time */
+    struct toggled toggled;
+    /* The index of the filter that keys step and remove: the one that a key has just put in, or
+     * else the last. It is -1 for the empty chain. */
+    int current;
+    bool adding;      /* the next filter key adds to the chain */
+    bool wants_close; /* of a window that is a visitor */
+    bool interrupted; /* a conversion was ended before its time */
 };
 
 void controller_free(struct controller *controller);

@@ -76,10 +76,10 @@ static bool check_apart(const struct options *options, struct error *error)
 static bool check_stats(const struct destinations *destinations, const struct options *options,
                         struct error *error)
 {
-    struct resource *files[CHAIN_FILES];
     struct path stats = resolve(options->stats), settings;
     bool is_input = user_folder_own_file(USER_CONFIGURATION, "config.ini", &settings) &&
                     is_same_file(stats.text, settings.text);
+    struct resource *files[CHAIN_FILES];
     for (int i = chain_files(&options->chain, files); i-- > 0;)
         is_input |= is_same_file(stats.text, files[i]->path.text);
     return is_input ? error_fail(error,
@@ -87,6 +87,20 @@ static bool check_stats(const struct destinations *destinations, const struct op
                                  "overwritten; choose another name",
                                  options->stats)
                     : sink_check_not_input(options->stats, &destinations->inputs, error);
+}
+
+/* The source's files and the chain's, such as a background. */
+static bool list_inputs(struct file_set *inputs, const struct origin *origin,
+                        const struct chain *chain, struct error *error)
+{
+    struct resource *files[CHAIN_FILES];
+    int own = origin->file_count, count = own + chain_files(chain, files);
+    const char **paths = error_allocate((size_t)(count + 1) * sizeof *paths, error);
+    for (int i = 0; paths && i < count; i++)
+        paths[i] = i < own ? origin->files[i] : files[i - own]->path.text;
+    bool made = paths && file_set_make(inputs, paths, count, error);
+    free(paths);
+    return made;
 }
 
 bool destinations_open(struct destinations *destinations, const struct options *options,
@@ -109,8 +123,7 @@ bool destinations_open(struct destinations *destinations, const struct options *
     };
     /* In a folder, the first picture does not speak for the others. */
     if ((!chain_reshape(chain, &params->source, error) && !source->origin.folder) ||
-        !file_set_make(&destinations->inputs, source->origin.files, source->origin.file_count,
-                       error) ||
+        !list_inputs(&destinations->inputs, &source->origin, chain, error) ||
         (options->stats && !check_stats(destinations, options, error)) ||
         !check_apart(options, error))
         return false;

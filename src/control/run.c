@@ -9,6 +9,7 @@
 #include "control/settings/presets.h"
 #include "control/socket/server.h"
 #include "control/tour.h"
+#include "filter/chain_edit.h"
 #include "window/display.h"
 
 #include <math.h>
@@ -28,7 +29,8 @@ struct run {
     struct server server;
     struct tour tour;
     struct progress progress;
-    bool started, anticipated;
+    bool started;
+    enum anticipation { NO_FILTERS, FIRST_FILTER, ALL_FILTERS } anticipated;
 };
 
 /* Libraries set variables while they load, which is only safe before other threads read them. For
@@ -143,6 +145,7 @@ static bool open_run(struct run *run, struct error *error)
                                                           .on_close = command_on_close,
                                                           .context = controller};
     chain_copy(&controller->starting, &options->chain);
+    controller->current = options->chain.count - 1;
     if (!outcome_open(&run->outcome, &options->log, error))
         return false;
     prepare_environment();
@@ -173,18 +176,32 @@ static bool open_run(struct run *run, struct error *error)
     return pipeline_start(pipeline, error);
 }
 
+static bool has_virtual_camera(const struct pipeline_params *params)
+{
+    for (int i = 0; i < params->sink_count; i++)
+        if (params->sinks[i]->is_camera)
+            return true;
+    return false;
+}
+
 /* The keys' filters are built after the first frame. Without a window, only a GPU needs that: a CPU
- * device loads a program from its cache at once. */
+ * device loads a program from its cache at once. But a call must not wait for the first build of
+ * what hides the room. */
 static void anticipate_keys(struct run *run)
 {
     struct pipeline *pipeline = &run->pipeline;
-    bool on_gpu = device_is_gpu(&pipeline->engines.current->compute.device);
-    if (run->anticipated || !(run->controller.viewer.shown || (on_gpu && run->server.listener > 0 &&
-                                                               pipeline->delivery.delivered > 0)))
+    bool takes_commands = run->server.listener > 0 && pipeline->delivery.delivered > 0;
+    bool all = run->controller.viewer.shown ||
+               (takes_commands && device_is_gpu(&pipeline->engines.current->compute.device));
+    bool some = takes_commands && has_virtual_camera(&pipeline->params);
+    enum anticipation wanted = all ? ALL_FILTERS : some ? FIRST_FILTER : NO_FILTERS;
+    if (run->anticipated >= wanted)
         return;
     struct chain filters = command_key_filters();
+    while (!all && filters.count > 1)
+        chain_remove(&filters, 0);
     pipeline_anticipate(pipeline, &filters);
-    run->anticipated = true;
+    run->anticipated = wanted;
 }
 
 static void serve(void *argument)

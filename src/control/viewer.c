@@ -177,8 +177,9 @@ static void set_hud(struct viewer *viewer, bool idle)
                         : build == BUILD_FAILED    ? "Failed: "
                         : building                 ? "Building: "
                                                    : "";
+    struct chain measured = pipeline_measured_chain(pipeline);
     text_append(hud.chain, sizeof hud.chain, "%s%s", state,
-                chain->count ? chain_title(chain).text : "No filter");
+                chain->count ? chain_title_measured(chain, &measured).text : "No filter");
     text_append(hud.source, sizeof hud.source, "%s", source->name);
     text_append(hud.mode, sizeof hud.mode, "%d×%d %s, %.4g fps", hud.width, hud.height,
                 pixel_format_name(source->shape.format), source->rate);

@@ -6,7 +6,9 @@
 #include <math.h>
 #include <string.h>
 
-static void append_spec(struct chain_text *result, const struct filter_spec *spec, bool as_title)
+/* `measured` is the same filter with what it has found for its automatic values. */
+static void append_spec(struct chain_text *result, const struct filter_spec *spec,
+                        const struct filter_spec *measured, bool as_title)
 {
     const struct filter_type *type = spec->type;
     text_append(result->text, CHAIN_TEXT, "%s", as_title ? type->title : type->name);
@@ -26,10 +28,13 @@ static void append_spec(struct chain_text *result, const struct filter_spec *spe
             text_append(result->text, CHAIN_TEXT, "%s", parameter_format(parameter, value).text);
         if (as_title && parameter->kind == PARAMETER_WINDOW)
             text_append(result->text, CHAIN_TEXT, "x%g", value.number);
+        if (!value_equal(value, measured->values[i]))
+            text_append(result->text, CHAIN_TEXT, " (%g)", measured->values[i].number);
     }
 }
 
-static struct chain_text describe(const struct chain *chain, bool as_title)
+static struct chain_text describe(const struct chain *chain, const struct chain *measured,
+                                  bool as_title)
 {
     struct chain_text result = {""};
     if (chain->count == 0)
@@ -37,19 +42,24 @@ static struct chain_text describe(const struct chain *chain, bool as_title)
     for (int i = 0; i < chain->count; i++) {
         if (i > 0)
             text_append(result.text, CHAIN_TEXT, as_title ? ", " : ",");
-        append_spec(&result, &chain->specs[i], as_title);
+        append_spec(&result, &chain->specs[i], &measured->specs[i], as_title);
     }
     return result;
 }
 
 struct chain_text chain_format(const struct chain *chain)
 {
-    return describe(chain, false);
+    return describe(chain, chain, false);
 }
 
 struct chain_text chain_title(const struct chain *chain)
 {
-    struct chain_text title = describe(chain, true);
+    return chain_title_measured(chain, chain);
+}
+
+struct chain_text chain_title_measured(const struct chain *chain, const struct chain *measured)
+{
+    struct chain_text title = describe(chain, measured, true);
     text_mend(title.text);
     return title;
 }
@@ -123,6 +133,14 @@ bool chain_has_user_kernel(const struct chain *chain)
 {
     for (int i = 0; i < chain->count; i++)
         if (chain->specs[i].type->from_user)
+            return true;
+    return false;
+}
+
+bool chain_hides_room(const struct chain *chain)
+{
+    for (int i = 0; i < chain->count; i++)
+        if (chain->specs[i].type->sets_scene && !chain->specs[i].type->moves_pixels)
             return true;
     return false;
 }

@@ -38,6 +38,8 @@ void chain_replace_file(struct filter_spec *spec, int parameter, struct resource
 struct chain_text chain_format(const struct chain *chain);
 /* "Gaussian 9x9 sigma 2, Median 5x5". */
 struct chain_text chain_title(const struct chain *chain);
+/* "Denoise auto (4.2)", where `measured` is the chain with numbers for its automatic values. */
+struct chain_text chain_title_measured(const struct chain *chain, const struct chain *measured);
 /* Fails if the chain's text would be cut short. */
 bool chain_check_length(const struct chain *chain, struct error *error);
 
@@ -45,6 +47,7 @@ bool chain_check_length(const struct chain *chain, struct error *error);
 bool chain_equal(const struct chain *a, const struct chain *b);
 
 bool chain_has_user_kernel(const struct chain *chain);
+bool chain_hides_room(const struct chain *chain);
 bool chain_makes_gray(const struct chain *chain);
 
 /* Lists the files that are values in the chain, and returns their number. */

@@ -19,6 +19,14 @@ bool chain_is_named(const struct chain *chain, int index, const char *name)
             (!file[length] || file + length == path_extension(file)));
 }
 
+int chain_find_last(const struct chain *chain, const char *name)
+{
+    int index = chain->count - 1;
+    while (index >= 0 && !chain_is_named(chain, index, name))
+        index--;
+    return index;
+}
+
 bool chain_insert(struct chain *chain, int index, const struct chain *added, struct error *error)
 {
     if (chain->count + added->count > CHAIN_CAPACITY)
@@ -36,11 +44,8 @@ void chain_remove(struct chain *chain, int index)
     memmove(place, place + 1, (size_t)(--chain->count - index) * sizeof *place);
 }
 
-bool chain_step(struct chain *chain, int direction)
+bool chain_step_filter(struct filter_spec *spec, int direction)
 {
-    if (chain->count == 0)
-        return false;
-    struct filter_spec *spec = &chain->specs[chain->count - 1];
     const struct filter_parameter *parameters = spec->type->parameters;
     int first = filter_leading_parameter(spec->type);
     if (first < 0)

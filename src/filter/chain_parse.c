@@ -190,10 +190,8 @@ static bool parse_spec(struct filter_spec *spec, const char *name, char *text, c
             return false;
     filter_spec_complete(spec);
     const struct filter_type *type = spec->type;
-    if (type->needs_person_model && !CAMFILTER_PERSON_MODEL)
-        return error_fail(error,
-                          "%s needs the person model, which this build lacks; " PERSON_MODEL_REMEDY,
-                          label_of(spec).text);
+    if (!filter_check_model(type, type->name, error))
+        return false;
     return type->parameters[0].kind != PARAMETER_SIZE || spec->values[0].given ||
            error_usage(error, "%s needs a size, as in %s=640x480", type->name, type->name);
 }
@@ -201,15 +199,24 @@ static bool parse_spec(struct filter_spec *spec, const char *name, char *text, c
 static bool parse_link(struct chain *chain, char *arguments, const char *folder,
                        struct error *error)
 {
-    char ours[CHAIN_TEXT];
-    if (ffmpeg_names_translate(arguments, ours, sizeof ours))
-        arguments = ours;
     const char *name = text_trim(strsep(&arguments, "="));
     if (strcasecmp(name, "none") == 0)
         return !arguments || error_usage(error, "none takes no parameter; remove '=%s'", arguments);
     if (chain->count == CHAIN_CAPACITY)
         return error_usage(error, "the chain has over %d filters; use fewer", CHAIN_CAPACITY);
     return parse_spec(&chain->specs[chain->count++], name, arguments, folder, error);
+}
+
+/* One of ffmpeg's filters may become two of ours. */
+static bool parse_any_link(struct chain *chain, char *text, const char *folder, struct error *error)
+{
+    char ours[CHAIN_TEXT];
+    if (!ffmpeg_names_translate(text, ours, sizeof ours))
+        return parse_link(chain, text, folder, error);
+    for (char *rest = ours; rest;)
+        if (!parse_link(chain, chain_words_split(&rest, ','), folder, error))
+            return false;
+    return true;
 }
 
 bool chain_parse_in(struct chain *chain, const char *text, const char *folder, struct error *error)
@@ -219,7 +226,7 @@ bool chain_parse_in(struct chain *chain, const char *text, const char *folder, s
     if (snprintf(copy, sizeof copy, "%s", text) >= CHAIN_TEXT)
         return error_usage(error, "the chain is over %d characters; shorten it", CHAIN_TEXT - 1);
     for (char *rest = copy; rest;)
-        if (!parse_link(chain, chain_words_split(&rest, ','), folder, error))
+        if (!parse_any_link(chain, chain_words_split(&rest, ','), folder, error))
             return false;
     return chain_check_length(chain, error);
 }

@@ -2,6 +2,8 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
+#include "filter/chain.h"
+#include "filter/ffmpeg_eq.h"
 #include "filter/size_value.h"
 
 #include <ctype.h>
@@ -27,6 +29,17 @@ static const struct {
     {"resize=#:#*", "resize=#x#*", false},
     {"crop=#:#*", "crop=#x#*", false},
     {"crop=w=#:h=#*", "crop=#x#*", false},
+    {"transpose", "rotate=90,flip=h", false},
+    {"transpose=0", "rotate=90,flip=h", false},
+    {"transpose=cclock_flip", "rotate=90,flip=h", false},
+    {"transpose=1", "rotate=90", false},
+    {"transpose=clock", "rotate=90", false},
+    {"transpose=2", "rotate=270", false},
+    {"transpose=cclock", "rotate=270", false},
+    {"transpose=3", "rotate=90,flip=v", false},
+    {"transpose=clock_flip", "rotate=90,flip=v", false},
+    {"lut3d=*", "lut=*", false},
+    {"lut1d=*", "lut=*", false},
     {"hflip", "flip=h", false},
     {"vflip", "flip=v", false},
     {"format=gray", "gray", false},
@@ -70,7 +83,7 @@ static bool fits(const char *form, const char *text, struct stretch *parts)
     return *text == '\0';
 }
 
-bool ffmpeg_names_translate(const char *theirs, char *ours, size_t capacity)
+static bool translate_form(const char *theirs, char *ours, size_t capacity)
 {
     for (int i = 0; i < COUNT_OF(forms); i++) {
         struct stretch parts[3] = {0}, *part = parts;
@@ -86,4 +99,33 @@ bool ffmpeg_names_translate(const char *theirs, char *ours, size_t capacity)
         return true;
     }
     return false;
+}
+
+/* Ours is ffmpeg's default for each kind of table, and trilinear differs little from that. */
+static void drop_interpolation(char *ours)
+{
+    static const char *const usual[] = {"interp=tetrahedral", "interp=trilinear", "interp=linear",
+                                        "tetrahedral",        "trilinear",        NULL};
+    char *last = strrchr(ours, ':');
+    if (last && text_is_among(last + 1, usual))
+        *last = '\0';
+}
+
+bool ffmpeg_names_translate(const char *theirs, char *ours, size_t capacity)
+{
+    struct stretch parts[3] = {{"", 0}};
+    if (fits("eq", theirs, parts) || fits("eq=*", theirs, parts)) {
+        ffmpeg_eq_translate(parts->start, ours, capacity);
+        return true;
+    }
+    if (fits("transpose=dir=*", theirs, parts)) {
+        char shorter[CHAIN_TEXT];
+        snprintf(shorter, sizeof shorter, "transpose=%s", parts->start);
+        return translate_form(shorter, ours, capacity);
+    }
+    if (!translate_form(theirs, ours, capacity))
+        return false;
+    if (strncmp(ours, "lut=", strlen("lut=")) == 0)
+        drop_interpolation(ours);
+    return true;
 }

@@ -22,6 +22,14 @@ int filter_leading_parameter(const struct filter_type *type)
     return -1;
 }
 
+bool filter_check_model(const struct filter_type *type, const char *name, struct error *error)
+{
+    return !type->needs_person_model || CAMFILTER_PERSON_MODEL ||
+           error_fail(error,
+                      "%s needs the person model, which this build lacks; " PERSON_MODEL_REMEDY,
+                      name);
+}
+
 bool filter_spec_equal(const struct filter_spec *a, const struct filter_spec *b)
 {
     bool equal = a->type == b->type;

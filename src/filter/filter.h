@@ -15,7 +15,7 @@ enum { PASS_MAX_MEMBERS = 6 };
 #define CAMFILTER_PERSON_MODEL 1
 #endif
 #define PERSON_MODEL_REMEDY                                                                        \
-    "run ./dev build, which fetches it, or configure with -DCAMFILTER_MODEL=FOLDER"
+    "run `./dev build`, which fetches it, or configure with -DCAMFILTER_MODEL=FOLDER"
 
 /* What filters can ask to know about their input. src/analysis/ has the kernels. */
 enum analysis {
@@ -139,6 +139,8 @@ struct filter_type {
 int filter_parameter_count(const struct filter_type *type);
 /* The first parameter that has STEP_LEADS, or -1. */
 int filter_leading_parameter(const struct filter_type *type);
+/* Fails if the type needs the person model and the build has none. `name` is for the message. */
+bool filter_check_model(const struct filter_type *type, const char *name, struct error *error);
 bool filter_spec_equal(const struct filter_spec *a, const struct filter_spec *b);
 /* Gives the values that were not given their defaults, or derives them. */
 void filter_spec_complete(struct filter_spec *spec);

@@ -79,7 +79,9 @@ static void repeat_last_frames(struct filtering *filtering, enum state state)
 {
     struct delivery *delivery = filtering->params.delivery;
     bool behind = filtering->outputs_behind || filtering->outdated;
-    if (state == FAILED || (filtering->hidden && behind) || clock_now() > filtering->repeat_until)
+    bool unwanted = (filtering->hidden && behind) ||
+                    (filtering->room_is_unwanted && filtering->outputs_show_room);
+    if (state == FAILED || unwanted || clock_now() > filtering->repeat_until)
         delivery_forget_last_frames(delivery);
     else if (is_as_requested(state) && !behind)
         filtering->repeat_until = clock_now() + REPEAT_SECONDS;

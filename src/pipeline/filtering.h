@@ -8,6 +8,7 @@
  *   NO_DEVICE  nothing         nothing             their last frame, for five seconds
  *   HIDDEN     the placeholder, for all of them
  *
+ * A last frame that shows the room is not repeated once a chain that hides it has been asked for.
  * A conversion waits until the state is RUNNING, so that it loses no frame. */
 #pragma once
 
@@ -34,8 +35,9 @@ struct filtering {
 
     /* Set by the owner, who then calls filtering_refresh(). */
     atomic_bool previewing, split, hidden;
-    atomic_bool outdated;      /* the held frame would look different now */
-    _Atomic double busy_since; /* when the device got the frame that it has; 0 for none */
+    atomic_bool room_is_unwanted; /* in a live run, the chain that was last asked for hides it */
+    atomic_bool outdated;         /* the held frame would look different now */
+    _Atomic double busy_since;    /* when the device got the frame that it has; 0 for none */
 
     /* The thread's own. */
     struct engine *engine;
@@ -44,6 +46,7 @@ struct filtering {
     double held_since;
     struct frame *result, *snapshot; /* of that, in BGRA, if the recorder may have them */
     bool outputs_behind;             /* they have had no frame since the last change */
+    bool outputs_show_room;          /* in their last frame */
     double repeat_until;             /* the virtual cameras' last frames are too old after this */
     uint8_t *placeholder;
     struct frame_shape placeholder_shape;

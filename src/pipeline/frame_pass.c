@@ -29,6 +29,8 @@ static void record_timing(struct filtering *filtering, const struct frame *frame
         .repeated = repeated,
     };
     memcpy(timing.each_ms, job->times.each_ms, sizeof timing.each_ms);
+    for (int i = 0; i < timing.filter_count; i++)
+        timing.measured[i] = job->chain->steps[i].parts[STEP_FILTER].measured;
     if (!repeated) {
         timing.dropped = frame->sequence - filtering->next_sequence + delivery->undelivered;
         delivery->undelivered = 0;
@@ -97,7 +99,9 @@ static bool run_frame(struct filtering *filtering, struct frame *input, enum sta
         filtering->next_sequence = input->sequence + 1;
     if (previewing)
         show(filtering, jobs, sides);
-    bool as_requested = is_as_requested(state);
+    bool shows_room = state != HIDDEN && !chain_hides_room(&job->chain->chain);
+    /* The room may have been asked to go while this frame was on the device. */
+    bool as_requested = is_as_requested(state) && !(shows_room && filtering->room_is_unwanted);
     /* A snapshot that was asked for during this frame may be meant for a newer chain. */
     if (as_requested && job->count > delivery->count && !filtering->outdated) {
         filtering->result = frame_retain(job->results[delivery->count]);
@@ -108,6 +112,7 @@ static bool run_frame(struct filtering *filtering, struct frame *input, enum sta
         delivery_hand_out(delivery, job->results, transparent);
         filtering->repeat_until = clock_now() + REPEAT_SECONDS;
         filtering->outputs_behind = false;
+        filtering->outputs_show_room = shows_room;
     } else if (occasion == NEW_FRAME) {
         delivery_withhold(delivery);
     }

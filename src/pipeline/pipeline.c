@@ -121,6 +121,7 @@ void pipeline_request(struct pipeline *pipeline, const struct chain *chain)
 {
     chain_copy(&pipeline->chains[SIDE_MAIN], chain);
     chain = &pipeline->chains[SIDE_MAIN];
+    pipeline->filtering.room_is_unwanted = pipeline->params.live && chain_hides_room(chain);
     builder_request(&pipeline->engines.current->builder, SIDE_MAIN, chain);
     filtering_refresh(&pipeline->filtering);
     /* All frames of a conversion get the same version of a file. */
@@ -149,6 +150,24 @@ void pipeline_anticipate(struct pipeline *pipeline, const struct chain *filters)
 enum build_state pipeline_build_state(struct pipeline *pipeline, struct error *failure)
 {
     return builder_state(&pipeline->engines.current->builder, SIDE_MAIN, failure);
+}
+
+struct chain pipeline_measured_chain(struct pipeline *pipeline)
+{
+    struct chain chain = pipeline->chains[SIDE_MAIN];
+    for (int i = 0; i < chain.count; i++) {
+        int leading = filter_leading_parameter(chain.specs[i].type);
+        if (leading < 0)
+            continue;
+        const struct filter_parameter *parameter = &chain.specs[i].type->parameters[leading];
+        double *number = &chain.specs[i].values[leading].number;
+        if (!parameter->words[0] || *number != PARAMETER_AUTOMATIC)
+            continue;
+        double measured = report_measured(&pipeline->report, &pipeline->chains[SIDE_MAIN], i);
+        if (measured > 0)
+            *number = fmin(fmax(round(measured * 10) / 10, parameter->minimum), parameter->maximum);
+    }
+    return chain;
 }
 
 /* The chains are requested first, so that the filter thread never finds older ones there. */

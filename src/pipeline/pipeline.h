@@ -58,6 +58,9 @@ void pipeline_request(struct pipeline *pipeline, const struct chain *chain);
 void pipeline_request_left(struct pipeline *pipeline, const struct chain *chain);
 /* Has these filters built in spare time, on this device and any later one. */
 void pipeline_anticipate(struct pipeline *pipeline, const struct chain *filters);
+/* A view of the chain that was last asked for, with what its filters have measured in place of
+ * automatic values. */
+struct chain pipeline_measured_chain(struct pipeline *pipeline);
 /* With BUILD_FAILED it sets `failure`, unless that is NULL. */
 enum build_state pipeline_build_state(struct pipeline *pipeline, struct error *failure);
 

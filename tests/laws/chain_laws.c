@@ -51,7 +51,7 @@ void laws_check_chain(const struct chain *chain)
     check_shape(chain);
     for (int direction = -1; direction <= 1; direction += 2) {
         struct chain stepped = *chain;
-        if (!chain_step(&stepped, direction))
+        if (chain->count == 0 || !chain_step_filter(&stepped.specs[chain->count - 1], direction))
             continue;
         REQUIRE(!chain_equal(chain, &stepped), "%s\n", chain_format(chain).text);
         check_text(&stepped);

@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { SETTINGS, OPENCL, CAMERA, LOOPBACK, PIPEWIRE, DISPLAY, SUBJECTS };
+enum { SETTINGS, OPENCL, CAMERA, LOOPBACK, PIPEWIRE, DISPLAY, MODEL, SUBJECTS };
 enum { TITLE_COLUMNS = 17, VERDICT_COLUMNS = 12, LINE_COLUMNS = 80 };
 
 /* OpenCL's limit leaves room for compiling, and for a GPU's self-test to run out of time. */
@@ -28,6 +28,8 @@ static const struct subject {
     [LOOPBACK] = {"loopback", "Loopback camera", probe_loopback, 15, "reload v4l2loopback"},
     [PIPEWIRE] = {"pipewire", "PipeWire camera", probe_pipewire, 15, "restart PipeWire"},
     [DISPLAY] = {"display", "Window", probe_display, 15, "update it, or log in again"},
+    [MODEL] = {"model", "Person model", probe_person_model, 120,
+               "update it, or choose another --device"},
 };
 
 static const char *const verdict_names[] = {
@@ -81,12 +83,12 @@ static void run_probe(const struct subject *subject, const struct options *optio
                     ended ? "crashed" : "does not answer", subject->remedy);
 }
 
-/* A call needs no window, and only one kind of virtual camera. */
+/* A call needs neither a window nor the person model, and only one kind of virtual camera. */
 static void excuse_the_needless(struct finding *findings)
 {
     bool has_either = findings[LOOPBACK].verdict != VERDICT_PROBLEM ||
                       findings[PIPEWIRE].verdict != VERDICT_PROBLEM;
-    for (int i = has_either ? LOOPBACK : DISPLAY; i <= DISPLAY; i++)
+    for (int i = has_either ? LOOPBACK : DISPLAY; i <= MODEL; i++)
         if (findings[i].verdict == VERDICT_PROBLEM)
             findings[i].verdict = VERDICT_LIMITATION;
 }

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "compute/missing_driver.h"
 #include "pipeline/engine/driver_trust.h"
+#include "pipeline/engine/person_test.h"
 #include "pipeline/engine/trial.h"
 #include "sink/virtual_readers.h"
 #include "source/camera/choice.h"
@@ -15,12 +16,28 @@
 #include <strings.h>
 #include <unistd.h>
 
+struct device_index {
+    char text[16];
+};
+
+/* The result points to `index`. */
+static struct compute_params params_for(const struct options *options, const struct device *device,
+                                        struct device_index *index)
+{
+    snprintf(index->text, sizeof index->text, "%d", device->index);
+    return (struct compute_params){.device = index->text, .memory = options->memory};
+}
+
+static bool names_device(const struct options *options)
+{
+    return strcasecmp(options->device, "auto") != 0;
+}
+
 static bool try_device(const struct options *options, const struct device *device, bool named,
                        struct error *error)
 {
-    char index[16];
-    snprintf(index, sizeof index, "%d", device->index);
-    struct compute_params params = {.device = index, .memory = options->memory};
+    struct device_index index;
+    struct compute_params params = params_for(options, device, &index);
     struct compute compute;
     struct chain chain = {0};
     bool works = compute_open(&compute, &params, error) &&
@@ -46,17 +63,23 @@ static const struct device *find_stand_in(const struct options *options,
     return NULL;
 }
 
+/* The device that a run would use, or NULL. `failure` is that of `*first`, or of choosing that. */
+static const struct device *find_used(const struct options *options, const struct device_list *list,
+                                      const struct device **first, struct error *failure)
+{
+    *first = device_choose(list, options->device, failure);
+    if (!*first || try_device(options, *first, names_device(options), failure))
+        return *first;
+    return names_device(options) ? NULL : find_stand_in(options, list, *first);
+}
+
 void probe_opencl(const struct options *options, struct finding *finding)
 {
     struct device_list list;
     if (!device_list_read(&list, &finding->message))
         return;
     struct error failure, advice;
-    bool named = strcasecmp(options->device, "auto") != 0;
-    const struct device *first = device_choose(&list, options->device, &failure), *used = first;
-    if (first && !try_device(options, first, named, &failure))
-        used = named ? NULL : find_stand_in(options, &list, first);
-
+    const struct device *first, *used = find_used(options, &list, &first, &failure);
     if (!used)
         finding_set(finding, VERDICT_PROBLEM, "%s", failure.text);
     else if (used != first)
@@ -65,10 +88,35 @@ void probe_opencl(const struct options *options, struct finding *finding)
     else
         finding_set(finding, VERDICT_OK, "filters run on %s (%s)", used->name,
                     device_kind_name(used->kind));
-    if ((!used || (!named && !device_is_gpu(used))) && missing_driver_find(&list, "", &advice)) {
+    if ((!used || (!names_device(options) && !device_is_gpu(used))) &&
+        missing_driver_find(&list, "", &advice)) {
         finding->verdict = used ? VERDICT_LIMITATION : VERDICT_PROBLEM;
         text_append(finding->message.text, sizeof finding->message.text, "; %s", advice.text);
     }
+}
+
+void probe_person_model(const struct options *options, struct finding *finding)
+{
+    struct device_list list;
+    struct error failure;
+    const struct device *first, *used = NULL;
+    if (!CAMFILTER_PERSON_MODEL) {
+        finding_set(
+            finding, VERDICT_PROBLEM,
+            "this build lacks it, so background and follow are missing; " PERSON_MODEL_REMEDY);
+        return;
+    }
+    if (!device_list_read(&list, &failure) ||
+        !(used = find_used(options, &list, &first, &failure))) {
+        finding_set(finding, VERDICT_PROBLEM, "it cannot be tried until OpenCL works");
+        return;
+    }
+    struct device_index index;
+    struct compute_params params = params_for(options, used, &index);
+    if (person_test_run(&params, &failure))
+        finding_set(finding, VERDICT_OK, "it runs on %s, for background and follow", used->name);
+    else
+        finding_set(finding, VERDICT_PROBLEM, "%s", failure.text);
 }
 
 static bool is_held_by(const struct node *node, const char *program)

@@ -18,7 +18,7 @@ struct finding {
 
 typedef void probe(const struct options *options, struct finding *finding);
 
-probe probe_opencl, probe_camera, probe_loopback, probe_pipewire, probe_display;
+probe probe_opencl, probe_camera, probe_loopback, probe_pipewire, probe_display, probe_person_model;
 
 #define finding_set(finding, which, ...)                                                           \
     ((finding)->verdict = (which), error_set(&(finding)->message, EXIT_DONE, __VA_ARGS__))

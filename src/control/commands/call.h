@@ -37,9 +37,15 @@ bool call_say(struct call *call, const char *format, ...) __attribute__((format(
 /* Changes `*on` as the argument says: on, off, or without one the opposite. */
 bool call_read_switch(const struct call *call, bool *on, struct error *error);
 
+/* Asks for this chain or view, and has the reply wait for it. */
+bool call_switch_chain(struct call *call, const struct chain *chain, struct error *error);
+
 /* chain_commands.c */
 command_function command_filter, command_choose, command_set, command_add, command_remove,
-    command_toggle, command_step_value, command_restore, command_preset, command_save;
+    command_step_value, command_restore, command_preset, command_save;
+/* toggle.c */
+enum { TOGGLE_BY_KEY = 1 };
+command_function command_toggle;
 /* run_commands.c */
 command_function command_camera, command_control, command_device, command_hide, command_snapshot,
     command_record, command_pause, command_step_frame, command_print_latency, command_trace_latency,

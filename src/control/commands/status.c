@@ -40,6 +40,21 @@ static void add_filter(cJSON *item, const struct filter_spec *spec)
     }
 }
 
+/* These change all the time, so they are left out of events, like the timing. */
+static void add_measured(cJSON *filters, struct controller *controller)
+{
+    const struct chain *chain = controller_chain(controller);
+    struct chain measured = pipeline_measured_chain(controller->pipeline);
+    for (int i = 0; i < chain->count; i++) {
+        const struct filter_spec *spec = &measured.specs[i];
+        if (filter_spec_equal(spec, &chain->specs[i]))
+            continue;
+        int leading = filter_leading_parameter(spec->type);
+        cJSON_AddNumberToObject(cJSON_AddObjectToObject(cJSON_GetArrayItem(filters, i), "measured"),
+                                spec->type->parameters[leading].name, spec->values[leading].number);
+    }
+}
+
 static void add_chain(cJSON *root, struct controller *controller)
 {
     static const char *const states[] = {
@@ -107,7 +122,9 @@ cJSON *status_describe(struct controller *controller, bool with_timing)
     cJSON_AddBoolToObject(root, "recording", recorder_recording(&pipeline->recorder) != 0);
     cJSON_AddBoolToObject(root, "window", controller->viewer.window != NULL);
     status_add_text(root, "notice", notices_latest(&pipeline->params.outcome->notices).text);
-    if (with_timing)
+    if (with_timing) {
+        add_measured(cJSON_GetObjectItem(root, "filters"), controller);
         add_timing(cJSON_AddObjectToObject(root, "timing"), pipeline);
+    }
     return root;
 }

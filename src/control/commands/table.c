@@ -8,6 +8,7 @@
 
 #define SWITCH "[on|off]"
 #define KEY(text, ...) .label = (text), .keys = {__VA_ARGS__}
+#define TOGGLE(filter) .run = command_toggle, .option = TOGGLE_BY_KEY, .key_argument = (filter)
 #define VIEW(which) .run = command_view, .option = (which), .needs_window = true
 
 const struct command command_table[] = {
@@ -16,7 +17,10 @@ const struct command command_table[] = {
      .run = command_set},
     {"add", "FILTER", "add a filter at the end", .run = command_add},
     {"toggle", "FILTER", "take a filter out, or put it back", .run = command_toggle},
-    {"choose", "CHAIN", "as a filter's key: keep crop, resize and flip", .run = command_choose},
+    {"choose", "CHAIN", "as a filter's key: replace all but the scene", .run = command_choose},
+    {NULL, NULL, "hide the room, or show it", TOGGLE("background"), KEY("x", 'x')},
+    {NULL, NULL, "enhance the light, or stop", TOGGLE("enhance"), KEY("e", 'e')},
+    {NULL, NULL, "follow people, or stop", TOGGLE("follow"), KEY("w", 'w')},
     {NULL, NULL, "Gaussian 3x3", .run = command_choose, KEY("g", 'g'),
      .key_argument = "gaussian=3"},
     {NULL, NULL, "median 3x3", .run = command_choose, KEY("3", '3'), .key_argument = "median=3"},
@@ -123,7 +127,7 @@ const struct command *command_find(const char *name, int argument_count, struct 
 static bool run_row(const struct command *row, bool as_key, struct call *call, struct error *error)
 {
     struct controller *controller = call->controller;
-    bool adds = controller->adding && row->key_argument;
+    bool adds = controller->adding && row->key_argument && row->run == command_choose;
     controller->adding &= !as_key;
     if (row->needs_window && !controller->viewer.window)
         return error_fail(error, "%s needs the window; open it with the command window", row->name);

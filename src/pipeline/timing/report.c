@@ -158,6 +158,16 @@ void report_print_chain(struct report *report, const struct chain *chain)
     pthread_mutex_unlock(&report->lock);
 }
 
+double report_measured(struct report *report, const struct chain *chain, int index)
+{
+    struct chain_text text = chain_format(chain);
+    pthread_mutex_lock(&report->lock);
+    const struct timing *last = &report->history.last;
+    double measured = strcmp(last->filters.text, text.text) == 0 ? last->measured[index] : 0;
+    pthread_mutex_unlock(&report->lock);
+    return measured;
+}
+
 void report_fill_hud(struct report *report, struct hud *hud)
 {
     pthread_mutex_lock(&report->lock);

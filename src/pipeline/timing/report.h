@@ -57,3 +57,6 @@ void report_print_chain(struct report *report, const struct chain *chain);
 
 /* Sets the HUD's figures. */
 void report_fill_hud(struct report *report, struct hud *hud);
+
+/* What a filter of this chain has last measured. It is 0 unless that chain runs. */
+double report_measured(struct report *report, const struct chain *chain, int index);

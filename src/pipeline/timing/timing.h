@@ -26,8 +26,9 @@ struct timing {
     struct chain_text filters, title; /* of the chain */
     int filter_count;
     double ms[STAGES], each_ms[CHAIN_CAPACITY];
-    double budget_ms; /* until the source's next frame */
-    long dropped;     /* since the frame before */
-    bool repeated;    /* the held frame again, after a change: it is in no row or sum */
-    bool unseen;      /* a newer frame was drawn in its place */
+    float measured[CHAIN_CAPACITY]; /* by each filter; see filter_report() */
+    double budget_ms;               /* until the source's next frame */
+    long dropped;                   /* since the frame before */
+    bool repeated; /* the held frame again, after a change: it is in no row or sum */
+    bool unseen;   /* a newer frame was drawn in its place */
 };

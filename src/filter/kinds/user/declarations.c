@@ -253,8 +253,43 @@ static bool read_entry(struct user_kernel *kernel, struct error *error)
                       kernel->file.path.text);
 }
 
+static bool is_in_definition(const char *code, const char *place, bool *is_defined)
+{
+    const char *line = place;
+    while (line > code && (line[-1] != '\n' || (line - 1 > code && line[-2] == '\\')))
+        line--;
+    int length = 0;
+    sscanf(line, " # define %n", &length);
+    *is_defined = length > 0 && line + length == place;
+    return length > 0;
+}
+
+/* Whether the file calls get_mask(), and cannot have anything else of that name: a function, a
+ * variable or a macro of its own, or one from a file that it includes. */
+static bool calls_get_mask(const char *code)
+{
+    bool called = false;
+    int depth = 0;
+    for (const char *at = code; *at; at++) {
+        depth += (*at == '{') - (*at == '}');
+        if (*at == '#' && strncmp(at + 1 + strspn(at + 1, " \t"), "include", 7) == 0)
+            return false;
+        size_t length = declarations_word_at(code, at);
+        if (length != strlen("get_mask") || strncmp(at, "get_mask", length) != 0)
+            continue;
+        bool is_macro, in_macro = is_in_definition(code, at, &is_macro);
+        if (is_macro || (depth == 0 && !in_macro) || !declarations_closing(at + length))
+            return false;
+        called = true;
+    }
+    return called;
+}
+
 bool declarations_read(struct user_kernel *kernel, struct error *error)
 {
     blank_inert(kernel->code);
+    struct filter_type *type = &kernel->type;
+    type->needs_person_model = calls_get_mask(kernel->code);
+    type->needs[ANALYSIS_PEOPLE] = type->needs[ANALYSIS_MASK] = type->needs_person_model;
     return read_parameters(kernel, error) && read_entry(kernel, error);
 }

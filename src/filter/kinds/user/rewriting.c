@@ -137,8 +137,13 @@ static bool rewrite_function(struct rewriting *state)
     bool is_call = state->depth > 0 || name < state->directive;
     if (!is_call && is_word(code, state->at, "void", 4) && *skip_spaces(state->at + 4) == ')')
         state->at += 4;
-    fprintf(state->source, "%scamfilter_values%s", is_call ? "" : "constant int *",
-            *skip_spaces(state->at) == ')' ? "" : ", ");
+    bool mask = state->kernel->type.needs[ANALYSIS_MASK];
+    if (state->general)
+        fprintf(state->source, "%scamfilter_values%s", is_call ? "" : "constant int *",
+                mask ? ", " : "");
+    if (mask)
+        fprintf(state->source, "%scamfilter_mask", is_call ? "" : "global const uchar *");
+    fputs(*skip_spaces(state->at) == ')' ? "" : ", ", state->source);
     return true;
 }
 
@@ -151,7 +156,7 @@ static bool rewrite_brace(struct rewriting *state)
     if (state->at < state->directive || (brace != '{' && brace != '}'))
         return false;
     state->depth += brace == '{' ? 1 : -1;
-    if (!header || state->depth != (brace == '{'))
+    if (!state->general || !header || state->depth != (brace == '{'))
         return false;
     copy_until(state, state->at + 1);
     for (int i = 1; brace == '{' && i < state->declared; i++) {
@@ -176,7 +181,7 @@ void rewriting_write(const struct filter_spec *spec, bool general, FILE *source)
                               .at = kernel->code,
                               .directive = kernel->code,
                               .declared = 1};
-    if (general)
+    if (general || kernel->type.needs[ANALYSIS_MASK])
         find_functions(&state);
     while (*state.at) {
         if (rewrite_declaration(&state) || rewrite_read(&state) || rewrite_function(&state) ||

@@ -28,7 +28,8 @@ static bool reserve(struct filter *filter, const struct compute *compute, struct
     return opencl_check(status, "create a sampler", error);
 }
 
-static cl_int set_arguments(const struct filter *filter, cl_mem source, struct dimensions size)
+static cl_int set_arguments(const struct filter *filter, cl_mem source, cl_mem mask,
+                            struct dimensions size)
 {
     const struct {
         size_t bytes;
@@ -41,13 +42,15 @@ static cl_int set_arguments(const struct filter *filter, cl_mem source, struct d
         [ARGUMENT_HEIGHT] = {sizeof(cl_int), &size.height},
     };
     const struct user_kernel *kernel = user_kernel_of(&filter->spec);
-    cl_int status = filter->general ? clSetKernelArg(filter->kernels[0], 0, sizeof(cl_mem),
+    cl_uint index = 0;
+    cl_int status = filter->general ? clSetKernelArg(filter->kernels[0], index++, sizeof(cl_mem),
                                                      &filter->buffers[USER_VALUES])
                                     : CL_SUCCESS;
+    if (kernel->type.needs[ANALYSIS_MASK] && status == CL_SUCCESS)
+        status = clSetKernelArg(filter->kernels[0], index++, sizeof(cl_mem), &mask);
     for (int i = 0; i < kernel->argument_count && status == CL_SUCCESS; i++)
-        status =
-            clSetKernelArg(filter->kernels[0], (cl_uint)(i + filter->general),
-                           values[kernel->arguments[i]].bytes, values[kernel->arguments[i]].value);
+        status = clSetKernelArg(filter->kernels[0], index++, values[kernel->arguments[i]].bytes,
+                                values[kernel->arguments[i]].value);
     return status;
 }
 
@@ -92,7 +95,7 @@ bool textbook_enqueue(struct filter *filter, const struct frame_context *frame, 
             clEnqueueCopyBufferToImage(frame->queue->handle, frame->from->memory, given, 0, origin,
                                        region, 0, NULL, queue_next_event(frame->queue));
     if (status == CL_SUCCESS)
-        status = set_arguments(filter, given, size);
+        status = set_arguments(filter, given, frame->analyses[ANALYSIS_MASK], size);
     if (status == CL_SUCCESS)
         status = launch(filter, frame->queue, size);
     if (status == CL_SUCCESS && !images)

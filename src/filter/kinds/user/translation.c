@@ -18,7 +18,9 @@
 
 #define PRELUDE                                                                                    \
     "#define CAMFILTER_IMAGE_FRAMES %d\n#define CAMFILTER_WHOLE_ROWS %d\n"                         \
-    "#define CAMFILTER_GROUP %d, %d\n#define CAMFILTER_GENERAL %d\n%s%s\n#line 1 \"" MARK "\"\n"
+    "#define CAMFILTER_GROUP %d, %d\n#define CAMFILTER_GENERAL %d\n"                               \
+    "#define CAMFILTER_READS_MASK %d\n#define CAMFILTER_MASK_STEP %d\n%s%s\n#line 1 \"" MARK       \
+    "\"\n"
 
 enum { ERRORS_SHOWN = 3 };
 
@@ -37,8 +39,8 @@ bool translation_write(struct filter *filter, const struct compute *compute, FIL
     *tiling =
         (struct tiling){.block_width = rows ? FRAME_MAX_SIDE : 32, .block_height = rows ? 1 : 4};
     fprintf(source, PRELUDE, compute->memory == MEMORY_IMAGE, rows, rows ? 1 : tiling->block_width,
-            tiling->block_height, filter->general, embedded_user_frame_cl,
-            helpers_for(&filter->spec));
+            tiling->block_height, filter->general, filter->spec.type->needs[ANALYSIS_MASK],
+            mask_pitch(1), embedded_user_frame_cl, helpers_for(&filter->spec));
     rewriting_write(&filter->spec, filter->general, source);
     fputc('\n', source);
     return true;

@@ -31,6 +31,8 @@ static bool enqueue(struct filter *filter, const struct frame_context *frame, st
         return textbook_enqueue(filter, frame, error);
     struct launch launch = filter_launch(filter, frame);
     launch.memory[2] = filter->general ? filter->buffers[USER_VALUES] : NULL;
+    if (filter->spec.type->needs[ANALYSIS_MASK])
+        launch.memory[2 + filter->general] = frame->analyses[ANALYSIS_MASK];
     return queue_launch(frame->queue, &launch, error);
 }
 
@@ -52,7 +54,7 @@ static bool read_kernel(struct resource *file, struct error *error)
     kernel->type.kernel_names = kernel->kernel_names;
     kernel->type.has_general_program = filter_parameter_count(&kernel->type) > 1;
     file->type = &kernel->type;
-    return true;
+    return filter_check_model(&kernel->type, file->path.text, error);
 }
 
 static void free_kernel(struct resource *file)
