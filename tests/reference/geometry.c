@@ -34,9 +34,7 @@ static double share(enum resampling_method method, bool enlarging, double growth
     if (method == RESAMPLE_LINEAR)
         return fmax(1 - away, 0);
     if (method == RESAMPLE_CUBIC)
-        return away <= 1  ? 1.25 * pow(away, 3) - 2.25 * away * away + 1
-               : away < 2 ? -0.75 * pow(away, 3) + 3.75 * away * away - 6 * away + 3
-                          : 0;
+        return model_cubic(away);
     if (!enlarging)
         return fmax(fmin(from + 1, (to + 1) * scale) - fmax(from, to * scale), 0) / scale;
     double first = floor(to * scale), beyond = fmod(fmax((to + 1) - (first + 1) * growth, 0), 1);

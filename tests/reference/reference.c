@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "filter/chain.h"
 #include "filter/kinds/resampling.h"
+#include "reference/interpolation.h"
 #include "reference/models.h"
 
 #include <math.h>
@@ -28,6 +29,9 @@ static const struct row {
     {&filter_resize, model_resize, 0.75, 1, false},
     {&filter_crop, model_crop, 0, 0, false},
     {&filter_flip, model_flip, 0, 0, false},
+    /* warpAffine() rounds places to 32nds of a pixel. */
+    {&filter_zoom, model_zoom, INTERPOLATION_SLACK, 16, false},
+    {&filter_rotate, model_rotate, INTERPOLATION_SLACK, 16, false},
     {&filter_copy, model_copy, 0, 0, false},
 };
 

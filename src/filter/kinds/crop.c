@@ -1,5 +1,6 @@
 #include "base/frame.h"
 #include "filter/kinds/move.h"
+#include "filter/size_value.h"
 
 enum { SIZE, X, Y };
 
@@ -10,7 +11,7 @@ static int offset(double value, int spare)
 
 static bool reshape(const struct filter_spec *spec, struct frame_shape *shape, struct error *error)
 {
-    struct dimensions size = spec->values[SIZE].size;
+    struct dimensions size = size_value_resolve(spec->values[SIZE], *shape);
     int right = size.width + offset(spec->values[X].number, 0),
         bottom = size.height + offset(spec->values[Y].number, 0);
     if (shape->width > 0 && (right > shape->width || bottom > shape->height))
@@ -25,20 +26,18 @@ static bool reshape(const struct filter_spec *spec, struct frame_shape *shape, s
 
 static int first_row(const struct filter_spec *spec, struct frame_shape input)
 {
-    return offset(spec->values[Y].number, input.height - spec->values[SIZE].size.height);
+    return offset(spec->values[Y].number,
+                  input.height - size_value_resolve(spec->values[SIZE], input).height);
 }
 
-static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
+static bool update(struct filter *filter, const struct frame_context *frame, struct error *error)
 {
-    return move_write_source(filter, compute, 1, 1, source);
-}
-
-static bool enqueue(struct filter *filter, const struct frame_context *frame, struct error *error)
-{
+    (void)error;
     const struct value *values = filter->spec.values;
-    return move_enqueue(filter, frame,
-                        offset(values[X].number, frame->from->width - frame->to->width),
-                        offset(values[Y].number, frame->from->height - frame->to->height), error);
+    struct point start = {offset(values[X].number, frame->from->width - frame->to->width),
+                          offset(values[Y].number, frame->from->height - frame->to->height)};
+    *(struct pixel_map *)filter->state = (struct pixel_map){start, {1, 0}, {0, 1}};
+    return true;
 }
 
 const struct filter_type filter_crop = {
@@ -47,8 +46,8 @@ const struct filter_type filter_crop = {
     .help = "keeps a part of the picture",
     .parameters =
         {
-            [SIZE] = {"size", "of the part", PARAMETER_SIZE, .minimum = 1,
-                      .maximum = FRAME_MAX_SIDE},
+            [SIZE] = {"size", "of the part, or the shape of the largest part", PARAMETER_SIZE,
+                      .minimum = 1, .maximum = FRAME_MAX_SIDE, .takes_shape = true},
             [X] = {"x", "its left edge", PARAMETER_WHOLE, 0, FRAME_MAX_SIDE - 1,
                    PARAMETER_AUTOMATIC, .words = {"centred"}},
             [Y] = {"y", "its top edge", PARAMETER_WHOLE, 0, FRAME_MAX_SIDE - 1, PARAMETER_AUTOMATIC,
@@ -57,8 +56,6 @@ const struct filter_type filter_crop = {
     .reshape = reshape,
     .first_row = first_row,
     .alpha = ALPHA_MOVED,
-    .sets_scene = true,
-    .moves_pixels = true,
-    .write_source = write_source,
-    .enqueue = enqueue,
+    .update = update,
+    MOVE_TYPE(move_small_kernels, struct pixel_map),
 };

@@ -8,18 +8,15 @@ static int first_row(const struct filter_spec *spec, struct frame_shape input)
     return (int)spec->values[WAY].number == HORIZONTAL ? 0 : input.height - 1;
 }
 
-static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
+static bool update(struct filter *filter, const struct frame_context *frame, struct error *error)
 {
+    (void)error;
     int way = (int)filter->spec.values[WAY].number;
-    return move_write_source(filter, compute, way == VERTICAL ? 1 : -1, way == HORIZONTAL ? 1 : -1,
-                             source);
-}
-
-static bool enqueue(struct filter *filter, const struct frame_context *frame, struct error *error)
-{
-    int way = (int)filter->spec.values[WAY].number;
-    return move_enqueue(filter, frame, way == VERTICAL ? 0 : frame->from->width - 1,
-                        way == HORIZONTAL ? 0 : frame->from->height - 1, error);
+    struct dimensions size = surface_size(frame->from);
+    *(struct pixel_map *)filter->state =
+        pixel_map_centred(size, size, (struct point){way == VERTICAL ? 1 : -1, 0},
+                          (struct point){0, way == HORIZONTAL ? 1 : -1});
+    return true;
 }
 
 const struct filter_type filter_flip = {
@@ -31,8 +28,6 @@ const struct filter_type filter_flip = {
                             .words = {[HORIZONTAL] = "h", [VERTICAL] = "v", [BOTH] = "both"}}},
     .alpha = ALPHA_MOVED,
     .first_row = first_row,
-    .sets_scene = true,
-    .moves_pixels = true,
-    .write_source = write_source,
-    .enqueue = enqueue,
+    .update = update,
+    MOVE_TYPE(move_small_kernels, struct pixel_map),
 };

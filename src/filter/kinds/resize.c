@@ -2,6 +2,7 @@
 #include "embedded.h"
 #include "filter/filter.h"
 #include "filter/kinds/resampling.h"
+#include "filter/size_value.h"
 
 #include <stdlib.h>
 
@@ -13,7 +14,7 @@ enum { MAX_FACTOR = 4 };
 static bool reshape(const struct filter_spec *spec, struct frame_shape *shape, struct error *error)
 {
     (void)error;
-    struct dimensions size = spec->values[SIZE].size;
+    struct dimensions size = size_value_resolve(spec->values[SIZE], *shape);
     shape->width = size.width;
     shape->height = size.height;
     shape->pixel_aspect = 0;
@@ -30,7 +31,8 @@ static bool write_source(struct filter *filter, const struct compute *compute, F
     fprintf(source, "#define TAPS %d\n#define MAX_FACTOR %d\n", resampling_taps(method_of(filter)),
             MAX_FACTOR);
     return filter_write(filter, tiling_for_resize(compute, resampling_taps(method_of(filter))),
-                        source, embedded_lanes_float_cl, embedded_resize_cl, embedded_shrink_cl);
+                        source, embedded_lanes_float_cl, embedded_quads_cl, embedded_resize_cl,
+                        embedded_shrink_cl);
 }
 
 /* Adds one axis's table to the launch, with its number of taps. */
@@ -90,7 +92,7 @@ const struct filter_type filter_resize = {
     .parameters =
         {
             [SIZE] = {"size", "of the result", PARAMETER_SIZE, .minimum = 1,
-                      .maximum = FRAME_MAX_SIDE, .step = STEP_LEADS},
+                      .maximum = FRAME_MAX_SIDE, .step = STEP_LEADS, .takes_free_side = true},
             [METHOD] = {"method", "area averages all pixels when shrinking", PARAMETER_CHOICE,
                         .default_value = RESAMPLE_CUBIC,
                         .words = {[RESAMPLE_NEAREST] = "nearest",

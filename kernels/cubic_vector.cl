@@ -1,0 +1,68 @@
+/* Interpolation on CPUs, in 16-bit sums: `zoom` for maps whose rows and columns stay what they
+ * were, and `warp` for any. Both read through plain pointers, which at the edges of the picture
+ * point to a copy in which the last pixel is repeated. */
+
+typedef chunk_shorts shorts;
+
+#define LANE_NUMBERS *(constant floats *)&sixteen_numbers
+constant float16 sixteen_numbers = (float16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+
+#if IMAGE_FRAMES
+#define PLAIN_PIXELS(source) ((const uint *)0)
+#else
+#define PLAIN_PIXELS(source) ((const uint *)(size_t)(source))
+#endif
+
+/* Each pair of levels times its pair of signed bytes, added up. */
+INLINE shorts weigh_bytes(chunk levels, chunk weights)
+{
+#ifdef X86
+    return X86(pmaddubsw)(AS(chunk_bytes, levels), AS(chunk_bytes, weights));
+#else
+    shorts a = AS(shorts, levels), b = AS(shorts, weights);
+    return (a & 0xff) * (b << 8 >> 8) + (a >> 8 & 0xff) * (b >> 8);
+#endif
+}
+
+/* The products, divided by 32768 and rounded. */
+INLINE shorts weigh_shorts(shorts sums, chunk weights)
+{
+#ifdef X86
+    return X86(pmulhrsw)(sums, AS(shorts, weights));
+#else
+    typedef int wide __attribute__((vector_size(8 * LANES)));
+    wide products =
+        __builtin_convertvector(sums, wide) * __builtin_convertvector(AS(shorts, weights), wide);
+    return __builtin_convertvector(products + 16384 >> 15, shorts);
+#endif
+}
+
+/* Down columns, the weights are the low halves of these words. They leave 64ths of a level. */
+INLINE void column_weights(floats part, chunk weights[4])
+{
+    floats sums[3];
+    running_weights(part, -16384, sums);
+    chunk before = 0;
+    for_unrolled (int i = 0; i < 4; i++) {
+        chunk sum = i < 3 ? as_chunk(sums[i] + ROUNDER) : (chunk)(-16384);
+        weights[i] = sum - before;
+        before = sum;
+    }
+}
+
+/* Makes pixels of the 64ths of levels of the first two of each quad, and of the other two. */
+INLINE chunk chunk_of_halves(shorts first, shorts second)
+{
+    first >>= 6;
+    second >>= 6;
+#ifdef X86
+    return AS(chunk, X86(packuswb)(first, second));
+#else
+#define LOW_BYTES(i) i, i + 2, i + 4, i + 6, i + 8, i + 10, i + 12, i + 14
+#define BOTH_LOW_BYTES(i) LOW_BYTES(i), LOW_BYTES(i + SECOND)
+#define LIMITED(levels) (((levels) & ((levels) > 0)) | ((levels) > 255))
+    return SHUFFLE_QUADS(LIMITED(first), LIMITED(second), BOTH_LOW_BYTES);
+#endif
+}
+
+#define FOUR_TIMES(i) i, i + 1, i, i + 1, i, i + 1, i, i + 1
