@@ -21,14 +21,6 @@ double interpolation_sample(struct picture picture, struct point place, int chan
     return sum;
 }
 
-struct point interpolation_zoom_place(const struct value *values, struct picture input, int x,
-                                      int y)
-{
-    struct point fixed = {values[1].number * input.width, values[2].number * input.height};
-    return (struct point){fixed.x + (x + 0.5 - fixed.x) / values[0].number - 0.5,
-                          fixed.y + (y + 0.5 - fixed.y) / values[0].number - 0.5};
-}
-
 /* Turns a step from the result's middle back into one from the input's, both as they are seen. */
 static struct point turned_back(struct point step, double degrees)
 {
@@ -36,8 +28,8 @@ static struct point turned_back(struct point step, double degrees)
     return (struct point){cosine * step.x + sine * step.y, cosine * step.y - sine * step.x};
 }
 
-struct point interpolation_rotate_place(double degrees, double aspect, struct picture input,
-                                        struct picture output, int x, int y)
+static struct point rotated_place(double degrees, double aspect, struct picture input,
+                                  struct picture output, int x, int y)
 {
     bool sideways = fabs(remainder(degrees, 180)) > 45;
     struct point pixel = {sideways ? 1 : aspect, sideways ? aspect : 1};
@@ -56,15 +48,29 @@ struct point interpolation_rotate_place(double degrees, double aspect, struct pi
                           step.y / growth + input.height / 2.0 - 0.5};
 }
 
+struct pixel_map interpolation_rotate_map(double degrees, double aspect, struct picture input,
+                                          struct picture output)
+{
+    struct point start = rotated_place(degrees, aspect, input, output, 0, 0),
+                 right = rotated_place(degrees, aspect, input, output, 1, 0),
+                 below = rotated_place(degrees, aspect, input, output, 0, 1);
+    return (struct pixel_map){
+        start, {right.x - start.x, right.y - start.y}, {below.x - start.x, below.y - start.y}};
+}
+
 double model_zoom(const struct model *model, int x, int y, int channel)
 {
-    return interpolation_sample(
-        model->input, interpolation_zoom_place(model->values, model->input, x, y), channel);
+    const struct value *values = model->values;
+    struct point fixed = {values[1].number * model->input.width,
+                          values[2].number * model->input.height};
+    struct point place = {fixed.x + (x + 0.5 - fixed.x) / values[0].number - 0.5,
+                          fixed.y + (y + 0.5 - fixed.y) / values[0].number - 0.5};
+    return interpolation_sample(model->input, place, channel);
 }
 
 double model_rotate(const struct model *model, int x, int y, int channel)
 {
     struct point place =
-        interpolation_rotate_place(model->values[0].number, 1, model->input, model->output, x, y);
+        rotated_place(model->values[0].number, 1, model->input, model->output, x, y);
     return interpolation_sample(model->input, place, channel);
 }

@@ -66,7 +66,7 @@ static bool shows_everyone(struct view view, const struct people *people)
 
 static struct posture posture_of(const struct people *people)
 {
-    struct posture posture = {0};
+    struct posture posture = {.count = people->count};
     for (int i = 0; i < people->count; i++) {
         const struct person *one = &people->each[i];
         posture.leftmost = i ? fmin(posture.leftmost, one->middle) : one->middle;
@@ -83,7 +83,7 @@ static struct posture posture_of(const struct people *people)
 static double shift_of(const struct camera_operator *camera, struct posture now)
 {
     struct posture then = camera->framed;
-    if (then.area == 0)
+    if (then.count == 0)
         return INFINITY;
     double across = fmax(fabs(now.leftmost - then.leftmost), fabs(now.rightmost - then.rightmost));
     double down = fmin(1.25 * fabs(now.crown - then.crown), 3 * fabs(now.level - then.level));
@@ -150,14 +150,14 @@ static void watch_people(struct camera_operator *camera, const struct operator_s
                          const struct people *people, double seconds)
 {
     struct view best = view_of(people, settings, settings->least_size);
-    bool following = camera->seconds_to_goal > 0 && camera->framed.area > 0;
+    bool following = camera->seconds_to_goal > 0 && camera->framed.count > 0;
     double heeded = following ? small_shift : large_shift, flaw = difference(camera->goal, best);
     bool shifted = shift_of(camera, posture_of(people)) > heeded && flaw > heeded / 2;
     camera->shifted = shifted ? camera->shifted + seconds : 0;
     camera->poor = flaw > large_shift ? camera->poor + seconds : 0;
 
     /* Someone who seems to have left may only be missed for a moment, so closing in can wait. */
-    bool closes_in = best.size < 0.85 * camera->goal.size;
+    bool closes_in = people->count < camera->framed.count || best.size < 0.85 * camera->goal.size;
     bool due = shifted && (following || camera->shifted >= wait_to_move);
     if (camera->poor >= wait_to_mend || camera->shifted >= wait_to_close_in || (due && !closes_in))
         aim(camera, people, best, move_seconds);
@@ -172,7 +172,7 @@ void operator_watch(struct camera_operator *camera, const struct operator_settin
     camera->absent = people->count > 0 ? 0 : camera->absent + seconds;
     if (people->count > 0)
         watch_people(camera, settings, people, seconds);
-    else if (camera->absent >= wait_to_return && camera->framed.area > 0)
+    else if (camera->absent >= wait_to_return && camera->framed.count > 0)
         aim(camera, people, whole_view, return_seconds);
     else
         camera->shifted = camera->poor = 0;

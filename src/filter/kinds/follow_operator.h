@@ -18,6 +18,7 @@ struct operator_settings {
 struct posture {
     double leftmost, rightmost; /* the middles of the outer people */
     double crown, level, area;
+    int count;
 };
 
 struct motion {
