@@ -56,13 +56,15 @@ function(add_embedded name)
   add_library(${name} STATIC "${output}.c")
 endfunction()
 
-add_embedded(embedded kernels/*.cl shaders/*)
+add_embedded(embedded kernels/*.cl shaders/* src/analysis/network_layer.h)
+include(cmake/model.cmake)
 
 # A folder of src/ as a library, with what it may use.
 function(add_layer folder)
   get_filename_component(name ${folder} NAME)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "src/${folder}/*.c")
-  list(FILTER sources EXCLUDE REGEX "/describe/[a-z]+\\.c$") # a program of its own
+  list(FILTER sources EXCLUDE REGEX "/(describe|model)/[a-z_]+\\.c$") # programs of their own
+  list(FILTER sources EXCLUDE REGEX "${model_left_out}")
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
@@ -70,7 +72,7 @@ endfunction()
 add_layer(base Threads::Threads m ${CMAKE_DL_LIBS})
 add_layer(compute base embedded OpenCL::OpenCL ZLIB::ZLIB)
 add_layer(filter compute picture)
-add_layer(analysis filter)
+add_layer(analysis filter model)
 add_layer(adapters/v4l2 base)
 add_layer(adapters/picture base ZLIB::ZLIB PkgConfig::PNG)
 add_layer(source v4l2 picture PkgConfig::CAIRO)

@@ -39,6 +39,9 @@ install(FILES assets/camfilter.svg DESTINATION share/icons/hicolor/scalable/apps
 install(FILES assets/camfilter.service DESTINATION lib/systemd/user)
 install(DIRECTORY docs DESTINATION share/doc/camfilter)
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/camfilter)
+if(model_file)
+  install(DIRECTORY assets/person-model DESTINATION share/doc/camfilter)
+endif()
 
 set(CPACK_GENERATOR DEB)
 # Naming the one component keeps CPack from replacing install_manifest.txt, which uninstalls.

@@ -1,0 +1,82 @@
+#include "analysis/network.h"
+
+#include "base/numbers.h"
+#include "embedded.h"
+
+#include <stdlib.h>
+
+enum { WEIGHTS = 1, LAYERS }; /* among the filter's buffers */
+
+static struct network_tiling tiling_for(const struct compute *compute)
+{
+    if (compute->lanes == LANES_VECTOR)
+        return (struct network_tiling){8, 512, 2048};
+    return (struct network_tiling){4, 256, 512};
+}
+
+void network_write_source(const struct compute *compute, FILE *source)
+{
+    struct network_tiling tiling = tiling_for(compute);
+    /* The widest rows and the narrowest have the most margins. */
+    int gap = max_int(compute->lane_pixels, 2), widest = NETWORK_WIDTH / 2;
+    int cells = max_int((tiling.depthwise_cells / widest + 2) * (widest + gap),
+                        (NETWORK_MAX_HEIGHT / 8 + 3) * (NETWORK_WIDTH / 8 + gap));
+    fprintf(source,
+            "#define NETWORK_WIDTH %d\n#define RESULT_CHANNELS %d\n#define CHANNELS %d\n"
+            "#define TILE_GAP %d\n#define TILE_CELLS %d\n",
+            NETWORK_WIDTH, NETWORK_RESULT_CHANNELS, tiling.channels, gap,
+            cells * tiling.channels + 2 * gap);
+    fprintf(source, "%s%s", embedded_network_layer_h, embedded_network_cl);
+}
+
+static bool make_tables(struct network *network, struct filter *filter, int height,
+                        struct error *error)
+{
+    size_t bytes = NETWORK_WEIGHTS * sizeof(float);
+    float *weights = error_allocate(bytes, error);
+    if (!weights)
+        return false;
+    network_plan(&network->plan, &person_model, height, network->tiling, weights);
+    bool made = filter_make_buffer(filter, WEIGHTS, network->queue, bytes, weights, error) &&
+                filter_make_buffer(filter, LAYERS, network->queue, sizeof network->plan.layers,
+                                   network->plan.layers, error);
+    free(weights);
+    return made;
+}
+
+bool network_open(struct network *network, struct filter *filter, struct queue *queue, int height,
+                  struct error *error)
+{
+    *network = (struct network){.tiling = tiling_for(queue->compute),
+                                .height = height,
+                                .queue = queue,
+                                .kernels = filter->kernels};
+    if (filter->buffers[WEIGHTS])
+        network_plan(&network->plan, &person_model, height, network->tiling, NULL);
+    else if (!make_tables(network, filter, height, error))
+        return false;
+    network->weights = filter->buffers[WEIGHTS];
+    network->layers = filter->buffers[LAYERS];
+    network->picture = network->plan.layers[0].input;
+    network->result = network->plan.layers[NETWORK_LAYERS - 1].output;
+    network->tensors =
+        queue_scratch(queue, (size_t)network->plan.tensor_floats * sizeof(float), error);
+    return network->tensors != NULL;
+}
+
+bool network_enqueue(const struct network *network, struct error *error)
+{
+    bool done = true;
+    for (int i = 0; done && i < NETWORK_LAYERS; i++) {
+        const struct network_layer *layer = &network->plan.layers[i];
+        struct launch launch = {
+            .kernel = network->kernels[layer->window != 0],
+            .memory = {network->tensors, network->weights, network->layers},
+            .groups = {layer->channels / network->tiling.channels,
+                       divide_up(layer->height / layer->stride, layer->band)},
+        };
+        launch_add(&launch, i);
+        done = queue_launch(network->queue, &launch, error);
+    }
+    return done;
+}
