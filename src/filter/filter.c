@@ -3,6 +3,7 @@
 #include "compute/program.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { REPORT_FRAMES = 8 };
 
@@ -164,6 +165,15 @@ void filter_inherit(struct filter *filter, struct filter *former)
     filter->measured = former->measured;
     filter->changed = former->changed || filter->general != former->general ||
                       !filter_spec_equal(&filter->spec, &former->spec);
+}
+
+void filter_imitate(struct filter *filter, const struct filter *model)
+{
+    if (!filter->state || !model->state)
+        return;
+    memcpy(filter->state, model->state, filter->spec.type->state_bytes);
+    filter->age = model->age;
+    filter->changed = false;
 }
 
 enum alpha_use filter_alpha_use(const struct filter_spec *spec)

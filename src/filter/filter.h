@@ -170,6 +170,10 @@ void filter_close(struct filter *filter);
 /* Takes over the memory of another filter of the same type, which is not used again. */
 void filter_inherit(struct filter *filter, struct filter *former);
 
+/* Copies the `state` of an equal filter that has just had this frame, so that both do the same with
+ * it. That state must hold no pointers. */
+void filter_imitate(struct filter *filter, const struct filter *model);
+
 /* One thread at a time. */
 bool filter_enqueue(struct filter *filter, const struct frame_context *frame, struct error *error);
 

@@ -29,6 +29,20 @@ TEST(spellings_come_to_one_form_that_reads_back)
         {"scale=64X36:Area", "resize=64x36:method=area", "Resize 64x36 method area"},
         {"crop=64:36:0:4", "crop=64x36:x=0:y=4", "Crop 64x36 x 0 y 4"},
         {"crop=64x36:y=2", "crop=64x36:y=2", "Crop 64x36 y 2"},
+        {"scale=1280:-1", "resize=1280x-1", "Resize 1280x-1"},
+        {"scale=w=-2:h=720", "resize=-2x720", "Resize -2x720"},
+        {"crop=16:9", "crop=16:9", "Crop 16:9"},
+        {"crop=2.35:1:y=0", "crop=2.35:1:y=0", "Crop 2.35:1 y 0"},
+        {"crop=64/27", "crop=64/27", "Crop 64/27"},
+        {"crop=64:27", "crop=64x27", "Crop 64x27"},
+        {"crop=16:9:0:0", "crop=16x9:x=0:y=0", "Crop 16x9 x 0 y 0"},
+        {"transpose=1", "rotate=90", "Rotate 90"},
+        {"transpose=dir=cclock", "rotate=270", "Rotate 270"},
+        {"transpose", "rotate=90,flip=h", "Rotate 90, Flip h"},
+        {"eq", "none", "None"},
+        {"eq=gamma=1.5", "gamma=1.5", "Gamma 1.5"},
+        {"eq=1.2:0.1:gamma=2", "color=0.58:contrast=1.2,gamma=2",
+         "Color 0.58 contrast 1.2, Gamma 2"},
         {"denoise,format=gray", "denoise=auto,gray", "Denoise auto, Gray"},
         {"median=5,none,gaussian=size=7", "median=5,gaussian=7", "Median 5x5, Gaussian 7x7"},
     };
@@ -50,10 +64,13 @@ TEST(mistakes_name_the_remedy)
         {"wobble", "use one of: none, gaussian, median"},
         {"bilateral=colour=9", "'colour'; did you mean 'color'?"},
         {"resize", "resize=640x480"},
-        {"scale=640:-1", "WxH with sides from 1 to 16384"},
+        {"scale=-1:-1", "WxH with sides from 1 to 16384"},
         {"resize=16385x1", "WxH with sides from 1 to 16384"},
         {"resize=9x9:lanczos", "nearest, linear, cubic or area"},
         {"crop=9x9:-1", "whole number from 0"},
+        {"crop=0:9", "a shape such as 16:9"},
+        {"resize=16/9", "-1 for one side"},
+        {"eq=gamma_r=2", "'gamma_r'"},
         {"gray=1", "it takes none"},
         {"median=2", "median=radius=2"},
         {"gaussian=254", "use gaussian=255"},
@@ -98,6 +115,12 @@ TEST(steps_change_the_last_filter_within_its_limits)
     assert_step("gamma=2", -1, "gamma=1.6");
     assert_step("gamma=9", +1, "gamma=10");
     assert_step("resize=400x200", +1, "resize=500x250");
+    assert_step("resize=400x-2", -1, "resize=320x-2");
+    assert_step("crop=16:9", +1, "crop=16:9");
+    assert_step("color=0.25", -1, "color=0");
+    assert_step("color=0", -1, "color=-0.25");
+    assert_step("color=-0.3", +1, "color=-0.25");
+    assert_step("color=-0.25", +1, "color=0");
     assert_step("flip=h", +1, "flip=h");
 }
 

@@ -86,8 +86,8 @@ bool command_step_value(struct call *call, struct error *error)
         return call_switch_chain(call, &chain, error);
     }
     return call_say(call, chain.count == 0   ? "there is no filter to change"
-                          : call->option > 0 ? "the last filter goes no higher"
-                                             : "the last filter goes no lower");
+                          : call->option > 0 ? "the filter goes no higher"
+                                             : "the filter goes no lower");
 }
 
 /* Whether keys could have made one scene of the other, by removing filters or stepping them. */

@@ -54,6 +54,21 @@ static bool analyse(struct transit *transit, struct branch *branch, int place, e
     return true;
 }
 
+/* A view that follows people is the same on both sides of a split, whenever each side began. */
+static void line_up_with_first(const struct transit *transit, struct branch *branch, int index)
+{
+    const struct built_chain *first = transit->branches->job->chain;
+    struct built_chain *own = branch->job->chain;
+    const struct filter_spec *spec = &own->chain.specs[index];
+    if (own == first || !spec->type->moves_pixels || !spec->type->needs[ANALYSIS_PEOPLE])
+        return;
+    for (int i = 0; i < first->chain.count; i++)
+        if (filter_spec_equal(spec, &first->chain.specs[i]) &&
+            chain_analyses_agree(&own->chain, index, &first->chain, i, ANALYSIS_PEOPLE))
+            filter_imitate(&own->steps[index].parts[STEP_FILTER],
+                           &first->steps[i].parts[STEP_FILTER]);
+}
+
 static struct frame_context context_of_step(const struct transit *transit,
                                             const struct branch *branch, int index,
                                             struct frame_shape shape)
@@ -138,6 +153,7 @@ static bool enqueue_step(struct transit *transit, struct branch *branch, int ind
     enum alpha_use use;
     if (!prepare_input(transit, branch, index, *shape, &use, error))
         return false;
+    line_up_with_first(transit, branch, index);
     struct frame_context frame = context_of_step(transit, branch, index, *shape);
     struct picture_state next = transit->current;
     next.is_cleared &= use == ALPHA_MOVED;
