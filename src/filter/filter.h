@@ -11,9 +11,7 @@
 enum { FILTER_MAX_PARAMETERS = 9, FILTER_MAX_SIZE = 255, FILTER_TEXT = 96 };
 enum { PASS_MAX_MEMBERS = 6 };
 
-#ifndef CAMFILTER_PERSON_MODEL
-#define CAMFILTER_PERSON_MODEL 1
-#endif
+/* The build defines CAMFILTER_PERSON_MODEL as 0 or 1. */
 #define PERSON_MODEL_REMEDY                                                                        \
     "run `./dev build`, which fetches it, or configure with -DCAMFILTER_MODEL=FOLDER"
 

@@ -3,6 +3,12 @@
 #include "filter/chain_plan.h"
 #include "pipeline/engine/trial.h"
 
+struct task {
+    enum effort effort;
+    const struct filter *tried; /* what a child process is to try, if not the filter being built */
+    bool had_child;
+};
+
 /* A user's code never runs in a live process before it has run in a child. */
 static bool needs_child(const struct assembler *assembler, const struct filter *filter,
                         enum effort effort)
@@ -15,15 +21,17 @@ static bool needs_child(const struct assembler *assembler, const struct filter *
 }
 
 /* A user's general program may well not compile. The filter is then left without kernels. */
-static bool build(struct assembler *assembler, struct filter *filter, enum effort effort,
+static bool build(struct assembler *assembler, struct filter *filter, struct task *task,
                   struct error *error)
 {
     const struct compute *compute = assembler->compute;
     bool from_user = filter->spec.type->from_user;
     cl_program program = filter_load(filter, compute);
-    enum trial_result trial = !program && needs_child(assembler, filter, effort)
-                                  ? trial_run_in_child(compute, filter, error)
-                                  : TRIAL_PASSED;
+    enum trial_result trial = TRIAL_PASSED;
+    if (!program && needs_child(assembler, filter, task->effort)) {
+        trial = trial_run_in_child(compute, task->tried ? task->tried : filter, error);
+        task->had_child = true;
+    }
     if (trial != TRIAL_PASSED && from_user && filter->general) {
         programs_keep(&assembler->programs, filter, NULL);
         return true;
@@ -42,23 +50,23 @@ static bool build(struct assembler *assembler, struct filter *filter, enum effor
 
 /* Succeeds without giving the filter its kernels where that takes more effort than is allowed. */
 static bool open_program(struct assembler *assembler, struct filter *filter,
-                         const struct filter_spec *spec, bool general, enum effort effort,
+                         const struct filter_spec *spec, bool general, struct task *task,
                          struct error *error)
 {
     bool known;
     return filter_prepare(filter, spec, general, assembler->compute, error) &&
            programs_attach(&assembler->programs, filter, &known, error) &&
-           (known || effort == ONLY_KEPT || build(assembler, filter, effort, error));
+           (known || task->effort == ONLY_KEPT || build(assembler, filter, task, error));
 }
 
 /* Takes the special program if it can, or else the general one. */
 static bool open_filter(struct assembler *assembler, struct filter *filter,
-                        const struct filter_spec *spec, enum effort effort, struct error *error)
+                        const struct filter_spec *spec, struct task *task, struct error *error)
 {
     struct filter other = {0};
-    bool done = open_program(assembler, filter, spec, false, effort, error) &&
+    bool done = open_program(assembler, filter, spec, false, task, error) &&
                 (!assembler->live || !spec->type->has_general_program ||
-                 open_program(assembler, &other, spec, true, effort, error));
+                 open_program(assembler, &other, spec, true, task, error));
     if (done && !filter->kernels[0] && other.kernels) {
         filter_close(filter);
         *filter = other;
@@ -71,12 +79,17 @@ static bool open_filter(struct assembler *assembler, struct filter *filter,
 static bool open_step(struct assembler *assembler, struct built_chain *built, int index,
                       enum effort effort, struct error *error)
 {
-    /* The filter comes first, since its child process builds the analyses too. */
-    for (int part = STEP_FILTER; part >= 0; part--) {
+    struct filter *parts = built->steps[index].parts;
+    struct task task = {.effort = effort};
+    if (!open_filter(assembler, &parts[STEP_FILTER], &built->chain.specs[index], &task, error))
+        return false;
+    /* A filter's child process builds its analyses too, so one is enough. */
+    task.tried = &parts[STEP_FILTER];
+    if (task.had_child || (task.tried->spec.type->from_user && effort != ONLY_KEPT))
+        task.effort = BUILD;
+    for (int part = ANALYSES - 1; part >= 0; part--) {
         struct filter_spec spec = step_part(&built->chain, index, part);
-        enum effort here = part == STEP_FILTER || effort == ONLY_KEPT ? effort : BUILD;
-        if (spec.type &&
-            !open_filter(assembler, &built->steps[index].parts[part], &spec, here, error))
+        if (spec.type && !open_filter(assembler, &parts[part], &spec, &task, error))
             return false;
     }
     return true;
@@ -94,7 +107,8 @@ static bool open_pass(struct assembler *assembler, struct built_chain *built, in
     if (known)
         return true;
     if (!assembler->live || effort == BUILD_FASTEST)
-        return effort != ONLY_KEPT && build(assembler, pass, effort, error);
+        return effort != ONLY_KEPT &&
+               build(assembler, pass, &(struct task){.effort = effort}, error);
     filter_close(pass);
     built->lacks_passes = true;
     return true;
