@@ -1,0 +1,184 @@
+/* Tells from a survey what the light is like.
+ *
+ * A cast has two measures, both in natural logarithms of light. Warmth runs along the colours of
+ * glowing things, from about -0.5 for shade to 1.6 for a tungsten lamp. Tint runs across that, from
+ * green to magenta. */
+
+#define WHITE 251    /* the level that the brightest things get */
+#define MAX_GAIN 5   /* on levels, which is five stops */
+#define FEW_CELLS 40 /* a part of this many says little */
+
+INLINE float2 cast_of(float blue, float green, float red)
+{
+    float redder = GAMMA * steps_of((red + 1) / (green + 1));
+    float bluer = GAMMA * steps_of((blue + 1) / (green + 1));
+    return (float2)(0.6f * redder - 0.8f * bluer, 0.8f * redder + 0.6f * bluer);
+}
+
+/* The gains that take a cast out. The least of them is 1. */
+INLINE void balance_for(float2 cast, float gains[3])
+{
+    float steps[3] = {0.6f * cast.y - 0.8f * cast.x, 0, 0.6f * cast.x + 0.8f * cast.y};
+    float most = fmax(fmax(steps[BLUE], steps[RED]), 0.0f);
+    for_channels (i)
+        gains[i] = ratio_of((most - steps[i]) / GAMMA);
+}
+
+/* Each clue is a colour in the picture, which in white light is usually near a known one. Any of
+ * them may be far off, as with a painted wall, so a wide miss costs little more than a near one. */
+enum { CLUE_HIGHLIGHTS, CLUE_EDGES = PARTS, CLUE_SKIN = 2 * PARTS, CLUES };
+
+typedef struct {
+    float warmth, tint;          /* its usual colour */
+    float cooler, warmer, aside; /* how far it strays from that */
+    float slant;                 /* the tint that comes with more warmth */
+    float weight;
+} clue_kind;
+
+constant clue_kind clue_kinds[CLUES] = {
+    [CLUE_HIGHLIGHTS + ROOM] = {0, 0, 0.07f, 0.09f, 0.05f, 0.2f, 1.36f},
+    [CLUE_HIGHLIGHTS + PERSON] = {0, 0, 0.09f, 0.21f, 0.08f, 0.4f, 1.5f},
+    [CLUE_EDGES + ROOM] = {0, 0.04f, 0.11f, 0.11f, 0.3f, 0, 0.8f},
+    [CLUE_EDGES + PERSON] = {0.05f, 0.04f, 0.15f, 0.21f, 0.17f, -0.5f, 1},
+    [CLUE_SKIN] = {0.58f, 0.35f, 0.4f, 0.41f, 0.21f, 0.15f, 1.86f},
+};
+
+/* The casts that are tried lie on a grid, and one of them is none. */
+#define WARMTHS 64
+#define TINTS 16
+#define CAST_STEP 0.05f
+#define NO_WARMTH 22
+#define NO_TINT 9
+
+typedef struct {
+    float3 clues[CLUES];   /* warmth, tint, and how much there is to see, from 0 to 1 */
+    float3 weighed[TINTS]; /* the sums of warmth and tint times their odds, and of the odds */
+    float white_odds;      /* for white light, against any one other cast */
+} inquiry;
+
+INLINE float presence_of(in_group const survey *found, int part)
+{
+    return ramp(FEW_CELLS / 4, 4 * FEW_CELLS, found->counts[part][GREEN][0]);
+}
+
+/* The brightest channel of level_reached(), after the gains. */
+LARGE float brightness_of(in_group const survey *found, int part, float share, const float gains[3])
+{
+    float most = 1;
+    for_rolled (int i = 0; i < 3; i++)
+        most = fmax(most, gains[i] * level_reached(found, part, i, share));
+    return most;
+}
+
+INLINE void gather_clues(in_group const survey *found, in_group inquiry *asked)
+{
+    float brightest = 0;
+    for_rolled (int part = 0; part < PARTS; part++) {
+        float top[3];
+        for_channels (i)
+            top[i] = level_reached(found, part, i, 0.006f);
+        float level = fmax(fmax(top[BLUE], top[GREEN]), top[RED]);
+        float seen = presence_of(found, part) * ramp(6, 24, level);
+        brightest = fmax(brightest, level);
+        asked->clues[CLUE_HIGHLIGHTS + part] = (float3)(cast_of(top[0], top[1], top[2]), seen);
+        in_group const float *edges = &found->sums[SUM_EDGES + 3 * part];
+        asked->clues[CLUE_EDGES + part] =
+            (float3)(cast_of(sqrt(edges[0]), sqrt(edges[1]), sqrt(edges[2])), seen);
+    }
+    in_group const float *face = &found->sums[SUM_FACE];
+    asked->clues[CLUE_SKIN] = (float3)(cast_of(face[0], face[1], face[2]),
+                                       face[3] > 0 ? asked->clues[CLUE_HIGHLIGHTS + PERSON].z : 0);
+    /* A camera that has enough light has usually found its colour too. */
+    asked->white_odds = ratio_of(6.2f + 2.7f * ramp(165, 205, brightest));
+}
+
+LARGE void weigh_casts(in_group inquiry *asked, int line)
+{
+    float tint = CAST_STEP * (line - NO_TINT);
+    cells odds_sum = 0, warmth_sum = 0;
+    for_rolled (int first = 0; first < WARMTHS; first += LANES) {
+        cells warmth = CAST_STEP * cells_of(places_from(first - NO_WARMTH));
+        /* Lamps are more often warm than cool, and seldom have much tint. */
+        cells cost = (warmth - 0.3f) * (warmth - 0.3f) + 30 * tint * tint;
+        for_rolled (int i = 0; i < CLUES; i++) {
+            constant clue_kind *kind = &clue_kinds[i];
+            cells along = asked->clues[i].x - kind->warmth - warmth;
+            cells aside =
+                (asked->clues[i].y - kind->tint - tint - kind->slant * along) / kind->aside;
+            along *= along > 0 ? (cells)(1 / kind->warmer) : (cells)(1 / kind->cooler);
+            cost += kind->weight * asked->clues[i].z * logarithm(1 + along * along + aside * aside);
+        }
+        /* Far below zero, the logistic function is the exponential one. */
+        cells odds = logistic(-3 - cost / 2);
+        odds *= odds * (1 + where(warmth * warmth + tint * tint == 0, asked->white_odds));
+        odds_sum += odds;
+        warmth_sum += odds * warmth;
+    }
+    asked->weighed[line] =
+        (float3)(total_of(warmth_sum), tint * total_of(odds_sum), total_of(odds_sum));
+}
+
+/* The whole work-group calls it. The mean of all casts by their odds changes smoothly with the
+ * picture, where the likeliest one would jump. */
+INLINE float2 judge_cast(in_group const survey *found, in_group inquiry *asked)
+{
+    if (ITEM == 0)
+        gather_clues(found, asked);
+    meet();
+    for_items (line, TINTS, 1)
+        weigh_casts(asked, line);
+    meet();
+    float3 sums = 0;
+    for_rolled (int line = 0; line < TINTS; line++)
+        sums += asked->weighed[line];
+    return sums.xy / (sums.z + 1e-36f);
+}
+
+INLINE float face_level(in_group const survey *found, const float gains[3])
+{
+    in_group const float *face = &found->sums[SUM_FACE];
+    return fmax(gains[RED] * face[RED], gains[GREEN] * face[GREEN]) / (face[3] + 1) + 1;
+}
+
+/* The gain that backlit people lack. Their skin says nothing of that. But anyone in good light has
+ * something bright about them, if only eyes, teeth or a sheen. */
+INLINE float judge_lift(in_group const survey *found, float brightest, float face, float white)
+{
+    float scale = fmin(fmax(WHITE / white, 1.0f), (float)MAX_GAIN);
+    float window = ramp(0.02f, 0.08f, found->sums[SUM_BLOWN + ROOM] / (ROWS * COLUMNS));
+    float need = fmax(window * ramp(175, 135, scale * brightest), ramp(110, 80, scale * brightest));
+    float gain = fmin(fmin(225 / brightest, 185 / face) / scale, 2.8f);
+    return need * steps_of(fmax(gain, 1.0f));
+}
+
+/* Exposure goes by the brightest things in view, and never aims at a level for skin. */
+INLINE verdict judge_light(in_group const survey *found, float2 cast)
+{
+    float gains[3];
+    balance_for(cast, gains);
+    float present = presence_of(found, PERSON);
+    float blown =
+        ramp(0.002f, 0.01f,
+             found->sums[SUM_BLOWN + PERSON] / (found->sums[SUM_CELLS + PERSON] + FEW_CELLS));
+    float person_top = fmax(brightness_of(found, PERSON, 0.004f, gains), 255 * blown);
+    float room_top = brightness_of(found, ROOM, 0.004f, gains);
+
+    /* A little that is far brighter than the rest is a lamp, a screen or a glint. */
+    float person = fmin(person_top, 2.4f * brightness_of(found, PERSON, 0.05f, gains));
+    float room = fmin(room_top, 1.6f * brightness_of(found, ROOM, 0.1f, gains));
+    float face = face_level(found, gains);
+    float white = fmax(fmax(room, present * fmax(person, face * WHITE / 220)), 1.0f);
+
+    /* A plain wall that outshines the people may be gray, and they may be dark and well lit. */
+    float wall = brightness_of(found, ROOM, 0.5f, gains) / 0.72f;
+    float doubt = present * ramp(0.95f, 0.75f, person / white) * steps_of(fmax(wall / white, 1.0f));
+
+    float brightest = fmax(person_top, brightness_of(found, PERSON, 0, gains));
+    return (verdict){.warmth = cast.x,
+                     .tint = cast.y,
+                     .white = steps_of(white),
+                     .doubt = doubt,
+                     .excess = steps_of(fmax(room_top / white, 1.0f)),
+                     .lift = present * judge_lift(found, brightest, face, white),
+                     .person_white = steps_of(person / white)};
+}

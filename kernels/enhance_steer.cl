@@ -1,0 +1,132 @@
+/* Keeps the verdict of `enhance` steady from frame to frame, and turns it into curves. */
+
+/* Whether the light has changed, and not just what is in it. A lamp moves the room or the people as
+ * a whole, where someone who moves makes some cells brighter and others darker. */
+INLINE bool light_has_changed(global memory *state, in_group const survey *found, float seconds)
+{
+    bool changed = found->sums[SUM_UPSET] > 0.45f * ROWS * COLUMNS;
+    float decay = ratio_of(-seconds / 0.3f);
+    for_rolled (int part = 0; part < PARTS; part++)
+        for_channels (i) {
+            float mean = found->sums[SUM_CHANGES + 3 * part + i] /
+                         (found->sums[SUM_STAYED + part] + 4 * FEW_CELLS);
+            state->stir[part][i] = state->stir[part][i] * decay + mean;
+            changed |= fabs(state->stir[part][i]) > (part == ROOM ? 0.05f : 0.08f);
+        }
+    return changed;
+}
+
+INLINE void approach(global float *held, float wanted, float least_share, float time_constants)
+{
+    *held += (wanted - *held) * fmax(least_share, 1 - ratio_of(-time_constants));
+}
+
+/* In steady light, what was seen before still holds: white does not get darker when a white shirt
+ * leaves. `risen` is the steps by which the whole picture has got brighter. */
+INLINE void hold_verdict(global memory *state, in_group const survey *found, verdict now,
+                         float risen, float seconds, float frames)
+{
+    bool changed = frames > 1 && light_has_changed(state, found, seconds);
+    state->hurry = changed ? 0.5f : state->hurry - seconds;
+    float quick = state->hurry > 0 ? 1 - ratio_of(-seconds / 0.1f) : 0;
+    float share = fmax(quick, 1 / (frames * frames));
+
+    global verdict *held = &state->held;
+    held->white += risen;
+    approach(&held->white, now.white, share, seconds / (now.white > held->white ? 2 : 15));
+    approach(&held->warmth, now.warmth, share, seconds / 8);
+    approach(&held->tint, now.tint, share, seconds / 8);
+    approach(&held->doubt, now.doubt, share, seconds / 8);
+    approach(&held->excess, now.excess, share, seconds / 4);
+
+    state->person_frames = presence_of(found, PERSON) > 0.5f ? state->person_frames + 1 : 0;
+    if (state->person_frames > 0) {
+        share = fmax(quick, 1 / state->person_frames);
+        approach(&held->lift, now.lift, share, seconds / 3);
+        approach(&held->person_white, now.person_white, share, seconds / 3);
+    }
+}
+
+/* Good light is left exactly as it is. Each strength is 0 where its part is switched off. */
+INLINE void choose_gains(global memory *state, global enhance_header *header, float light,
+                         float colour)
+{
+    verdict held = state->held;
+    float2 cast = (float2)(held.warmth, held.tint);
+    float amount = sqrt(cast.x * cast.x + cast.y * cast.y), gains[3];
+    balance_for(cast * (colour * ramp(0.02f, 0.1f, amount)), gains);
+
+    float white = ratio_of(held.white);
+    float need = fmax(ramp(205, 165, white * ratio_of(held.doubt)), ramp(0.15f, 0.35f, amount));
+    float steps = light * need * steps_of(fmin(fmax(WHITE / white, 1.0f), (float)MAX_GAIN));
+    /* White balance alone would brighten the picture too. */
+    float gray = 0.114f * gains[BLUE] + 0.587f * gains[GREEN] + 0.299f * gains[RED];
+    float gain = light > 0 ? ratio_of(steps) : 1 / gray;
+    for_channels (i)
+        state->gains[i] = gain * gains[i];
+    state->knee = 247 - 60 * ramp(0, 0.5f, held.excess);
+
+    header->lift = enhance_make_curve(held.lift > 0.005f ? ratio_of(light * held.lift) : 1, 210);
+    header->person_white = fmax(gain * white * ratio_of(held.person_white), 16.0f);
+}
+
+/* One work-group. `frames` counts this one too, and `seconds` have passed since the last. */
+kernel GROUP_SIZE(GROUP_ITEMS, 1) void decide(global memory *state, global enhance_header *header,
+                                              float seconds, float frames, float light,
+                                              float colour)
+{
+    in_group profile rows;
+    in_group float changes[ROWS];
+    in_group survey found;
+    in_group inquiry asked;
+    float risen = find_moving_bands(state, &rows, changes, seconds, frames);
+    find_standing_bands(state, &rows, seconds, frames);
+    take_survey(state, &found);
+    float2 cast = judge_cast(&found, &asked);
+    if (ITEM == 0) {
+        verdict now = judge_light(&found, colour > 0 ? cast : (float2)(0));
+        hold_verdict(state, &found, now, risen, seconds, frames);
+        choose_gains(state, header, light, colour);
+    }
+}
+
+/* Softens a row of the people's map, and stretches it to the frame's width. */
+INLINE void spread_people(global const memory *state, global float *map, in_group float *soft,
+                          int row, int width)
+{
+    for_items (column, COLUMNS, 1) {
+        float sum = 0;
+        for_unrolled (int i = 0; i < 9; i++)
+            sum += state->people[row_within(row + i / 3 - 1)][SIDE + column + i % 3 - 1];
+        soft[column] = sum / 9;
+    }
+    meet();
+    float scale = (float)COLUMNS / width;
+    for (int x = ITEM; x < ROUND_UP(width, 16); x += GROUP_ITEMS) {
+        float place = lesser(greater((x + 0.5f) * scale - 0.5f, 0.0f), COLUMNS - 1.001f);
+        int left = place;
+        map[x] = soft[left] + (soft[left + 1] - soft[left]) * (place - left);
+    }
+}
+
+/* A work-group writes the curves and the map for one row of cells. */
+kernel GROUP_SIZE(GROUP_ITEMS, 1) void spread(global const memory *restrict state,
+                                              global uchar *restrict data, int width, int height,
+                                              float flicker)
+{
+    in_group float soft[COLUMNS];
+    int row = get_group_id(1), upper = min(row, ROWS - 2);
+    float from = ratio_of(-flicker * state->bands[upper]);
+    float to = ratio_of(-flicker * state->bands[upper + 1]);
+
+    /* Its rows of pixels lie between the middle of its cells and that of the next ones. */
+    int first = row == 0 ? 0 : (2 * row + 1) * height / (2 * ROWS);
+    int end = row == ROWS - 1 ? height : (2 * row + 3) * height / (2 * ROWS);
+    for_rolled (int y = first + ITEM; y < end; y += GROUP_ITEMS) {
+        float gain = from + (to - from) * ((y + 0.5f) * ROWS / height - 0.5f - upper);
+        for_channels (i)
+            ENHANCE_CURVES(data, y)[i] = enhance_make_curve(gain * state->gains[i], state->knee);
+    }
+    if (((global const enhance_header *)data)->lift.gain > 1)
+        spread_people(state, ENHANCE_MAP(data, (int2)(width, height), row), soft, row, width);
+}

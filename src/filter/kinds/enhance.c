@@ -1,0 +1,108 @@
+#include "base/numbers.h"
+#include "embedded.h"
+#include "filter/pixel_pass.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { STRENGTH, LIGHT, COLOR, FLICKER };
+enum { APPLY, MEASURE, DECIDE, SPREAD };
+enum { CURVES, MEMORY, BUFFERS };
+
+/* Room for the kernels' `memory`, `enhance_header`, and three of `enhance_curve`. */
+enum { MEMORY_BYTES = 432 << 10, HEADER_BYTES = 32, ROW_BYTES = 48 };
+
+_Static_assert(PEOPLE_COLUMNS == 128 && PEOPLE_ROWS == 72, "kernels/enhance.cl has the same grid");
+
+/* It stands in where a frame's time has not moved on. */
+static const double usual_frame_seconds = 1.0 / 30;
+
+static struct pixel_stage stage_of(const struct filter_spec *spec)
+{
+    (void)spec;
+    return (struct pixel_stage){.name = "enhance",
+                                .texts = {embedded_lanes_float_cl, embedded_enhance_cl}};
+}
+
+static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
+{
+    return pixel_pass_write_source(filter, compute, source) &&
+           fprintf(source, "#define MEMORY_BYTES %d\n%s%s%s%s%s%s", MEMORY_BYTES, embedded_cells_cl,
+                   embedded_enhance_cells_cl, embedded_enhance_flicker_cl,
+                   embedded_enhance_survey_cl, embedded_enhance_judge_cl,
+                   embedded_enhance_steer_cl) >= 0;
+}
+
+static bool start(struct filter *filter, const struct frame_context *frame, struct error *error)
+{
+    size_t bytes = HEADER_BYTES + ROW_BYTES * (size_t)frame->from->height +
+                   sizeof(float) * PEOPLE_ROWS * (size_t)round_up(frame->from->width, 16);
+    void *zeros = error_allocate(MEMORY_BYTES, error);
+    bool made = zeros &&
+                filter_make_buffer(filter, MEMORY, frame->queue, MEMORY_BYTES, zeros, error) &&
+                filter_make_buffer(filter, CURVES, frame->queue, bytes, NULL, error);
+    free(zeros);
+    return made;
+}
+
+static double strength_of(const struct filter *filter, int part)
+{
+    return filter->spec.values[STRENGTH].number * filter->spec.values[part].number;
+}
+
+static bool update(struct filter *filter, const struct frame_context *frame, struct error *error)
+{
+    if (filter->age == 0 && !start(filter, frame, error))
+        return false;
+    double *last_time = filter->state, seconds = frame->time - *last_time;
+    seconds = filter->age > 0 && seconds > 0 ? fmax(seconds, 1e-3) : usual_frame_seconds;
+    *last_time = frame->time;
+
+    cl_mem memory = filter->buffers[MEMORY], curves = filter->buffers[CURVES];
+    struct launch measure = {
+        .kernel = filter->kernels[MEASURE],
+        .memory = {frame->from->memory, memory, frame->analyses[ANALYSIS_PEOPLE]},
+        .values = {frame->from->width, frame->from->height, frame->transparent},
+        .value_count = 3,
+        .groups = {1, PEOPLE_ROWS}};
+    struct launch decide = {
+        .kernel = filter->kernels[DECIDE], .memory = {memory, curves}, .groups = {1, 1}};
+    launch_add_float(&decide, seconds);
+    launch_add_float(&decide, (double)filter->age + 1);
+    launch_add_float(&decide, strength_of(filter, LIGHT));
+    launch_add_float(&decide, strength_of(filter, COLOR));
+    struct launch spread = {.kernel = filter->kernels[SPREAD],
+                            .memory = {memory, curves},
+                            .values = {frame->from->width, frame->from->height},
+                            .value_count = 2,
+                            .groups = {1, PEOPLE_ROWS}};
+    launch_add_float(&spread, strength_of(filter, FLICKER));
+    return queue_launch(frame->queue, &measure, error) &&
+           queue_launch(frame->queue, &decide, error) && queue_launch(frame->queue, &spread, error);
+}
+
+const struct filter_type filter_enhance = {
+    .name = "enhance",
+    .title = "Enhance",
+    .help = "sets exposure and white balance for the people, and removes a lamp's flicker",
+    .aliases = {"deflicker", "grayworld", "awb"},
+    .parameters = {[STRENGTH] = {"strength", "how much of the correction is made", PARAMETER_NUMBER,
+                                 0, 1, 1, .step = STEP_LEADS, .stride = 0.1},
+                   [LIGHT] = {"light", "brightens a dim picture and backlit people",
+                              PARAMETER_SWITCH, 0, 1, 1},
+                   [COLOR] = {"color", "takes out the colour of the light", PARAMETER_SWITCH, 0, 1,
+                              1},
+                   [FLICKER] = {"flicker", "removes the flicker and bands of lamps on the mains",
+                                PARAMETER_SWITCH, 0, 1, 1}},
+    .kernel_names = KERNEL_NAMES([APPLY] = "filter", [MEASURE] = "measure", [DECIDE] = "decide",
+                                 [SPREAD] = "spread"),
+    .buffer_count = BUFFERS,
+    .state_bytes = sizeof(double),
+    .needs[ANALYSIS_PEOPLE] = true,
+    .alpha = ALPHA_KEPT,
+    .write_source = write_source,
+    .update = update,
+    .enqueue = pixel_pass_enqueue,
+    .pass = &pixel_pass,
+    .pixel_stage = stage_of,
+};
