@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "base/numbers.h"
 #include "contender.h"
+#include "npp_moves.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -13,19 +14,6 @@ enum { LARGEST_MEDIAN = 31 };
 /* NPP's and CUDA's own numbers. */
 enum { COPY_ANY_WAY = 4, BORDER_REPLICATE = 2 };
 static const int gaussian_masks[] = {200, 201, 400, 500, 600, 700, 800}; /* sizes 3 to 15 */
-
-struct pair {
-    int x, y;
-};
-
-struct stream_context {
-    void *stream;
-    int device, multiprocessors, threads_a_multiprocessor, threads_a_block;
-    size_t shared_memory;
-    int major, minor;
-    unsigned flags;
-    int reserved;
-};
 
 struct npp {
     struct contender contender;
@@ -45,6 +33,7 @@ struct npp {
     int (*gaussian)(const void *from, int from_pitch, struct pair from_size, struct pair offset,
                     void *to, int to_pitch, struct pair size, int taps, const void *weights,
                     int border, struct stream_context context);
+    struct npp_moves moves;
 
     struct stream_context context;
     struct job job;
@@ -60,6 +49,8 @@ static bool check(int status, struct error *error)
 static int filter_once(const struct npp *npp)
 {
     const struct filter_spec *spec = &npp->job.spec;
+    if (npp_moves_suit(spec))
+        return npp_moves_run(&npp->moves, &npp->job, npp->from, npp->to, npp->context);
     struct pair size = {npp->job.picture.width, npp->job.picture.height}, origin = {0, 0};
     int window = (int)spec->values[0].number, pitch = 4 * size.x, wide = pitch + 8 * npp->margin;
     if (spec->type == &filter_median)
@@ -138,8 +129,9 @@ static enum readiness prepare(struct contender *contender, const struct job *job
                               struct error *error)
 {
     struct npp *npp = (struct npp *)contender;
-    bool median = job->spec.type == &filter_median;
-    if (median ? job->spec.values[0].number > LARGEST_MEDIAN : job->spec.type != &filter_gaussian)
+    bool median = job->spec.type == &filter_median, moves = npp_moves_suit(&job->spec);
+    if (median ? job->spec.values[0].number > LARGEST_MEDIAN
+               : !moves && job->spec.type != &filter_gaussian)
         return UNSUITED;
     end_job(npp);
     npp->job = *job;
@@ -148,7 +140,7 @@ static enum readiness prepare(struct contender *contender, const struct job *job
     size_t bytes = picture_bytes(job->picture);
     double ms;
     bool done = upload_picture(npp, error) && check(npp->allocate(&npp->to, bytes), error) &&
-                prepare_extra(npp, error) && run(contender, 1, &ms, error) &&
+                (moves || prepare_extra(npp, error)) && run(contender, 1, &ms, error) &&
                 check(npp->copy(result, npp->to, bytes, COPY_ANY_WAY), error);
     return done ? READY : BROKEN;
 }
@@ -165,7 +157,7 @@ static bool load(struct npp *npp, struct error *error)
 {
     void *cuda = dlopen("libcudart.so", RTLD_NOW);
     void *filters = cuda ? dlopen("libnppif.so", RTLD_NOW) : NULL;
-    bool loaded = filters && LOAD(cuda, allocate, "cudaMalloc") &&
+    bool loaded = filters && npp_moves_load(&npp->moves) && LOAD(cuda, allocate, "cudaMalloc") &&
                   LOAD(cuda, release, "cudaFree") && LOAD(cuda, copy, "cudaMemcpy") &&
                   LOAD(cuda, finish, "cudaDeviceSynchronize") &&
                   LOAD(cuda, attribute, "cudaDeviceGetAttribute") &&
