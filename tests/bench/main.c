@@ -1,5 +1,6 @@
 #include "base/numbers.h"
 #include "base/random.h"
+#include "filter/kinds/backdrop/file.h"
 #include "offload/offload.h"
 #include "plan.h"
 #include "results.h"
@@ -71,19 +72,12 @@ static bool gather_field(struct field *field, const struct plan *plan, struct er
     return gathered;
 }
 
-static bool allocate_frame(void *context, struct frame *frame, struct error *error)
-{
-    (void)context;
-    frame->data = error_allocate(frame->capacity, error);
-    return frame->data != NULL;
-}
-
 /* The caller frees the pixels, which are NULL after a failure. */
 static struct picture make_picture(int width, int height, bool noise, struct error *error)
 {
     struct source *demo =
         demo_open(&(struct source_params){.shape = {.width = width, .height = height}}, error);
-    struct pool pool = {.allocator.allocate = allocate_frame};
+    struct pool pool = {.allocator = backdrop_file_allocator};
     struct frame *frame;
     bool drawn = demo && demo->read(demo, &pool, &frame, error) == SOURCE_FRAME;
     source_close(&demo);
@@ -97,14 +91,34 @@ static struct picture make_picture(int width, int height, bool noise, struct err
     return picture;
 }
 
+/* The caller frees the pixels, which are NULL after a failure. */
+static struct picture load_picture(const char *path, int width, int height, struct error *error)
+{
+    struct resource *loaded = resource_load(&backdrop_file_kind, path, error);
+    const struct backdrop_file *file = (struct backdrop_file *)loaded;
+    struct pool pool = {.allocator = backdrop_file_allocator};
+    struct frame_shape shape = {.format = PIXEL_BGRA, .width = width, .height = height};
+    struct frame *frame = NULL;
+    struct cover *cover = NULL;
+    if (file && (file->picture || error_usage(error, "'%s' is a video; give a picture", path)))
+        frame = pool_acquire(&pool, shape, error);
+    if (frame && !file->libav->cover_scale(&cover, file->picture, frame, width, error))
+        pool_clear(&pool);
+    if (cover)
+        file->libav->cover_close(cover);
+    resource_release(&loaded);
+    return (struct picture){frame ? frame->data : NULL, width, height};
+}
+
 static bool run_races(const struct field *field, const struct plan *plan, struct race *race,
                       struct error *error)
 {
     table_print_heading(field);
     bool done = true;
     for (int i = 0; done && i < plan->size_count; i++) {
-        struct picture picture =
-            make_picture(plan->sizes[i].width, plan->sizes[i].height, plan->noise, error);
+        int width = plan->sizes[i].width, height = plan->sizes[i].height;
+        struct picture picture = plan->picture ? load_picture(plan->picture, width, height, error)
+                                               : make_picture(width, height, plan->noise, error);
         done = picture.pixels != NULL;
         for (int k = 0; done && k < plan->spec_count; k++, race++) {
             done = race_run(race, field, &(struct job){plan->specs[k], picture}, error);

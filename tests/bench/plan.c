@@ -25,6 +25,7 @@ void plan_print_help(void)
         "  --filter FILTER,... each timed alone (median and gaussian at 11 sizes)\n"
         "  --python PROGRAM    an interpreter with cv2; may repeat (/usr/bin/python3)\n"
         "  --noise             random bytes, alpha too, instead of the demo's picture\n"
+        "  --picture FILE      this picture instead, scaled to cover each size\n"
         "  --brief             only the default layout, its copy, and the peers on that device\n"
         "  --offload           instead, time five jobs in C, in OpenMP and on each OpenCL device\n"
         "  --json FILE         write the results as JSON\n"
@@ -86,6 +87,8 @@ static bool apply(struct plan *plan, int option, struct error *error)
         return (plan->json = optarg);
     case 'p':
         return (plan->plot = optarg);
+    case 'i':
+        return (plan->picture = optarg);
     case 'n':
         return (plan->noise = true);
     case 'b':
@@ -101,17 +104,11 @@ static bool apply(struct plan *plan, int option, struct error *error)
 
 bool plan_parse(struct plan *plan, int count, char **arguments, struct error *error)
 {
-    static const struct option options[] = {{"size", 1, NULL, 's'},
-                                            {"filter", 1, NULL, 'f'},
-                                            {"python", 1, NULL, 'y'},
-                                            {"device", 1, NULL, 'd'},
-                                            {"json", 1, NULL, 'j'},
-                                            {"plot", 1, NULL, 'p'},
-                                            {"noise", 0, NULL, 'n'},
-                                            {"brief", 0, NULL, 'b'},
-                                            {"offload", 0, NULL, 'o'},
-                                            {"help", 0, NULL, 'h'},
-                                            {0}};
+    static const struct option options[] = {
+        {"size", 1, NULL, 's'},    {"filter", 1, NULL, 'f'}, {"python", 1, NULL, 'y'},
+        {"device", 1, NULL, 'd'},  {"json", 1, NULL, 'j'},   {"plot", 1, NULL, 'p'},
+        {"picture", 1, NULL, 'i'}, {"noise", 0, NULL, 'n'},  {"brief", 0, NULL, 'b'},
+        {"offload", 0, NULL, 'o'}, {"help", 0, NULL, 'h'},   {0}};
     *plan = (struct plan){.device = "auto"};
     for (int option; (option = getopt_long(count, arguments, "f:h", options, NULL)) != -1;)
         if (!apply(plan, option, error))

@@ -6,7 +6,7 @@
 enum { PLAN_CAPACITY = 256, PLAN_PYTHONS = 4 };
 
 struct plan {
-    const char *device, *json, *plot;
+    const char *device, *json, *plot, *picture;
     const char *pythons[PLAN_PYTHONS];
     int python_count;
     struct {
