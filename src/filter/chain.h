@@ -22,6 +22,9 @@ struct chain_text {
 bool chain_parse(struct chain *chain, const char *text, struct error *error);
 /* The same, with relative paths starting at `folder`. */
 bool chain_parse_in(struct chain *chain, const char *text, const char *folder, struct error *error);
+/* The same for a chain that is not to run. Only kernels are read, for their parameters. */
+bool chain_parse_unread(struct chain *chain, const char *text, const char *folder,
+                        struct error *error);
 /* Changes one filter by a text such as "sigma=2", or "2" for its first value. Not for a view. */
 bool chain_parse_value(struct filter_spec *spec, char *text, const char *folder,
                        struct error *error);

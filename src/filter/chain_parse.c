@@ -10,6 +10,11 @@
 #include <string.h>
 #include <strings.h>
 
+struct file_access {
+    const char *folder;
+    bool leaves_unread; /* the files that declare no parameters */
+};
+
 static bool find_type(const char *name, const struct filter_type **found, struct error *error)
 {
     struct suggestion suggestion = {.typed = name};
@@ -84,14 +89,16 @@ static bool names_a_file(const char *text, const char *folder)
     return find_file(&path, text, folder, &ignored) && path_is_file(path.text);
 }
 
-static bool parse_file(struct filter_spec *spec, int index, const char *text, const char *folder,
-                       struct error *error)
+static bool parse_file(struct filter_spec *spec, int index, const char *text,
+                       struct file_access files, struct error *error)
 {
     struct path path;
-    if (!find_file(&path, text, folder, error))
+    if (!find_file(&path, text, files.folder, error))
         return false;
-    struct resource *file =
-        resource_load(spec->type->parameters[index].file_kind, path.text, error);
+    const struct resource_kind *kind = spec->type->parameters[index].file_kind;
+    struct resource *file = files.leaves_unread && !spec->type->from_user
+                                ? resource_create_failed(kind, path.text, error)
+                                : resource_load(kind, path.text, error);
     if (!file)
         return false;
     chain_replace_file(spec, index, file);
@@ -106,11 +113,11 @@ static bool starts_with_file(const struct filter_type *type)
 
 /* `place` counts the values that stand alone, apart from a leading file. */
 static bool parse_argument(struct filter_spec *spec, char *text, int place, bool replaces,
-                           const char *folder, struct error *error)
+                           struct file_access files, struct error *error)
 {
     place += starts_with_file(spec->type);
     bool may_be_file = place < FILTER_MAX_PARAMETERS && spec->type->parameters[place].file_kind;
-    bool has_name = strchr(text, '=') && !(may_be_file && names_a_file(text, folder));
+    bool has_name = strchr(text, '=') && !(may_be_file && names_a_file(text, files.folder));
     const char *name = has_name ? text_trim(strsep(&text, "=")) : NULL;
     int index;
     if (!find_parameter(spec, name, place, &index, error))
@@ -120,7 +127,7 @@ static bool parse_argument(struct filter_spec *spec, char *text, int place, bool
         return error_usage(error, "%s %s is given twice; keep one", label_of(spec).text,
                            parameter->name);
     if (parameter->kind == PARAMETER_FILE)
-        return parse_file(spec, index, text, folder, error);
+        return parse_file(spec, index, text, files, error);
     /* What is neither a word nor a colour is a file, unless nothing about it suggests one. */
     char word[CHAIN_TEXT];
     snprintf(word, sizeof word, "%s", text);
@@ -128,8 +135,8 @@ static bool parse_argument(struct filter_spec *spec, char *text, int place, bool
     if (!parameter_parse(parameter, label_of(spec).text, is_radius(parameter, name),
                          text_trim(parameter->file_kind ? chain_words_unquote(word) : word),
                          &spec->values[index], error))
-        return parameter->file_kind && (strpbrk(text, "./~") || names_a_file(text, folder)) &&
-               parse_file(spec, index, text, folder, error);
+        return parameter->file_kind && (strpbrk(text, "./~") || names_a_file(text, files.folder)) &&
+               parse_file(spec, index, text, files, error);
     resource_release(&former);
     return true;
 }
@@ -137,7 +144,8 @@ static bool parse_argument(struct filter_spec *spec, char *text, int place, bool
 bool chain_parse_value(struct filter_spec *spec, char *text, const char *folder,
                        struct error *error)
 {
-    bool parsed = parse_argument(spec, text, 0, true, folder, error);
+    bool parsed =
+        parse_argument(spec, text, 0, true, (struct file_access){.folder = folder}, error);
     filter_spec_complete(spec);
     return parsed;
 }
@@ -155,7 +163,7 @@ static char *named_file(char *argument)
 /* A leading file is read first, since it may declare the other parameters. It is taken out of the
  * arguments. */
 static bool parse_leading_file(struct filter_spec *spec, char **arguments, int *count,
-                               const char *folder, struct error *error)
+                               struct file_access files, struct error *error)
 {
     int place = *count - 1;
     while (place > 0 && !named_file(arguments[place]))
@@ -169,11 +177,11 @@ static bool parse_leading_file(struct filter_spec *spec, char **arguments, int *
                            spec->type->from_user ? " and --new-kernel" : "");
     memmove(&arguments[place], &arguments[place + 1],
             (size_t)(--*count - place) * sizeof *arguments);
-    return parse_file(spec, 0, typed, folder, error);
+    return parse_file(spec, 0, typed, files, error);
 }
 
-static bool parse_spec(struct filter_spec *spec, const char *name, char *text, const char *folder,
-                       struct error *error)
+static bool parse_spec(struct filter_spec *spec, const char *name, char *text,
+                       struct file_access files, struct error *error)
 {
     *spec = (struct filter_spec){0};
     if (!find_type(name, &spec->type, error))
@@ -183,10 +191,10 @@ static bool parse_spec(struct filter_spec *spec, const char *name, char *text, c
     int count = 0;
     while (text && count < COUNT_OF(arguments))
         arguments[count++] = chain_words_split(&text, ':');
-    if (starts_with_file(spec->type) && !parse_leading_file(spec, arguments, &count, folder, error))
+    if (starts_with_file(spec->type) && !parse_leading_file(spec, arguments, &count, files, error))
         return false;
     for (int place = 0; place < count; place++)
-        if (!parse_argument(spec, arguments[place], place, false, folder, error))
+        if (!parse_argument(spec, arguments[place], place, false, files, error))
             return false;
     filter_spec_complete(spec);
     const struct filter_type *type = spec->type;
@@ -196,7 +204,7 @@ static bool parse_spec(struct filter_spec *spec, const char *name, char *text, c
            error_usage(error, "%s needs a size, as in %s=640x480", type->name, type->name);
 }
 
-static bool parse_link(struct chain *chain, char *arguments, const char *folder,
+static bool parse_link(struct chain *chain, char *arguments, struct file_access files,
                        struct error *error)
 {
     const char *name = text_trim(strsep(&arguments, "="));
@@ -204,31 +212,44 @@ static bool parse_link(struct chain *chain, char *arguments, const char *folder,
         return !arguments || error_usage(error, "none takes no parameter; remove '=%s'", arguments);
     if (chain->count == CHAIN_CAPACITY)
         return error_usage(error, "the chain has over %d filters; use fewer", CHAIN_CAPACITY);
-    return parse_spec(&chain->specs[chain->count++], name, arguments, folder, error);
+    return parse_spec(&chain->specs[chain->count++], name, arguments, files, error);
 }
 
 /* One of ffmpeg's filters may become two of ours. */
-static bool parse_any_link(struct chain *chain, char *text, const char *folder, struct error *error)
+static bool parse_any_link(struct chain *chain, char *text, struct file_access files,
+                           struct error *error)
 {
     char ours[CHAIN_TEXT];
     if (!ffmpeg_names_translate(text, ours, sizeof ours))
-        return parse_link(chain, text, folder, error);
+        return parse_link(chain, text, files, error);
     for (char *rest = ours; rest;)
-        if (!parse_link(chain, chain_words_split(&rest, ','), folder, error))
+        if (!parse_link(chain, chain_words_split(&rest, ','), files, error))
             return false;
     return true;
 }
 
-bool chain_parse_in(struct chain *chain, const char *text, const char *folder, struct error *error)
+static bool parse_chain(struct chain *chain, const char *text, struct file_access files,
+                        struct error *error)
 {
     char copy[CHAIN_TEXT];
     chain->count = 0;
     if (snprintf(copy, sizeof copy, "%s", text) >= CHAIN_TEXT)
         return error_usage(error, "the chain is over %d characters; shorten it", CHAIN_TEXT - 1);
     for (char *rest = copy; rest;)
-        if (!parse_any_link(chain, chain_words_split(&rest, ','), folder, error))
+        if (!parse_any_link(chain, chain_words_split(&rest, ','), files, error))
             return false;
     return chain_check_length(chain, error);
+}
+
+bool chain_parse_in(struct chain *chain, const char *text, const char *folder, struct error *error)
+{
+    return parse_chain(chain, text, (struct file_access){.folder = folder}, error);
+}
+
+bool chain_parse_unread(struct chain *chain, const char *text, const char *folder,
+                        struct error *error)
+{
+    return parse_chain(chain, text, (struct file_access){folder, .leaves_unread = true}, error);
 }
 
 bool chain_parse(struct chain *chain, const char *text, struct error *error)

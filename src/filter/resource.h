@@ -19,7 +19,7 @@ struct resource {
     /* Optional. A file that declares parameters of its own gives its filter this type. */
     const struct filter_type *type;
     const struct resource_kind *kind;
-    bool failed; /* it could not be read again, and is otherwise zeroed; see `fallback` */
+    bool failed; /* it has not been read, and is otherwise zeroed; see `fallback` */
 };
 
 /* How to load one kind of resource. */

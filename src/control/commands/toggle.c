@@ -102,7 +102,7 @@ static struct chain_text name_in_chain(const struct call *call)
     struct chain parsed;
     struct error not_a_filter; /* it may be the name of a file, or lack its values */
     const char *text = call->arguments[0];
-    if (chain_parse_in(&parsed, text, call->folder, &not_a_filter) && parsed.count > 0)
+    if (chain_parse_unread(&parsed, text, call->folder, &not_a_filter) && parsed.count > 0)
         text = parsed.specs->type->from_user ? path_name(parsed.specs->values[0].file->path.text)
                                              : parsed.specs->type->name;
     text_append(name.text, CHAIN_TEXT, "%s", text);

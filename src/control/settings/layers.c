@@ -34,13 +34,24 @@ static bool apply(struct options *options, const struct config_setting *setting,
            config_blame(setting, error);
 }
 
+/* Pictures and videos are not loaded for a preset that may never be used. */
+static bool try_setting(struct options *trial, const struct config_setting *setting,
+                        struct error *error)
+{
+    if (setting->row != option_find("filter"))
+        return apply(trial, setting, error);
+    return chain_parse_unread(&trial->chain, setting->text, path_folder(setting->file).text,
+                              error) ||
+           config_blame(setting, error);
+}
+
 static bool check_section(const struct config_section *section, struct error *error)
 {
     struct options trial = {0};
     bool valid = true;
     for (int i = 0; valid && i < section->count; i++) {
         const struct config_setting *setting = &section->settings[i];
-        valid = (apply(&trial, setting, error) || error->status != EXIT_USAGE) &&
+        valid = (try_setting(&trial, setting, error) || error->status != EXIT_USAGE) &&
                 (options_check_window(&trial, error) || config_blame(setting, error));
     }
     chain_free(&trial.chain);

@@ -65,8 +65,8 @@ bool saved_preset_write(const struct config *config, const char *name, const str
     struct chain absolute;
     char text[TEXT_BYTES] =
         "# Written by camfilter's command save. It may be edited, renamed or deleted.\n";
-    bool done = chain_parse_in(&absolute, chain_format(chain).text,
-                               getcwd(path->text, sizeof path->text), error) &&
+    bool done = chain_parse_unread(&absolute, chain_format(chain).text,
+                                   getcwd(path->text, sizeof path->text), error) &&
                 append_setting(text, "filter", chain_format(&absolute).text, error);
     chain_free(&absolute);
     for (; done && controls && *controls; controls++)
