@@ -64,5 +64,3 @@ INLINE chunk chunk_of_halves(shorts first, shorts second)
     return SHUFFLE_QUADS(LIMITED(first), LIMITED(second), BOTH_LOW_BYTES);
 #endif
 }
-
-#define FOUR_TIMES(i) i, i + 1, i, i + 1, i, i + 1, i, i + 1

@@ -1,5 +1,5 @@
 /* As move.cl, but the target's rows run along the source's columns. A tile is a chunk wide and
- * TILE_HEIGHT rows high, and is made of squares of four pixels. */
+ * four rows high, and so is made of squares. */
 
 /* Exchanges rows and columns in each square. */
 INLINE void transpose(chunk rows[4])
@@ -63,17 +63,15 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void turn(SOURCE source, TARGET target, int wi
     bool aligned =
         VECTOR_LANES || (CHUNKS_FIT(from) && CHUNKS_FIT(size) && (left + (down < 0)) % CHUNK == 0);
     for_cells (column, BLOCK_CHUNKS, row, BLOCK_TILES) {
-        for_rolled (int part = 0; part < TILE_HEIGHT; part += 4) {
-            int x = BLOCK_LEFT + column * CHUNK, y = BLOCK_TOP + row * TILE_HEIGHT + part;
-            if (x >= width || y >= height)
-                break;
-            /* On a CPU, the last squares overlap their neighbours rather than the edge. */
-            if (VECTOR_LANES && width - BLOCK_LEFT >= CHUNK)
-                x = min(x, width - CHUNK);
-            if (aligned && x + CHUNK <= width && y + 4 <= height)
-                turn_squares(source, target, from, size, start, step, x, y, true);
-            else
-                turn_broken_squares(source, target, from, size, start, step, x, y);
-        }
+        int x = BLOCK_LEFT + column * CHUNK, y = BLOCK_TOP + row * TILE_HEIGHT;
+        if (x >= width || y >= height)
+            continue;
+        /* On a CPU, the last squares overlap their neighbours rather than the edge. */
+        if (VECTOR_LANES && width - BLOCK_LEFT >= CHUNK)
+            x = min(x, width - CHUNK);
+        if (aligned && x + CHUNK <= width && y + TILE_HEIGHT <= height)
+            turn_squares(source, target, from, size, start, step, x, y, true);
+        else
+            turn_broken_squares(source, target, from, size, start, step, x, y);
     }
 }

@@ -1,38 +1,57 @@
-/* Enlarges without turning. Each work-item walks down one column of the block. It weighs along each
- * source row once, and keeps the last four. */
+/* Enlarges without turning. Each work-item walks down COLUMNS of the block, which lie a
+ * work-group's width apart. It weighs along each source row once, and keeps the last four. */
+
+#define COLUMNS (BLOCK_WIDTH / GROUP_ITEMS)
+#define PITCH (COPY_CHUNKS(BLOCK_WIDTH) * CHUNK)
+#define ONE_ROW 0x1000000 /* places down the block are whole numbers, in these parts of a row */
 
 kernel GROUP_SIZE(GROUP_ITEMS, 1) void zoom(SOURCE source, TARGET target, MAP_ARGUMENTS)
 {
     pixel_map map = MAP_OF_ARGUMENTS;
-    local uint copy[COPY_ROWS(BLOCK_HEIGHT) * COPY_PITCH(BLOCK_WIDTH)];
+    local chunk copy[COPY_ROWS(BLOCK_HEIGHT) * PITCH / CHUNK];
     local float4 weights[BLOCK_HEIGHT];
-    local int first_rows[BLOCK_HEIGHT];
+    int count = min(height - BLOCK_TOP, BLOCK_HEIGHT);
     float2 start =
-        copy_block(source, &map, (int2)(BLOCK_LEFT, BLOCK_TOP), (int2)(BLOCK_WIDTH, BLOCK_HEIGHT),
-                   copy, BLOCK_WIDTH, BLOCK_HEIGHT, GROUP_ITEMS);
+        copy_block(source, &map, (int2)(BLOCK_LEFT, BLOCK_TOP), (int2)(BLOCK_WIDTH, count), copy,
+                   PITCH / CHUNK, PITCH / CHUNK, COPY_ROWS(BLOCK_HEIGHT), GROUP_ITEMS);
     /* The rows are made in the order of the source's. */
-    int top = down_y > 0 ? 0 : BLOCK_HEIGHT - 1, step = down_y > 0 ? 1 : -1;
-    if (ITEM < BLOCK_HEIGHT) {
-        float place = start.y + (top + step * ITEM) * down_y;
-        weights[ITEM] = column_weights(place - pixel_before(place));
-        first_rows[ITEM] = index_of(pixel_before(place));
-    }
+    int top = down_y > 0 ? 0 : count - 1, y = BLOCK_TOP + top, y_step = down_y > 0 ? 1 : -1;
+    int down = (int)((start.y + top * down_y) * ONE_ROW), step = (int)(fabs(down_y) * ONE_ROW);
+    if (ITEM < BLOCK_HEIGHT)
+        weights[ITEM] = column_weights((down + ITEM * step & ONE_ROW - 1) * (1.0f / ONE_ROW));
     group_barrier();
 
-    float place = start.x + ITEM * across_x;
-    uint along = row_weights(place - pixel_before(place));
-    local const uint *taps = copy + index_of(pixel_before(place));
-    float4 rows[4];
-    int next = first_rows[0];
-    for_unrolled (int i = 1; i < 4; i++)
-        rows[i] = weigh_along(taps + next++ * COPY_PITCH(BLOCK_WIDTH), along);
-    for_rolled (int i = 0; i < BLOCK_HEIGHT; i++) {
-        for (int last = first_rows[i] + 3; next <= last; next++) {
-            for_unrolled (int k = 0; k < 3; k++)
-                rows[k] = rows[k + 1];
-            rows[3] = weigh_along(taps + next * COPY_PITCH(BLOCK_WIDTH), along);
+    local const uint *taps[COLUMNS];
+    uint along[COLUMNS];
+    float4 rows[COLUMNS][4];
+    for_unrolled (int i = 0; i < COLUMNS; i++) {
+        float place = start.x + (ITEM + i * GROUP_ITEMS) * across_x;
+        along[i] = row_weights(place - pixel_before(place));
+        taps[i] =
+            (local const uint *)copy + (uint)down / ONE_ROW * PITCH + index_of(pixel_before(place));
+        for_unrolled (int row = 0; row < 3; row++)
+            rows[i][row] = weigh_along(taps[i] + row * PITCH, along[i]);
+    }
+    down &= ONE_ROW - 1;
+    /* Taking four source rows at a time gives each its own registers. */
+    for_rolled (int made = 0;;) {
+        for_unrolled (int turn = 0; turn < 4; turn++, down -= ONE_ROW) {
+            for_unrolled (int i = 0; i < COLUMNS; i++)
+                rows[i][turn + 3 & 3] = weigh_along(taps[i] + (turn + 3) * PITCH, along[i]);
+            for_rolled (; down < ONE_ROW; down += step, y += y_step) {
+                for_unrolled (int i = 0; i < COLUMNS; i++) {
+                    uint pixel =
+                        weigh_down(rows[i][turn], rows[i][turn + 1 & 3], rows[i][turn + 2 & 3],
+                                   rows[i][turn + 3 & 3], weights[made]);
+                    int x = BLOCK_LEFT + ITEM + i * GROUP_ITEMS;
+                    if (x < width)
+                        store_pixel(target, (int2)(width, height), x, y, pixel);
+                }
+                if (++made == count)
+                    return;
+            }
         }
-        write_pixel(target, (int2)(width, height), BLOCK_LEFT + ITEM, BLOCK_TOP + top + step * i,
-                    weigh_down(rows, weights[i]));
+        for_unrolled (int i = 0; i < COLUMNS; i++)
+            taps[i] += 4 * PITCH;
     }
 }

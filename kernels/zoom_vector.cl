@@ -19,6 +19,7 @@ INLINE int find_taps(const pixel_map *map, int x, chunk_taps *taps)
     before = lesser(before, (floats)(first + (CHUNK - 1)));
     taps->picks = as_chunk(nearest_of(before - first));
     chunk weights = row_weights(places - before);
+#define FOUR_TIMES(i) i, i + 1, i, i + 1, i, i + 1, i, i + 1
 #define SPREAD(i) FOUR_TIMES(i), FOUR_TIMES(i + 4)
 #define SPREAD_2(i) SPREAD(i + 2)
 #define SPREAD_8(i) SPREAD(i + 8)

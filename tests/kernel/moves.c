@@ -79,6 +79,26 @@ KERNEL_TEST(moves_by_quarter_turns_are_exact)
             check_rotation(trial, degrees, i ? 1 : 1.4, sizes[i], 1e-6);
 }
 
+/* Above all, an opaque picture must stay opaque. */
+KERNEL_TEST(moves_keep_a_flat_colour_exactly)
+{
+    static const char *const texts[] = {"zoom=1.137:0.3:0.6", "rotate=11"};
+    static const uint8_t colour[] = {0, 77, 254, 255};
+    struct trial *trial = *state;
+    int side = trial->scope == TINY ? 9 : 300;
+    struct picture input = blank(side, side), output = blank(side, side);
+    for (size_t i = 0; i < picture_bytes(input); i++)
+        input.pixels[i] = colour[i % 4];
+    for (int i = 0; i < COUNT_OF(texts); i++) {
+        struct step step = trial_open_step(trial, texts[i]);
+        rig_filter(&trial->queue, &step, input, output.pixels);
+        assert_true(memcmp(input.pixels, output.pixels, picture_bytes(input)) == 0);
+        step_close(&step);
+    }
+    free(input.pixels);
+    free(output.pixels);
+}
+
 KERNEL_TEST(moves_with_oblong_pixels)
 {
     struct trial *trial = *state;

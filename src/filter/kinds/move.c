@@ -20,14 +20,14 @@ struct route {
 static struct tiling tiling_of(enum way way, const struct compute *compute)
 {
     static const struct tiling vector[] = {
-        [TURN] = {METHOD_ONLY, 1, 16, 512, 16, 1, 0},
+        [TURN] = {METHOD_ONLY, 1, 4, 64, 64, 1, 0},
         [ZOOM] = {METHOD_ONLY, 1, 1, 512, 64, 1, 0},
         [WARP] = {METHOD_ONLY, 1, 1, 256, 16, 1, 0},
     };
     static const struct tiling scalar[] = {
         [TURN] = {METHOD_ONLY, 1, 4, 32, 64, 128, 0},
-        [ZOOM] = {METHOD_ONLY, 1, 1, 128, 16, 128, 0},
-        [WARP] = {METHOD_ONLY, 1, 1, 32, 32, 256, 0},
+        [ZOOM] = {METHOD_ONLY, 1, 1, 128, 16, 64, 0},
+        [WARP] = {METHOD_ONLY, 1, 1, 32, 32, 128, 0},
     };
     if (way == MOVE)
         return tiling_for_copy(compute);
