@@ -104,7 +104,7 @@ class Layers(Case):
                                 feed=dim.tobytes())
         last = np.frombuffer(result, np.uint8).reshape(dim.shape)[-1, :, :, :3]
         self.assertGreater(last.mean(), 80)
-        self.assertLess(last.std(), 2.5)
+        self.assertLess(last.std() / last.mean(), dim.std() / dim.mean() / 3)
 
 
 class Reading(Case):
