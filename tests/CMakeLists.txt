@@ -19,6 +19,7 @@ endfunction()
 
 add_c_test(unit camera_choice source)
 add_c_test(unit chain filter)
+add_c_test(unit chain_plan filter)
 add_c_test(unit device_choice compute)
 add_c_test(unit follow filter)
 

@@ -117,8 +117,12 @@ static bool parse_argument(struct filter_spec *spec, char *text, int place, bool
 {
     place += starts_with_file(spec->type);
     bool may_be_file = place < FILTER_MAX_PARAMETERS && spec->type->parameters[place].file_kind;
-    bool has_name = strchr(text, '=') && !(may_be_file && names_a_file(text, files.folder));
-    const char *name = has_name ? text_trim(strsep(&text, "=")) : NULL;
+    const char *name = NULL;
+    if (!(may_be_file && names_a_file(text, files.folder))) {
+        char *rest = text, *first = chain_words_split(&rest, '=');
+        name = rest ? text_trim(first) : NULL;
+        text = rest ? rest : first;
+    }
     int index;
     if (!find_parameter(spec, name, place, &index, error))
         return false;

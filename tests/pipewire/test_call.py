@@ -10,6 +10,7 @@ from checking import Checking
 from desktop import Process, Tap, is_placeholder
 from harness import PATIENCE, unsanitized, wait_until
 from live_run import Commanding
+from rooms import with_person_model
 from screen import ScreenCase
 from test_capture import without_video_nodes
 from test_input import HEIGHT, WIDTH, CameraCase
@@ -81,6 +82,19 @@ class Changes(CallCase):
             levels = [level for level in levels if level != "placeholder"]
         self.assertEqual([200, 150], [level for level, _ in itertools.groupby(levels)])
         self.assertGreater(levels.count(200), 3)
+
+    @with_person_model
+    def test_no_frame_of_the_room_is_repeated_once_it_is_to_be_hidden(self) -> None:
+        _, tap = self.join()
+        self.await_level(tap, 100)
+        (self.folder / "slow.cl").write_text(
+            "float3 filter(PICTURE p, int x, int y) { for (volatile int i = 0; !i;); return 0; }")
+        self.start("--send", "filter", "background,kernel=slow.cl")
+        wait_until("it builds", lambda: self.status()["state"] == "building")
+        kept = tap.keep()
+        self.await_level(tap, "placeholder")
+        # A few frames were on their way already. Repeating would send one for each of the camera's.
+        self.assertLess([level_of(frame) for frame in list(kept)].count(100), 20)
 
     def test_a_failed_build_and_hide_show_the_placeholder(self) -> None:
         _, tap = self.join("-f", self.fill(200))
