@@ -70,14 +70,23 @@ INLINE cells gather(global const float *plane, places place)
     return result;
 }
 
-/* The same for places that are less than LANES after the first one, which is one permutation. */
+/* The lanes of `from` with these numbers, of which only the low bits count. */
+INLINE cells permuted(cells from, places lanes)
+{
+#if defined(X86) && LANES >= 8
+    return X86(permvarsf)(from, lanes);
+#else
+    cells result;
+    for_unrolled (int i = 0; i < LANES; i++)
+        LANE(result, i) = LANE(from, LANE(lanes, i) & (LANES - 1));
+    return result;
+#endif
+}
+
+/* gather() for places that are less than LANES after the first one. */
 INLINE cells gather_near(global const float *plane, places place)
 {
-    cells near = CELLS_AT(global, plane + LANE(place, 0)), result;
-    places after = place - LANE(place, 0);
-    for_unrolled (int i = 0; i < LANES; i++)
-        LANE(result, i) = LANE(near, LANE(after, i));
-    return result;
+    return permuted(CELLS_AT(global, plane + LANE(place, 0)), place - LANE(place, 0));
 }
 
 /* The cells at `place`, and at every second one after it. */
@@ -100,6 +109,15 @@ INLINE float total_of(cells value)
     float4 quad = (float4)(value, 0, 0, 0);
 #endif
     return quad.x + quad.z + (quad.y + quad.w);
+}
+
+/* Whether a comparison holds for any lane. PoCL's any() tests them one by one. */
+INLINE bool any_lane(places holds)
+{
+    int any = 0;
+    for_unrolled (int i = 0; i < LANES; i++)
+        any |= LANE(holds, i);
+    return any != 0;
 }
 
 /* 1 / (1 + e^-x), within a millionth. PoCL's exp() is slow. */

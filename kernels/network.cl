@@ -10,83 +10,90 @@
     for_unrolled (int r = 0; r < RUN; r++)                                                         \
         for_unrolled (int c = 0; c < CHANNELS; c++)
 
-/* A CPU takes eight channels of a matrix at once. */
+/* A CPU takes a SPAN of a matrix's columns at once. A GPU has to wait long for each load, so it
+ * starts a BATCH of them together. */
 #if VECTOR_LANES
 #define SPAN 8
+#define BATCH 2
 #define for_channels for_rolled
 typedef float8 span __attribute__((aligned(4)));
 #else
 #define SPAN 1
+#define BATCH 32
 #define for_channels for_unrolled
 typedef float span;
 #endif
 
 struct group {
     float matrix[(MOST_CHANNELS + 1) * CHANNELS]; /* the group's columns, with the gate applied */
-    float vectors[2][MOST_CHANNELS];
+    float vectors[3][MOST_CHANNELS];
     float partial[MOST_CHANNELS + GROUP_ITEMS * CHANNELS];
 };
 
 /* Adds up the rows of a matrix, each times its factor and with the biases, or else just the rows.
- * A GPU divides the rows among several items. */
+ * No result is below `least`. A GPU divides the rows among several items. */
 INLINE void multiply(local float *result, global const float *matrix, int rows, int columns,
-                     local const float *factors, bool weighted, local float *partial)
+                     local const float *factors, bool weighted, float least, local float *partial)
 {
-    int slices = max(GROUP_ITEMS / columns, 1);
+    int slices = max(GROUP_ITEMS / max(columns, 1), 1);
     for_items(cell, slices * columns, SPAN)
     {
         int slice = VECTOR_LANES ? 0 : cell / columns, column = cell - slice * columns;
         span sum = weighted && slice == 0 ? *(global span *)(matrix + rows * columns + column) : 0;
-        _Pragma("unroll 4") for (int row = slice; row < rows; row += slices) sum +=
-            *(global span *)(matrix + row * columns + column) * (weighted ? factors[row] : 1);
+        for_rolled (int first = slice; first < rows; first += BATCH / 2 * slices) {
+            span values[BATCH / 2];
+            for_unrolled (int i = 0; i < BATCH / 2; i++)
+                values[i] =
+                    *(global span *)(matrix + min(first + i * slices, rows - 1) * columns + column);
+            for_unrolled (int i = 0, row = first; i < BATCH / 2; i++, row += slices)
+                sum += values[i] * (row >= rows ? 0 : weighted ? factors[row] : 1);
+        }
         *(local span *)(partial + cell) = sum;
     }
     group_barrier();
     for_items(column, columns, SPAN)
     {
         span sum = 0;
-        for (int slice = 0; slice < slices; slice++)
-            sum += *(local span *)(partial + slice * columns + column);
-        *(local span *)(result + column) = sum;
+        _Pragma("unroll 8") for (int slice = 0; slice < slices; slice++) sum +=
+            *(local span *)(partial + slice * columns + column);
+        *(local span *)(result + column) = greater(sum, (span)(least));
     }
     group_barrier();
 }
 
-/* Leaves the gate's factors in the first vector. */
-LARGE void open_gate(local struct group *group, global const float *tensors,
-                     global const float *weights, constant struct network_layer *layer)
+/* Scales the rows of the group's matrix. A layer without a gate, or without its first half, has
+ * counts of 0 there. It meets the same barriers, as PoCL miscompiles conditional ones. */
+LARGE void apply_gate(local struct group *group, global const float *tensors,
+                      global const float *weights, global const struct network_layer *layer)
 {
-    local float *first = group->vectors[0], *second = group->vectors[1];
-    int count = layer->gate_channels;
-    multiply(second, tensors + layer->gate_shares, layer->gate_rows, count, first, false,
-             group->partial);
-    if (layer->squeeze) {
-        multiply(first, weights + layer->squeeze, count, layer->squeezed_channels, second, true,
-                 group->partial);
-        count = layer->squeezed_channels;
-        for_items(i, count, 1) second[i] = first[i] > 0 ? first[i] : 0;
-        group_barrier();
-    }
-    multiply(first, weights + layer->excite, count, layer->input_channels, second, true,
-             group->partial);
-    for_items(i, layer->input_channels, LANES) CELLS_AT(local, first + i) =
-        logistic(CELLS_AT(local, first + i));
+    int measured = layer->gate_channels, squeezed = layer->squeezed_channels;
+    int gated = layer->excite ? layer->input_channels : 0;
+    local float *means = group->vectors[0], *middle = group->vectors[1], *gate = group->vectors[2];
+    multiply(means, tensors + layer->gate_shares, layer->gate_rows, measured, means, false,
+             -INFINITY, group->partial);
+    multiply(middle, weights + layer->squeeze, measured, squeezed, means, true, 0, group->partial);
+    multiply(gate, weights + layer->excite, squeezed ? squeezed : measured, gated,
+             squeezed ? middle : means, true, -INFINITY, group->partial);
+    for_items(i, gated, LANES) CELLS_AT(local, gate + i) = logistic(CELLS_AT(local, gate + i));
     group_barrier();
+    for_items(i, gated * CHANNELS, SPAN) * (local span *)(group->matrix + i) *=
+        gate[(uint)i / CHANNELS];
+    group_barrier();
+}
+
+/* Copies the work-group's columns of a matrix. */
+INLINE void copy_columns(local float *to, global const float *matrix, int rows, int columns)
+{
+    _Pragma("unroll 3") for_items(i, rows * CHANNELS, SPAN) * (local span *)(to + i) = *(
+        global span *)(matrix + (uint)i / CHANNELS * columns + FIRST_CHANNEL + (uint)i % CHANNELS);
 }
 
 INLINE void load_matrix(local struct group *group, global const float *tensors,
-                        global const float *weights, constant struct network_layer *layer)
+                        global const float *weights, global const struct network_layer *layer)
 {
-    if (layer->excite)
-        open_gate(group, tensors, weights, layer);
-    for_items(i, (layer->input_channels + 1) * CHANNELS, SPAN)
-    {
-        int row = (uint)i / CHANNELS, column = FIRST_CHANNEL + (uint)i % CHANNELS;
-        float gate = layer->excite && row < layer->input_channels ? group->vectors[0][row] : 1;
-        *(local span *)(group->matrix + i) =
-            *(global span *)(weights + layer->matrix + row * layer->channels + column) * gate;
-    }
-    group_barrier();
+    copy_columns(group->matrix, weights + layer->matrix, layer->input_channels + 1,
+                 layer->channels);
+    apply_gate(group, tensors, weights, layer);
 }
 
 /* Where channel 0 of a tensor has the cell with this number, counted along its rows. */
@@ -117,19 +124,25 @@ INLINE void convolve(cells block[RUN][CHANNELS], local const float *matrix,
     for_unrolled (int r = 0; r < RUN; r++)
         from[r] = input + place_of(cell + r * LANES, count, width_shift);
     for_block(r, c) block[r][c] = matrix[count * CHANNELS + c];
-    /* A GPU waits for eight loads at once. */
-    for_rolled (int i = 0; i < count; i += VECTOR_LANES ? 2 : 8)
-        for_unrolled (int k = i; k < i + (VECTOR_LANES ? 2 : 8); k++)
-            for_block(r, c) block[r][c] +=
-                CELLS_AT(global, from[r] + (k << width_shift)) * matrix[k * CHANNELS + c];
+    /* The count is a multiple of 8. */
+    for_rolled (int first = 0; first < count; first += BATCH) {
+        cells values[BATCH][RUN];
+        for_unrolled (int i = 0; i < BATCH; i++)
+            for_unrolled (int r = 0; r < RUN; r++)
+                values[i][r] = first + i / 8 * 8 < count
+                                   ? CELLS_AT(global, from[r] + ((first + i) << width_shift))
+                                   : 0;
+        for_unrolled (int i = 0; i < BATCH; i++)
+            if (first + i / 8 * 8 < count)
+                for_block(r, c) block[r][c] += values[i][r] * matrix[(first + i) * CHANNELS + c];
+    }
 }
 
 /* `sums` has each item's sum of each of the group's channels. */
 INLINE void write_shares(local float *partial, global float *tensors,
-                         constant struct network_layer *layer, const float *sums, int cell_count)
+                         global const struct network_layer *layer, const float *sums,
+                         int cell_count)
 {
-    if (layer->share_channels == 0)
-        return;
     for_unrolled (int c = 0; c < CHANNELS; c++)
         partial[c * GROUP_ITEMS + ITEM] = sums[c];
     /* Each of two rounds leaves a sixteenth of the sums. */
@@ -176,7 +189,8 @@ INLINE void convolve_picture(cells block[RUN][CHANNELS], local const float *matr
 
 /* The first layer, and those that have only a 1x1 convolution. */
 kernel GROUP_SIZE(GROUP_ITEMS, 1) void pointwise(global float *tensors, global const float *weights,
-                                                 constant struct network_layer *layers, int index)
+                                                 global const struct network_layer *layers,
+                                                 int index)
 {
     local struct group group;
     const struct network_layer layer = layers[index];
@@ -231,15 +245,14 @@ INLINE void add_doubled(cells block[RUN][CHANNELS], global const float *tensors,
 
 /* Runs one channel's window over the tile, and gives the sum of its results. `size` and `stride`
  * have to be known at compile time. */
-INLINE float slide_window(local const float *tile, global float *tensors,
-                          global const float *weights, const struct network_layer *layer, int c,
-                          int rows, int size, int stride)
+INLINE float slide_window(local const float *tile, global float *tensors, local const float *window,
+                          const struct network_layer *layer, int c, int rows, int size, int stride)
 {
     int shift = layer->width_shift - (stride - 1), padding = (size - stride) / 2;
     int pitch = CHANNELS * ((1 << layer->width_shift) + TILE_GAP);
     float taps[26];
     for_unrolled (int i = 0; i <= size * size; i++)
-        taps[i] = weights[layer->window + i * layer->channels + FIRST_CHANNEL + c];
+        taps[i] = window[i * CHANNELS + c];
     cells total = 0;
     for_items(cell, rows / ROWS << shift, LANES)
     {
@@ -274,10 +287,11 @@ INLINE float slide_window(local const float *tile, global float *tensors,
 /* A 1x1 convolution into a tile in local memory, and a depthwise one from there. The tile is laid
  * out like a tensor, but has TILE_GAP zeros before each channel's row and after the last. */
 kernel GROUP_SIZE(GROUP_ITEMS, 1) void depthwise(global float *tensors, global const float *weights,
-                                                 constant struct network_layer *layers, int index)
+                                                 global const struct network_layer *layers,
+                                                 int index)
 {
     local struct group group;
-    local float tile[TILE_CELLS] __attribute__((aligned(64)));
+    local float tile[TILE_CELLS] __attribute__((aligned(64))), window[26 * CHANNELS];
     const struct network_layer layer = layers[index];
     int shift = layer.width_shift, pitch = (1 << shift) + TILE_GAP;
     int rows = min(layer.band, layer.height / layer.stride - BAND * layer.band);
@@ -290,6 +304,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void depthwise(global float *tensors, global c
     for_items(i, (first - top) * CHANNELS * pitch, LANES) CELLS_AT(local, tile + i) = 0;
     for_items(i, (top + tile_rows - end) * CHANNELS * pitch, LANES)
         CELLS_AT(local, tile + (end - top) * CHANNELS * pitch + i) = 0;
+    copy_columns(window, weights + layer.window, layer.size * layer.size + 1, layer.channels);
     load_matrix(&group, tensors, weights, layers + index);
 
     for_items(i, (end - first) << shift, RUN * LANES)
@@ -313,7 +328,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void depthwise(global float *tensors, global c
         int size = 3 + kind / 2 * 2, stride = 1 + kind % 2;
         if (size == layer.size && stride == layer.stride)
             for_channels(int c = 0; c < CHANNELS; c++) sums[c] = slide_window(
-                tile + c * pitch + TILE_GAP, tensors, weights, &layer, c, rows, size, stride);
+                tile + c * pitch + TILE_GAP, tensors, window, &layer, c, rows, size, stride);
     }
     write_shares(group.partial, tensors, layers + index, sums,
                  (layer.height << shift) / (layer.stride * layer.stride));

@@ -10,8 +10,6 @@
 #define NETWORK_WEIGHT 1.0f
 #define BRIGHTNESS_DAMPING 300.0f
 #define CHROMA_DAMPING 20.0f
-#define CONTRAST 1.5f
-#define PLAY 0.15f /* by how much alpha may differ from a still pixel's before that follows */
 #define FIT_RADIUS 2
 #define WEIGH_RADIUS 2
 
@@ -36,7 +34,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void collect(global const float *tensors, glob
         cells kept = cells_of(
             (region < 32 ? (places)((int)bits) : (places)((int)(bits >> 32))) >> (region & 31) & 1);
         cells seen = 0, motion = 1;
-        if (total_of(kept) > 0 || look > 0) {
+        if (any_lane(kept > 0) || look > 0) {
             cells change = 0;
             for_window(i, k, 1) change += GRID_NEAR(PLANE_CHANGE, x + i, y + k) * (1.0f / 9);
             motion =
@@ -86,12 +84,12 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void weigh(global float *planes, GRID_PARAMETE
     for_block_cells(x, grid.columns, y, grid.rows)
     {
         cells seen = GRID_AT(PLANE_SEEN, x, y), weighed = seen > 0.5f ? (cells)(1) : (cells)(0);
-        cells open = seen * (1 - seen) > UNDECIDED ? (cells)(1) : (cells)(0);
-        if (total_of(open) > 0) {
+        places open = seen * (1 - seen) > UNDECIDED;
+        if (any_lane(open)) {
             seen = held_to(seen, UNDECIDED, 1 - UNDECIDED);
             cells odds = NETWORK_WEIGHT * logarithm(seen / (1 - seen)) +
                          COLOUR_WEIGHT * logarithm(colour_odds(&grid, x, y, spacing));
-            weighed = blend(weighed, logistic(odds), open);
+            weighed = open ? logistic(odds) : weighed;
         }
         GRID_AT(PLANE_WEIGHED, x, y) = weighed;
     }
@@ -154,59 +152,14 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void fit(global float *planes, GRID_PARAMETERS
         for_unrolled (int i = 0; i < 9; i++)
             sum += GRID_NEAR(PLANE_WEIGHED, x + (i % 3 - 1) * FIT_RADIUS,
                              y + (i / 3 - 1) * FIT_RADIUS);
-        cells mixed = sum > 0 && sum < 9 ? (cells)(1) : (cells)(0);
-        if (total_of(mixed) > 0) {
+        places mixed = (sum > 0) & (sum < 9);
+        if (any_lane(mixed)) {
             cells fitted[4];
             fit_function(fitted, &grid, x, y);
             for_unrolled (int c = 0; c < 4; c++)
-                function[c] = mixed > 0 ? fitted[c] : function[c];
+                function[c] = mixed ? fitted[c] : function[c];
         }
         for_unrolled (int c = 0; c < 4; c++)
             GRID_AT(PLANE_FIT + c, x, y) = function[c];
-    }
-}
-
-/* Applies the functions to the pixels between the centres of two rows of cells. A still pixel keeps
- * its alpha for as long as that is near enough, so the sensor's noise does not reach the mask. */
-kernel GROUP_SIZE(GROUP_ITEMS, 1) void draw(SOURCE source, global float *planes, global uchar *mask,
-                                            GRID_PARAMETERS, int pitch)
-{
-    struct grid grid = GRID;
-    int side = 1 << cell_shift;
-    for_block_cells(x, width, band, grid.rows + 1)
-    {
-        int top = max(band * side - side / 2, 0), end = min((band + 1) * side - side / 2, height);
-        cells across = (cells_of(places_from(x)) + 0.5f) / side + 0.5f;
-        places left = places_within(places_of(across) - 1, grid.columns);
-        places right = places_within(places_of(across), grid.columns);
-        across -= cells_of(places_of(across));
-#define BETWEEN(plane, y)                                                                          \
-    blend(gather_near(grid_row(&grid, plane, y), left),                                            \
-          gather_near(grid_row(&grid, plane, y), right), across)
-#define MASK_AT(y) (*(global cell_bytes *)(mask + (y)*pitch + x))
-        cells upper[5], lower[5];
-        upper[3] = BETWEEN(PLANE_FIT + 3, band - 1);
-        lower[3] = BETWEEN(PLANE_FIT + 3, band);
-        if (total_of(upper[3] == lower[3] && upper[3] * (1 - upper[3]) == 0 ? (cells)(0)
-                                                                            : (cells)(1)) == 0) {
-            for_rolled (int y = top; y < end; y++)
-                MASK_AT(y) = bytes_of(places_of(upper[3] * 255));
-            continue;
-        }
-        for_unrolled (int c = 0; c < 5; c++) {
-            upper[c] = BETWEEN(c < 4 ? PLANE_FIT + c : PLANE_MOTION, band - 1);
-            lower[c] = BETWEEN(c < 4 ? PLANE_FIT + c : PLANE_MOTION, band);
-        }
-        for_rolled (int y = top; y < end; y++) {
-            float down = (y + 0.5f) / side + 0.5f - band;
-            places colours = read_lanes(source, (int2)(width, height), x, y);
-            cells alpha = blend(upper[3], lower[3], down);
-            for_unrolled (int c = 0; c < 3; c++)
-                alpha += blend(upper[c], lower[c], down) * levels_of(colours, c);
-            alpha = (alpha - 0.5f) * (255 * CONTRAST) + 128;
-            cells play = (1 - blend(upper[4], lower[4], down)) * (255 * CONTRAST * PLAY);
-            alpha = at_most(at_least(cells_of(MASK_AT(y)), alpha - play), alpha + play);
-            MASK_AT(y) = bytes_of(places_of(held_to(alpha, 0, 255)));
-        }
     }
 }

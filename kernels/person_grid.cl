@@ -11,6 +11,9 @@ enum plane {
 
 #define CHROMA_WEIGHT 1.5f /* hue tells a person from the room better than brightness does */
 
+#define CHROMA_CHANGE 0.1f /* but it is the noisier one */
+#define MOST_SIDE 16
+
 struct grid {
     global float *planes;
     int columns, rows, pitch;
@@ -43,50 +46,67 @@ INLINE global float *grid_row(const struct grid *grid, int plane, int y)
         for_rolled (int x = BLOCK_LEFT + ITEM * LANES; x < min(BLOCK_LEFT + BLOCK_WIDTH, columns); \
                     x += GROUP_ITEMS * LANES)
 
-#if VECTOR_LANES
-#define ADD_PAIRS(a, b) (pixels)((a).even, (b).even) + (pixels)((a).odd, (b).odd)
-#else
-#define ADD_PAIRS(a, b) (a) + (b)
-#endif
-
-/* The mean blue, green and red of cells. `side` has to be known at compile time. */
-INLINE void average_cells(cells levels[3], SOURCE source, int2 size, int x, int y, int side)
+/* Adds up one chunk's columns over the rows of a cell. Blue and red share the first sum, with 16
+ * bits each, and green has the second. */
+INLINE void add_columns(chunk sums[2], SOURCE source, int2 size, int x, int top, int side)
 {
-    /* Even and odd channels apart, so that each has 16 bits. */
-    pixels sums[2][16] = {0};
-    for_rolled (int row = y * side; row < (y + 1) * side; row++) {
-        for_unrolled (int i = 0; i < side; i++) {
-            pixels colours = as_pixels(read_lanes(source, size, x * side + i * LANES, row));
-            sums[0][i] += colours & 0xff00ff;
-            sums[1][i] += colours >> 8 & 0xff;
+    sums[0] = sums[1] = 0;
+    bool whole = chunk_is_whole(size, x) && (VECTOR_LANES || x % CHUNK == 0);
+    for_unrolled (int kind = 0; kind < 2; kind++) {
+        if (kind != whole)
+            continue;
+        _Pragma("unroll 4") for (int y = top; y < top + side; y++)
+        {
+            chunk colours = read_chunk(source, size, x, y, kind);
+            sums[0] += colours & 0xff00ff;
+            sums[1] += colours >> 8 & 0xff;
         }
     }
-    for_unrolled (int count = side / 2; count > 0; count /= 2)
-        for_unrolled (int i = 0; i < 2 * count; i++)
-            sums[i % 2][i / 2] = ADD_PAIRS(sums[i % 2][i / 2 * 2], sums[i % 2][i / 2 * 2 + 1]);
-    for_unrolled (int i = 0; i < 3; i++)
-        levels[i] = cells_of(as_places(sums[i % 2][0] >> i / 2 * 16 & 0xffff)) / (side * side);
+}
+
+/* The same two sums for whole cells. */
+INLINE void add_cells(pixels totals[2], SOURCE source, int2 size, int x, int y, int side)
+{
+#if VECTOR_LANES
+    chunk sums[MOST_SIDE][2];
+    for_rolled (int i = 0; i < side; i++)
+        add_columns(sums[i], source, size, x * side + i * CHUNK, y * side, side);
+    for_rolled (int count = side / 2; count > 0; count /= 2)
+        for_rolled (int i = 0; i < count; i++)
+            for_unrolled (int k = 0; k < 2; k++)
+                sums[i][k] = (chunk)(sums[2 * i][k].even, sums[2 * i + 1][k].even) +
+                             (chunk)(sums[2 * i][k].odd, sums[2 * i + 1][k].odd);
+    totals[0] = sums[0][0];
+    totals[1] = sums[0][1];
+#else
+    totals[0] = totals[1] = 0;
+    for_rolled (int i = 0; i < side; i += CHUNK) {
+        chunk sums[2];
+        add_columns(sums, source, size, x * side + i, y * side, side);
+        for_unrolled (int k = 0; k < 2 * CHUNK; k++)
+            totals[k % 2] += k / 2 < side ? WORD(sums[k % 2], k / 2) : 0;
+    }
+#endif
 }
 
 kernel GROUP_SIZE(GROUP_ITEMS, 1) void reduce(SOURCE source, global float *planes, GRID_PARAMETERS)
 {
     struct grid grid = GRID;
-    for_unrolled (int shift = 0; shift <= 4; shift++) {
-        if (shift != cell_shift)
-            continue;
-        for_block_cells(x, grid.columns, y, grid.rows)
-        {
-            cells levels[3], change = 0;
-            average_cells(levels, source, (int2)(width, height), x, y, 1 << shift);
-            cells colour[3] = {(levels[0] + levels[2]) * 0.25f + levels[1] * 0.5f,
-                               (levels[0] - levels[1]) * CHROMA_WEIGHT,
-                               (levels[2] - levels[1]) * CHROMA_WEIGHT};
-            for_unrolled (int i = 0; i < 3; i++) {
-                cells step = colour[i] - GRID_AT(PLANE_COLOUR + i, x, y);
-                change += step * step * (i == 0 ? 1 : 0.1f);
-                GRID_AT(PLANE_COLOUR + i, x, y) = colour[i];
-            }
-            GRID_AT(PLANE_CHANGE, x, y) = change;
+    float share = 1.0f / (1 << 2 * cell_shift);
+    for_block_cells(x, grid.columns, y, grid.rows)
+    {
+        pixels totals[2];
+        add_cells(totals, source, (int2)(width, height), x, y, 1 << cell_shift);
+        cells blue = cells_of(as_places(totals[0] & 0xffff)) * share,
+              green = cells_of(as_places(totals[1])) * share,
+              red = cells_of(as_places(totals[0] >> 16)) * share, change = 0;
+        cells colour[3] = {(blue + red) * 0.25f + green * 0.5f, (blue - green) * CHROMA_WEIGHT,
+                           (red - green) * CHROMA_WEIGHT};
+        for_unrolled (int i = 0; i < 3; i++) {
+            cells step = colour[i] - GRID_AT(PLANE_COLOUR + i, x, y);
+            change += step * step * (i == 0 ? 1 : CHROMA_CHANGE);
+            GRID_AT(PLANE_COLOUR + i, x, y) = colour[i];
         }
+        GRID_AT(PLANE_CHANGE, x, y) = change;
     }
 }

@@ -17,6 +17,11 @@ struct tracking {
     ulong kept[REGION_ROWS];  /* those, and the ones beside them. All others are hidden */
 };
 
+INLINE int sum_of_channels(uint colour)
+{
+    return (colour & 0xff) + (colour >> 8 & 0xff) + (colour >> 16 & 0xff);
+}
+
 INLINE float find_gain(local float *levels, SOURCE source, int2 size, float4 window)
 {
     for_items(i, METER_SIDE * METER_SIDE, 1)
@@ -24,7 +29,7 @@ INLINE float find_gain(local float *levels, SOURCE source, int2 size, float4 win
         float2 place = ((float2)(i % METER_SIDE, i / METER_SIDE) + 0.5f) / METER_SIDE;
         place = (window.xy + place * window.zw) * (float2)(size.x, size.y);
         uint colour = read_pixel(source, size, (int)place.x, (int)place.y);
-        levels[i] = (colour & 0xff) + (colour >> 8 & 0xff) + (colour >> 16 & 0xff);
+        levels[i] = sum_of_channels(colour);
     }
     group_barrier();
     cells sum = 0;
@@ -34,13 +39,28 @@ INLINE float find_gain(local float *levels, SOURCE source, int2 size, float4 win
     return gain < 1 ? 1 : lesser(gain, MOST_GAIN);
 }
 
+/* The pixels of some rows at columns that rise or fall. Whole vectors are loaded and permuted,
+ * which is several times as fast as a CPU's gathers. */
+INLINE void pick_columns(places colours[TAPS], SOURCE source, int2 size, places columns,
+                         const int *rows)
+{
+    int first = LANE(columns, 0), last = LANE(columns, LANES - 1), x = min(first, last);
+    do {
+        int left = max(min(x, size.x - LANES), 0);
+        for_unrolled (int i = 0; i < TAPS; i++) {
+            cells loaded = as_cells(read_lanes(source, size, left, rows[i]));
+            colours[i] = columns >= x ? as_places(permuted(loaded, columns - left)) : colours[i];
+        }
+    } while (VECTOR_LANES && (x += LANES) <= max(first, last));
+}
+
 /* Each pixel of the network's picture is the mean of some of the pixels that it covers. */
 INLINE void sample_window(local float *meter, SOURCE source, int2 size, float4 window,
-                          global float *picture, int rows)
+                          global float *picture, int height)
 {
     float gain = find_gain(meter, source, size, window);
     float2 corner = window.xy * (float2)(size.x, size.y);
-    float2 step = window.zw * (float2)(size.x, size.y) / (float2)(NETWORK_WIDTH, rows);
+    float2 step = window.zw * (float2)(size.x, size.y) / (float2)(NETWORK_WIDTH, height);
     for_items(x, NETWORK_WIDTH, LANES)
     {
         places columns[TAPS];
@@ -50,14 +70,16 @@ INLINE void sample_window(local float *meter, SOURCE source, int2 size, float4 w
                 size.x);
         for_rolled (int y = BLOCK_TOP; y < BLOCK_TOP + BLOCK_HEIGHT; y++) {
             places blue_and_red = 0, green = 0;
-            for_unrolled (int tap = 0; tap < TAPS * TAPS; tap++) {
-                int row =
-                    min((int)(corner.y + (y + (tap / TAPS + 0.5f) / TAPS) * step.y), size.y - 1);
-                places colours;
-                for_unrolled (int i = 0; i < LANES; i++)
-                    LANE(colours, i) = load_pixel(source, size, LANE(columns[tap % TAPS], i), row);
-                blue_and_red += colours & 0xff00ff;
-                green += colours & 0xff00;
+            int rows[TAPS];
+            for_unrolled (int i = 0; i < TAPS; i++)
+                rows[i] = (int)(corner.y + (y + (i + 0.5f) / TAPS) * step.y);
+            for_unrolled (int column = 0; column < TAPS; column++) {
+                places colours[TAPS] = {0};
+                pick_columns(colours, source, size, columns[column], rows);
+                for_unrolled (int i = 0; i < TAPS; i++) {
+                    blue_and_red += colours[i] & 0xff00ff;
+                    green += colours[i] & 0xff00;
+                }
             }
             places sums[3] = {blue_and_red & 0xffff, green >> 8, blue_and_red >> 16}, colours = 0;
             /* The curve multiplies dark levels by the gain, and leaves white as it is. */
@@ -91,8 +113,8 @@ INLINE cells probability_at(global const float *result, int rows, float4 window,
 {
     cells across = (x - window.x) * (NETWORK_WIDTH / window.z) + 0.5f;
     float down = (y - window.y) * (rows / window.w) + 0.5f;
-    cells inside = across >= 0 && across <= NETWORK_WIDTH + 1 ? (cells)(1) : (cells)(0);
-    if (down < 0 || down > rows + 1 || total_of(inside) == 0)
+    places inside = (across >= 0) & (across <= NETWORK_WIDTH + 1);
+    if (down < 0 || down > rows + 1 || !any_lane(inside))
         return 0;
     places column = places_of(across);
     int row = (int)down;
@@ -102,7 +124,7 @@ INLINE cells probability_at(global const float *result, int rows, float4 window,
         sides[i] = blend(gather(result + RESULT_ROW(min(max(row - 1, 0), rows - 1)), place),
                          gather(result + RESULT_ROW(min(row, rows - 1)), place), down - row);
     }
-    return inside * logistic(blend(sides[0], sides[1], across - cells_of(column)));
+    return inside ? logistic(blend(sides[0], sides[1], across - cells_of(column))) : (cells)(0);
 }
 
 kernel GROUP_SIZE(GROUP_ITEMS, 1) void map_people(global const float *tensors, global float *people,

@@ -9,23 +9,39 @@ enum { WEIGHTS = 1, LAYERS }; /* among the filter's buffers */
 
 static struct network_tiling tiling_for(const struct compute *compute)
 {
+    struct network_tiling t;
+    if (getenv("NT") &&
+        sscanf(getenv("NT"), "%d %d %d", &t.channels, &t.pointwise_cells, &t.depthwise_cells))
+        return t; // TEMPORARY
     if (compute->lanes == LANES_VECTOR)
         return (struct network_tiling){8, 512, 2048};
     return (struct network_tiling){4, 256, 512};
 }
 
+/* The most rows times columns that a depthwise layer keeps of one channel, with its gaps. */
+static int tile_cells(struct network_tiling tiling, int gap)
+{
+    struct network_plan plan;
+    network_plan(&plan, &person_model, NETWORK_MAX_HEIGHT, tiling, NULL);
+    int most = 0;
+    for (const struct network_layer *layer = plan.layers; layer < plan.layers + NETWORK_LAYERS;
+         layer++) {
+        int rows =
+            min_int(layer->band * layer->stride, layer->height) - layer->stride + layer->size;
+        most = max_int(most, layer->window ? rows * ((1 << layer->width_shift) + gap) : 0);
+    }
+    return most;
+}
+
 void network_write_source(const struct compute *compute, FILE *source)
 {
     struct network_tiling tiling = tiling_for(compute);
-    /* The widest rows and the narrowest have the most margins. */
-    int gap = max_int(compute->lane_pixels, 2), widest = NETWORK_WIDTH / 2;
-    int cells = max_int((tiling.depthwise_cells / widest + 2) * (widest + gap),
-                        (NETWORK_MAX_HEIGHT / 8 + 3) * (NETWORK_WIDTH / 8 + gap));
+    int gap = max_int(compute->lane_pixels, 2);
     fprintf(source,
             "#define NETWORK_WIDTH %d\n#define RESULT_CHANNELS %d\n#define CHANNELS %d\n"
             "#define TILE_GAP %d\n#define TILE_CELLS %d\n",
             NETWORK_WIDTH, NETWORK_RESULT_CHANNELS, tiling.channels, gap,
-            cells * tiling.channels + 2 * gap);
+            tile_cells(tiling, gap) * tiling.channels + 2 * gap);
     fprintf(source, "%s%s", embedded_network_layer_h, embedded_network_cl);
 }
 
@@ -66,6 +82,9 @@ bool network_open(struct network *network, struct filter *filter, struct queue *
 
 bool network_enqueue(const struct network *network, struct error *error)
 {
+    /* The launches before and after these are enough to time them, and events are dear. */
+    struct span *span = network->queue->span;
+    network->queue->span = NULL;
     bool done = true;
     for (int i = 0; done && i < NETWORK_LAYERS; i++) {
         const struct network_layer *layer = &network->plan.layers[i];
@@ -78,5 +97,6 @@ bool network_enqueue(const struct network *network, struct error *error)
         launch_add(&launch, i);
         done = queue_launch(network->queue, &launch, error);
     }
+    network->queue->span = span;
     return done;
 }

@@ -7,10 +7,11 @@
 
 #include <math.h>
 
-enum { LOOK = NETWORK_KERNELS, MAP_PEOPLE, REDUCE, AIM, VERIFY, COLLECT, WEIGH, FIT, DRAW };
+enum { LOOK = NETWORK_KERNELS, MAP_PEOPLE, WATCH, REDUCE, AIM, VERIFY, COLLECT, WEIGH, FIT, DRAW };
 static const char *const kernel_names[] = {NETWORK_KERNEL_NAMES,
                                            "look",
                                            "map_people",
+                                           "watch",
                                            "reduce",
                                            "aim",
                                            "verify",
@@ -21,11 +22,14 @@ static const char *const kernel_names[] = {NETWORK_KERNEL_NAMES,
                                            NULL};
 
 enum { RESULT, TRACKING = NETWORK_BUFFERS, CLOSE_MAP, PLANES, MASK_BUFFERS };
+enum { WATCHED = NETWORK_BUFFERS, PEOPLE_BUFFERS };
 enum { MAP_BYTES = sizeof(float) * PEOPLE_COLUMNS * PEOPLE_ROWS, TRACKING_BYTES = 1024 };
 enum { GRID_PLANES = 11, GRID_SLACK = 16 };
 
 /* A frame without a past gets several close looks, which later frames would bring in time. */
 enum { FIRST_LOOKS = 4 };
+/* However little changes, the whole frame gets a look once in this many. */
+enum { WATCH_FRAMES = 8 };
 
 static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
 {
@@ -36,9 +40,11 @@ static bool write_source(struct filter *filter, const struct compute *compute, F
     network_write_source(compute, source);
     fprintf(source,
             "#define PEOPLE_COLUMNS %d\n#define PEOPLE_ROWS %d\n#define REGION_ROWS %d\n"
-            "#define GRID_PLANES %d\n%s%s%s%s",
-            PEOPLE_COLUMNS, PEOPLE_ROWS, PEOPLE_ROWS / 2, GRID_PLANES, embedded_person_look_cl,
-            embedded_person_grid_cl, embedded_person_regions_cl, embedded_person_edges_cl);
+            "#define GRID_PLANES %d\n",
+            PEOPLE_COLUMNS, PEOPLE_ROWS, PEOPLE_ROWS / 2, GRID_PLANES);
+    fprintf(source, "%s%s%s%s%s%s", embedded_person_look_cl, embedded_person_grid_cl,
+            embedded_person_regions_cl, embedded_person_watch_cl, embedded_person_edges_cl,
+            embedded_person_draw_cl);
     return true;
 }
 
@@ -51,6 +57,8 @@ static bool run(const struct filter *filter, const struct frame_context *frame, 
     launch.groups[1] = divide_up(size.height, filter->tiling.block_height);
     return queue_launch(frame->queue, &launch, error);
 }
+
+static const struct dimensions one_group = {1, 1};
 
 #define VALUES(...) .values = {__VA_ARGS__}, .value_count = COUNT_OF(((int[]){__VA_ARGS__}))
 
@@ -82,6 +90,23 @@ static bool look(const struct filter *filter, const struct frame_context *frame,
                error);
 }
 
+/* It waits for the device, which costs much less than a look that is not needed. */
+static bool watch(struct filter *filter, const struct frame_context *frame, cl_int *due,
+                  struct error *error)
+{
+    *due = filter->age % WATCH_FRAMES == 0;
+    return keep_zeros(filter, RESULT, frame->queue, MAP_BYTES, error) &&
+           keep_zeros(filter, WATCHED, frame->queue, MAP_BYTES, error) &&
+           run(filter, frame, WATCH, one_group,
+               (struct launch){.memory = {frame->from->memory, filter->buffers[RESULT],
+                                          filter->buffers[WATCHED]},
+                               VALUES(frame->from->width, frame->from->height, *due)},
+               error) &&
+           (*due || opencl_check(clEnqueueReadBuffer(frame->queue->handle, filter->buffers[WATCHED],
+                                                     CL_TRUE, 0, sizeof *due, due, 0, NULL, NULL),
+                                 "look for people", error));
+}
+
 static bool enqueue_people(struct filter *filter, const struct frame_context *frame,
                            struct error *error)
 {
@@ -89,9 +114,10 @@ static bool enqueue_people(struct filter *filter, const struct frame_context *fr
     int steps = NETWORK_WIDTH / NETWORK_HEIGHT_STEP * frame->from->height / frame->from->width;
     int rows = clamp_int(steps * NETWORK_HEIGHT_STEP, NETWORK_HEIGHT_STEP, NETWORK_MAX_HEIGHT);
     struct network network;
-    return keep_zeros(filter, RESULT, frame->queue, MAP_BYTES, error) &&
-           network_open(&network, filter, frame->queue, rows, error) &&
-           look(filter, frame, &network, NULL, filter->buffers[RESULT], error);
+    cl_int due;
+    return watch(filter, frame, &due, error) &&
+           (!due || (network_open(&network, filter, frame->queue, rows, error) &&
+                     look(filter, frame, &network, NULL, filter->buffers[RESULT], error)));
 }
 
 struct grid {
@@ -136,7 +162,6 @@ static bool enqueue_mask(struct filter *filter, const struct frame_context *fram
            close = filter->buffers[CLOSE_MAP];
     int width = frame->from->width, height = frame->from->height, shift = grid.cell_shift;
     bool fresh = filter->age == 0;
-    const struct dimensions one_group = {1, 1};
 
     bool done =
         run(filter, frame, REDUCE, grid.size,
@@ -168,7 +193,7 @@ static bool enqueue_mask(struct filter *filter, const struct frame_context *fram
 const struct filter_type analysis_people = {
     .name = "people",
     .kernel_names = kernel_names,
-    .buffer_count = NETWORK_BUFFERS,
+    .buffer_count = PEOPLE_BUFFERS,
     .write_source = write_source,
     .enqueue = enqueue_people,
 };
