@@ -13,8 +13,9 @@ INLINE float level_of_region(SOURCE source, int2 size, int region)
 {
     int x = (2 * (region % REGION_COLUMNS) + 1) * size.x / (2 * REGION_COLUMNS);
     int y = (2 * (region / REGION_COLUMNS) + 1) * size.y / (2 * REGION_ROWS), sum = 0;
-    for_unrolled (int i = -6; i <= 6; i += 4)
-        sum += sum_of_channels(read_pixel(source, size, x + i, y));
+    chunk colours = fetch_chunk(source, size, x / CHUNK * CHUNK, y);
+    for_unrolled (int i = 0; i < 4; i++)
+        sum += sum_of_channels(WORD(colours, i * CHUNK / 4));
     return sum / 12.0f;
 }
 

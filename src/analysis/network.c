@@ -9,13 +9,11 @@ enum { WEIGHTS = 1, LAYERS }; /* among the filter's buffers */
 
 static struct network_tiling tiling_for(const struct compute *compute)
 {
-    struct network_tiling t;
-    if (getenv("NT") &&
-        sscanf(getenv("NT"), "%d %d %d", &t.channels, &t.pointwise_cells, &t.depthwise_cells))
-        return t; // TEMPORARY
     if (compute->lanes == LANES_VECTOR)
         return (struct network_tiling){8, 512, 2048};
-    return (struct network_tiling){4, 256, 512};
+    /* A large GPU is quickest with many small work-groups, though they read their input more often.
+     */
+    return (struct network_tiling){compute->lanes == LANES_PACKED ? 2 : 4, 256, 512};
 }
 
 /* The most rows times columns that a depthwise layer keeps of one channel, with its gaps. */
@@ -80,11 +78,17 @@ bool network_open(struct network *network, struct filter *filter, struct queue *
     return network->tensors != NULL;
 }
 
+bool network_launch_untimed(struct queue *queue, const struct launch *launch, struct error *error)
+{
+    struct span *span = queue->span;
+    queue->span = NULL;
+    bool done = queue_launch(queue, launch, error);
+    queue->span = span;
+    return done;
+}
+
 bool network_enqueue(const struct network *network, struct error *error)
 {
-    /* The launches before and after these are enough to time them, and events are dear. */
-    struct span *span = network->queue->span;
-    network->queue->span = NULL;
     bool done = true;
     for (int i = 0; done && i < NETWORK_LAYERS; i++) {
         const struct network_layer *layer = &network->plan.layers[i];
@@ -95,8 +99,8 @@ bool network_enqueue(const struct network *network, struct error *error)
                        divide_up(layer->height / layer->stride, layer->band)},
         };
         launch_add(&launch, i);
-        done = queue_launch(network->queue, &launch, error);
+        done = network_launch_untimed(network->queue, &launch, error);
     }
-    network->queue->span = span;
+
     return done;
 }

@@ -31,3 +31,6 @@ bool network_open(struct network *network, struct filter *filter, struct queue *
                   struct error *error);
 
 bool network_enqueue(const struct network *network, struct error *error);
+
+/* For a launch between timed ones. On a GPU its event would cost more than most of these take. */
+bool network_launch_untimed(struct queue *queue, const struct launch *launch, struct error *error);
