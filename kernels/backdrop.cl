@@ -111,6 +111,7 @@ INLINE chunk backdrop_at(ROWS rows, int count, int shift, int2 size, int x, int 
     int place = max(((2 * y + 1) << 7 >> shift) - 128, 0);
     int upper = min(place >> 8, count - 1), lower = min(upper + 1, count - 1);
     chunk value = *(global const stored_chunk *)(rows + upper * PITCH(size) + x);
+    expect(rows + upper * PITCH(size) + x + 512);
     if (shift > 0)
         value = between(value, *(global const stored_chunk *)(rows + lower * PITCH(size) + x),
                         (chunk)(place & 255));

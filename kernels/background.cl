@@ -2,15 +2,21 @@
 
 #define GUIDE MASK
 
-INLINE bool may_hold_room(MASK mask, int2 size, int x, int y)
+INLINE bool may_hold_room(MASK mask, int2 size, int x, int top)
 {
-    return !all_are(fetch_covers(mask, size, x, y), 255);
+    covers all = 255;
+    for_unrolled (int y = top; y < top + 4; y++)
+        all &= fetch_covers(mask, size, x, y);
+    return !all_are(all, 255);
 }
 
 /* Any pixel that shows some backdrop weighs something, so that its blur always has a colour. */
-INLINE floats room_weights(MASK mask, int2 size, int x, int y, colours colour)
+INLINE floats room_weights(MASK mask, int2 size, int x, int top, colours colour)
 {
-    return fourth_power(shares_of(~fetch_covers(mask, size, x, y)));
+    chunk sum = 0;
+    for_unrolled (int y = top; y < top + 4; y++)
+        sum += widened(fetch_covers(mask, size, x, y));
+    return fourth_power(floats_of(4 * 255 - sum) * (1.0f / (4 * 255)));
 }
 
 /* A cell that touches the person may hold hair that the mask has missed, so it counts for less. */
@@ -52,18 +58,50 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, MASK
     }
 }
 
+/* A run is as many covers as a chunk has bytes. */
+#define RUN (4 * CHUNK)
+#if VECTOR_LANES
+typedef uchar run __attribute__((ext_vector_type(RUN)));
+typedef run stored_run __attribute__((aligned(1)));
+#define load_run(place) (*(global const stored_run *)(place))
+#else
+typedef uchar16 run, stored_run;
+#define load_run(place) vload16(0, place)
+#endif
+
+RARE run read_broken_run(MASK mask, int start, int length)
+{
+    run covers;
+    for_rolled (int i = 0; i < RUN; i++)
+        ((uchar *)&covers)[i] = mask[min(max(start + i, 0), length - 1)];
+    return covers;
+}
+
 /* Gives each pixel the most cover within `steps` steps of (across, down) either way, or the least
- * with a `flip` of 255. Four directions in turn grow or shrink a mask by an octagon. */
+ * with a `flip` of 255. Four directions in turn grow or shrink a mask by an octagon. What lies
+ * outside the frame does not count. */
 kernel GROUP_SIZE(GROUP_ITEMS, 1) void spread(MASK from, global uchar *to, int width, int height,
                                               int across, int down, int steps, int flip)
 {
-    int2 size = (int2)(width, height);
-    for_chunks (x, y, size) {
-        covers most = 0;
+    int pitch = PITCH((int2)(width)), length = pitch * height;
+    run lanes;
+    for_unrolled (int i = 0; i < RUN; i++)
+        ((uchar *)&lanes)[i] = i;
+    for_chunks (word, y, (int2)(DIVIDE_UP(width, 4), height)) {
+        run most = 0;
         for_rolled (int i = -steps; i <= steps; i++) {
-            covers cover = fetch_covers(from, size, x + i * across, y + i * down) ^ (uchar)flip;
+            int x = 4 * word + i * across, row = y + i * down, start = row * pitch + x;
+            if (row < 0 || row >= height)
+                continue;
+            run cover = start >= 0 && start + RUN <= length ? load_run(from + start)
+                                                            : read_broken_run(from, start, length);
+            cover ^= (uchar)flip;
+            if (x < 0 || x + RUN > width)
+                cover = lanes >= (uchar)max(-x, 0) & lanes < (uchar)max(min(width - x, RUN), 0)
+                            ? cover
+                            : (run)(0);
             most = cover > most ? cover : most;
         }
-        covers_at(to, size, x, y) = most ^ (uchar)flip;
+        *(global stored_run *)(to + y * pitch + 4 * word) = most ^ (uchar)flip;
     }
 }

@@ -47,12 +47,15 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void key(SOURCE source, global uchar *mask, GU
         for_unrolled (int y = 4 * tile; y < 4 * tile + 4; y++) {
             colours own = colours_of(fetch_chunk(source, size, x, y));
             floats strength = strength_of(by, own) * per_strength;
-            floats light = brightness_of(own) * per_brightness;
             floats weak = (clear - strength) * steepness;
-            floats impure = 3 * (pure - strength / greater(light, (floats)(0.55f)));
+            covers cover = narrowed(as_chunk(weak > 0));
+            if (!VECTOR_LANES || !all_are(cover, 0)) {
+                floats light = brightness_of(own) * per_brightness;
+                floats impure = 3 * (pure - strength / greater(light, (floats)(0.55f)));
+                cover = narrowed(as_chunk(nearest_of(full * limited(lesser(weak, impure)))));
+            }
             if (y < height)
-                covers_at(mask, size, x, y) =
-                    narrowed(as_chunk(nearest_of(full * limited(lesser(weak, impure)))));
+                covers_at(mask, size, x, y) = cover;
         }
     }
 }
@@ -73,12 +76,15 @@ LARGE chunk edge_of(SOURCE source, MASK mask, GUIDE kept, int2 size, int x, int 
     chunk value = fetch_chunk(source, size, x, y);
     colours own = colours_of(value);
     surroundings near = look_around(source, mask, size, x, y, reach, own);
-    mixture mixed = unmix(own, near.person, colours_of(lit), cover, 8);
+    mixture mixed = unmix(own, near.person, colours_of(lit), cover, 16);
     floats trust = limited(near.person_weight) * limited(10 * cover) /
                    (1 + product(mixed.rest, mixed.rest) * (1.0f / 2000));
+    /* On the edge, hues beside the screen's go too, such as the olive that it makes of skin. */
+    floats narrowness = NARROWNESS * limited(8 * cover - 7);
+    cover = limited((cover - 0.08f) * (1 / 0.92f)); /* Specks in shadows go. */
     cover += trust * (limited((0.96f - mixed.room_share) * (1 / 0.93f)) - cover);
     colours person = without_spill(person_in(mixed, near.person, cover), kept->hue, removal,
-                                   NARROWNESS * limited(2 * cover - 1));
+                                   narrowness);
     return laid_over(person, cover * opacity_of(value, transparent), behind, has_backdrop);
 }
 

@@ -139,7 +139,7 @@ KERNEL_TEST(chromakey_agrees_with_its_twin)
 /* Checks that a flat person before a flat room comes out as that person before `behind`. */
 static void check_clean(struct trial *trial, const char *text, int room, int behind, int slack)
 {
-    enum { PERSON = 0xc08870 };
+    enum { PERSON = 0xa0a0b0 };
     struct step step = open_alone(trial, text);
     struct stage stage = stage_make(320, 180, PERSON, room, 0, &trial->random);
     struct stage truth = stage_make(320, 180, PERSON, behind, 0, &trial->random);

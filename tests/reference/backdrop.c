@@ -87,8 +87,19 @@ static struct colour smoothed(const struct colour *cells, struct picture grid, i
     return colour_added((struct colour){{0}}, 1 / (sum.of[3] + 1e-30), sum);
 }
 
-struct blurred scene_blur(const struct scene *scene, double share,
-                          double (*weigh)(const struct scene *scene, int x, int y),
+static struct colour weighed(const struct scene *scene, weighing *weigh, int x, int top)
+{
+    struct colour mean = {{0}};
+    double cover = 0, opacity = 1;
+    for (int y = top; y < top + 4; y++) {
+        mean = colour_added(mean, 0.25, scene_colour(scene, x, y));
+        cover += scene_cover(scene, x, y) / 4;
+        opacity = fmin(opacity, scene_opacity(scene, x, y));
+    }
+    return colour_added((struct colour){{0}}, weigh(scene, mean, cover) * opacity, mean);
+}
+
+struct blurred scene_blur(const struct scene *scene, double share, weighing *weigh,
                           struct colour (*adjust)(const struct scene *scene, struct colour means))
 {
     int width = scene->picture.width, height = scene->picture.height, cell = 4;
@@ -100,10 +111,9 @@ struct blurred scene_blur(const struct scene *scene, double share,
     int count = grid.width * grid.height;
     struct colour *cells = calloc((size_t)count, sizeof *cells);
     for (int i = 0; i < count; i++) {
-        for (int k = 0; k < cell * cell; k++) {
-            int x = i % grid.width * cell + k % cell, y = i / grid.width * cell + k / cell;
-            double weight = weigh(scene, x, y) * scene_opacity(scene, x, y);
-            cells[i] = colour_added(cells[i], weight / (cell * cell), scene_colour(scene, x, y));
+        for (int k = 0; k < cell * cell / 4; k++) {
+            int x = i % grid.width * cell + k % cell, top = i / grid.width * cell + k / cell * 4;
+            cells[i] = colour_added(cells[i], 4.0 / (cell * cell), weighed(scene, weigh, x, top));
         }
         cells[i] = adjust(scene, cells[i]);
     }

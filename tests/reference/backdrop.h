@@ -41,10 +41,12 @@ struct colour scene_colour(const struct scene *scene, int x, int y);
 double scene_cover(const struct scene *scene, int x, int y);
 double scene_opacity(const struct scene *scene, int x, int y);
 
-/* `weigh` gives a pixel's weight, and `adjust` turns a cell's means into what is blurred. The
+/* Gives the weight of four pixels above each other, from their mean colour and cover. */
+typedef double weighing(const struct scene *scene, struct colour colour, double cover);
+
+/* `adjust` turns a cell's means into what is blurred. The
  * caller frees the pixels of the rows. */
-struct blurred scene_blur(const struct scene *scene, double share,
-                          double (*weigh)(const struct scene *scene, int x, int y),
+struct blurred scene_blur(const struct scene *scene, double share, weighing *weigh,
                           struct colour (*adjust)(const struct scene *scene, struct colour means));
 struct colour blurred_at(struct blurred blurred, int x, int y);
 

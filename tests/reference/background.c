@@ -5,9 +5,10 @@
 
 enum { MODE, STRENGTH, MARGIN };
 
-static double weigh(const struct scene *scene, int x, int y)
+static double weigh(const struct scene *scene, struct colour colour, double cover)
 {
-    return pow(1 - scene_cover(scene, x, y), 4);
+    (void)scene, (void)colour;
+    return pow(1 - cover, 4);
 }
 
 static struct colour adjust(const struct scene *scene, struct colour means)
@@ -24,9 +25,12 @@ static uint8_t *spread(const struct scene *scene, int across, int down, int step
     for (int y = 0; y < scene->picture.height; y++) {
         for (int x = 0; x < scene->picture.width; x++) {
             double cover = least;
-            for (int i = -steps; i <= steps; i++)
-                cover =
-                    (least ? fmin : fmax)(cover, scene_cover(scene, x + i * across, y + i * down));
+            for (int i = -steps; i <= steps; i++) {
+                int column = x + i * across, row = y + i * down;
+                if (column >= 0 && column < scene->picture.width && row >= 0 &&
+                    row < scene->picture.height)
+                    cover = (least ? fmin : fmax)(cover, scene_cover(scene, column, row));
+            }
             mask[y * pitch + x] = (uint8_t)lround(255 * cover);
         }
     }

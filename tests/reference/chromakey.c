@@ -73,10 +73,11 @@ static struct screen find(const struct scene *scene, double given)
     return (struct screen){best.of[3] >= 0.3, best};
 }
 
-static double weigh(const struct scene *scene, int x, int y)
+static double weigh(const struct scene *scene, struct colour own, double cover)
 {
+    (void)cover;
     const struct screen *screen = scene->guide;
-    struct colour key = screen->colour, own = scene_colour(scene, x, y);
+    struct colour key = screen->colour;
     if (!screen->found)
         return 1;
     double light = brightness_of(own) / brightness_of(key);
@@ -109,7 +110,7 @@ static struct colour without_spill(struct colour key, struct colour colour, doub
     const struct colour hue = hue_of(key), gray = {{1, 1, 1}};
     struct colour removal = colour_added(hue, -fmin(fmin(hue.of[0], hue.of[1]), hue.of[2]), gray);
     removal = colour_added(removal, -0.3 * colour_product(removal, luma), gray);
-    double strength = strength_of(key, colour, narrowness * scene_limited(2 * cover - 1));
+    double strength = strength_of(key, colour, narrowness * scene_limited(8 * cover - 7));
     return colour_added(colour, -spill * fmax(strength, 0), removal);
 }
 
@@ -122,13 +123,15 @@ static void make_pixel(const struct scene *scene, const struct value *values, st
                     scene_cover(scene, x, y + 1)) /
                    8;
     struct colour near = scene_nearby(scene, x, y, true);
-    struct colour rest = scene_unmix(scene_colour(scene, x, y), near, lit, cover, 8);
+    struct colour rest = scene_unmix(scene_colour(scene, x, y), near, lit, cover, 16);
     double trust = scene_limited(near.of[3]) * scene_limited(10 * cover) /
                    (1 + colour_product(rest, rest) / 2000);
+    double rough = cover;
+    cover = scene_limited((cover - 0.08) / 0.92);
     cover += trust * (scene_limited((0.96 - rest.of[3]) / 0.93) - cover);
     struct colour person = colour_added(near, scene_limited(2 * cover), rest);
     double gray = nearbyint(colour_product(lit, luma));
-    scene_lay_over(without_spill(screen->colour, person, cover, values[SPILL].number),
+    scene_lay_over(without_spill(screen->colour, person, rough, values[SPILL].number),
                    cover * scene_opacity(scene, x, y), values[BEHIND].number,
                    (struct colour){{gray, gray, gray}}, pixel);
 }
@@ -141,7 +144,7 @@ void reference_chromakey(const struct value *values, struct picture picture, boo
     struct screen screen;
     struct scene scene = {picture, mask, transparent, &screen};
     screen = find(&scene, values[COLOR].number);
-    struct blurred plate = scene_blur(&scene, 0.025, weigh, adjust);
+    struct blurred plate = scene_blur(&scene, 0.03, weigh, adjust);
     for (int y = 0; screen.found && y < picture.height; y++)
         for (int x = 0; x < picture.width; x++)
             mask[y * pitch + x] = (uint8_t)nearbyint(

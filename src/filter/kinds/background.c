@@ -1,3 +1,4 @@
+#include "base/numbers.h"
 #include "embedded.h"
 #include "filter/kinds/backdrop/backdrop.h"
 
@@ -26,6 +27,8 @@ static bool apply_margin(struct filter *filter, const struct frame_context *fram
             return false;
         struct launch launch = filter_launch(filter, frame);
         launch.kernel = filter->kernels[SPREAD];
+        launch.groups[0] =
+            divide_up(launch.groups[0], 4); /* A cover takes a quarter of a pixel's bytes. */
         launch.memory[0] = *mask;
         launch.memory[1] = *mask = filter->buffers[FIRST_MASK + i % 2];
         launch_add(&launch, directions[i][0]);

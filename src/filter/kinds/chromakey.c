@@ -11,7 +11,7 @@ enum { LEAST_COLOUR = 24 };  /* by which a screen's highest channel exceeds its 
 enum { ASKING_FRAMES = 16 }; /* how often the host asks whether there is a screen */
 
 /* The plate's blur follows shadows, and still hides a room in which no screen is found. */
-static const double plate_share = 0.025;
+static const double plate_share = 0.03;
 
 struct state {
     struct backdrop_state backdrop;
