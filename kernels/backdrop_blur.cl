@@ -164,8 +164,8 @@ kernel GROUP_SIZE(BLUR_ITEMS, 1) void blur(global const float *cells, global uin
 
     for_rolled (int x = item * CHUNK; x < width; x += BLUR_ITEMS * CHUNK) {
         integers places = (as_integers(2 * counted_from(x) + 1) << 7 >> shift) - 128;
-        places = greater(places, (integers)(0));
-        places = lesser(places, (integers)((columns - 1) << 8));
+        integers last = (columns - 1) << 8;
+        places = places < 0 ? (integers)(0) : places > last ? last : places;
         *(global stored_chunk *)(rows + row * PITCH((int2)(width)) + x) =
             between(picked(smooth, places >> 8), picked(smooth, (places + 255) >> 8),
                     as_chunk(places & 255));
