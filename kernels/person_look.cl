@@ -6,16 +6,6 @@
 #define MOST_GAIN 8.0f
 #define METER_SIDE 16
 #define TAPS 2
-#define WHOLE_FRAME (float4)(0, 0, 1, 1)
-
-/* What the mask remembers, beside its planes. */
-struct tracking {
-    float4 window; /* of the current look */
-    float noise;   /* the change of a cell of a still picture, from one frame to the next */
-    float unrest;  /* from 0 to 1, which is a cut */
-    ulong shown[REGION_ROWS]; /* a bit for each region that has a part of someone */
-    ulong kept[REGION_ROWS];  /* those, and the ones beside them. All others are hidden */
-};
 
 INLINE int sum_of_channels(uint colour)
 {
@@ -24,8 +14,7 @@ INLINE int sum_of_channels(uint colour)
 
 INLINE float find_gain(local float *levels, SOURCE source, int2 size, float4 window)
 {
-    for_items(i, METER_SIDE * METER_SIDE, 1)
-    {
+    for_items (i, METER_SIDE * METER_SIDE, 1) {
         float2 place = ((float2)(i % METER_SIDE, i / METER_SIDE) + 0.5f) / METER_SIDE;
         place = (window.xy + place * window.zw) * (float2)(size.x, size.y);
         uint colour = read_pixel(source, size, (int)place.x, (int)place.y);
@@ -61,8 +50,7 @@ INLINE void sample_window(local float *meter, SOURCE source, int2 size, float4 w
     float gain = find_gain(meter, source, size, window);
     float2 corner = window.xy * (float2)(size.x, size.y);
     float2 step = window.zw * (float2)(size.x, size.y) / (float2)(NETWORK_WIDTH, height);
-    for_items(x, NETWORK_WIDTH, LANES)
-    {
+    for_items (x, NETWORK_WIDTH, LANES) {
         places columns[TAPS];
         for_unrolled (int i = 0; i < TAPS; i++)
             columns[i] = places_within(
@@ -93,14 +81,12 @@ INLINE void sample_window(local float *meter, SOURCE source, int2 size, float4 w
     }
 }
 
-/* Without `tracked`, the window is the whole frame. */
 kernel GROUP_SIZE(GROUP_ITEMS, 1) void look(SOURCE source, global float *tensors,
-                                            global const struct tracking *tracking, int width,
-                                            int height, int picture, int rows, int tracked)
+                                            global const float4 *window, int width, int height,
+                                            int picture, int rows)
 {
     local float meter[METER_SIDE * METER_SIDE];
-    sample_window(meter, source, (int2)(width, height), tracked ? tracking->window : WHOLE_FRAME,
-                  tensors + picture, rows);
+    sample_window(meter, source, (int2)(width, height), *window, tensors + picture, rows);
 }
 
 /* Where the network's result has the logit of a pixel of its picture: the sum of these two. */
@@ -128,12 +114,11 @@ INLINE cells probability_at(global const float *result, int rows, float4 window,
 }
 
 kernel GROUP_SIZE(GROUP_ITEMS, 1) void map_people(global const float *tensors, global float *people,
-                                                  global const struct tracking *tracking,
-                                                  int result, int rows, int tracked)
+                                                  global const float4 *window, int result, int rows)
 {
     for_rolled (int y = BLOCK_TOP; y < BLOCK_TOP + BLOCK_HEIGHT; y++)
-        for_items(x, PEOPLE_COLUMNS, LANES) CELLS_AT(global, people + y * PEOPLE_COLUMNS + x) =
-            probability_at(tensors + result, rows, tracked ? tracking->window : WHOLE_FRAME,
-                           (cells_of(places_from(x)) + 0.5f) / PEOPLE_COLUMNS,
-                           (y + 0.5f) / PEOPLE_ROWS);
+        for_items (x, PEOPLE_COLUMNS, LANES)
+            CELLS_AT(global, people + y * PEOPLE_COLUMNS + x) = probability_at(
+                tensors + result, rows, *window, (cells_of(places_from(x)) + 0.5f) / PEOPLE_COLUMNS,
+                (y + 0.5f) / PEOPLE_ROWS);
 }

@@ -3,7 +3,7 @@
  * bits of a word. */
 
 #define HINT 0.2f     /* a probability from which a region may be part of a person */
-#define SURE_FAR 0.8f /* from which the look at the whole frame vouches for one */
+#define SURE_FAR 0.9f /* from which the look at the whole frame vouches for one */
 #define SURE_CLOSE 0.95f
 #define MARGIN_ACROSS 0.06f
 #define MARGIN_DOWN 0.03f
@@ -16,6 +16,15 @@
 
 #define REGION_COLUMNS 64
 #define REGION_BYTES (REGION_ROWS * 8)
+
+/* What the mask remembers, beside its planes. */
+struct tracking {
+    float4 window; /* of the current look */
+    float noise;   /* the change of a cell of a still picture, from one frame to the next */
+    float unrest;  /* from 0 to 1, which is a cut */
+    ulong shown[REGION_ROWS]; /* a bit for each region that has a part of someone */
+    ulong kept[REGION_ROWS];  /* those, and the ones beside them. All others are hidden */
+};
 
 struct regions {
     ulong possible[REGION_ROWS];
@@ -33,8 +42,9 @@ INLINE void flood(local struct regions *regions)
 {
     for_rolled (int round = 0; round < 24; round++) {
         group_barrier();
-        for_items(y, REGION_ROWS, 1) regions->found[~round & 1][y] =
-            widened(regions->found[round & 1], y) & regions->possible[y];
+        for_items (y, REGION_ROWS, 1)
+            regions->found[~round & 1][y] =
+                widened(regions->found[round & 1], y) & regions->possible[y];
     }
     group_barrier();
 }
@@ -61,7 +71,7 @@ INLINE float4 bounds_of(local const ulong *rows)
         bottom = rows[y] ? y + 1 : bottom;
     }
     if (columns == 0)
-        return WHOLE_FRAME;
+        return (float4)(0, 0, 1, 1);
     return (float4)(63 - (int)clz(columns & -columns), top, 64 - (int)clz(columns), bottom) /
            (float4)(REGION_COLUMNS, REGION_ROWS, REGION_COLUMNS, REGION_ROWS);
 }
@@ -95,8 +105,7 @@ INLINE void measure_change(local float2 *sums, global struct tracking *tracking,
                            const struct grid *grid, bool fresh)
 {
     float noise = fresh ? 2 : tracking->noise;
-    for_items(y, REGION_ROWS, 1)
-    {
+    for_items (y, REGION_ROWS, 1) {
         global const float *row =
             grid_row(grid, PLANE_CHANGE, (2 * y + 1) * grid->rows / (2 * REGION_ROWS));
         float2 sum = 0;
@@ -123,8 +132,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void aim(global const float *people, global fl
 {
     local struct regions regions;
     local float2 sums[REGION_ROWS];
-    for_items(i, REGION_BYTES, 1)
-    {
+    for_items (i, REGION_BYTES, 1) {
         uint possible = 0, seeds = 0;
         for_unrolled (int bit = 0; bit < 8; bit++) {
             float most = range_in(people, i % 8 * 8 + bit, i / 8).y;
@@ -151,8 +159,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void verify(global const float *people, global
 {
     local struct regions regions;
     local ulong hinted[REGION_ROWS];
-    for_items(i, REGION_BYTES, 1)
-    {
+    for_items (i, REGION_BYTES, 1) {
         uint hints = 0, seeds = 0,
              before = tracking->unrest < 1 ? ((global uchar *)tracking->shown)[i] : 0;
         for_unrolled (int bit = 0; bit < 8; bit++) {
@@ -165,10 +172,10 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void verify(global const float *people, global
         ((local uchar *)regions.found)[i] = seeds;
     }
     group_barrier();
-    for_items(y, REGION_ROWS, 1) regions.possible[y] = widened(hinted, y);
+    for_items (y, REGION_ROWS, 1)
+        regions.possible[y] = widened(hinted, y);
     flood(&regions);
-    for_items(y, REGION_ROWS, 1)
-    {
+    for_items (y, REGION_ROWS, 1) {
         tracking->kept[y] = regions.found[0][y];
         tracking->shown[y] = regions.found[0][y] & hinted[y];
     }

@@ -5,7 +5,7 @@
 #define LEAVER_SHARE 0.3f  /* of the people's own regions that have changed */
 
 struct watch {
-    int due;
+    int due; /* 2 if the picture has changed, 1 if a look is forced, and otherwise 0 */
     float levels[REGION_BYTES * 8];
 };
 
@@ -27,8 +27,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void watch(SOURCE source, global const float *
     local float levels[REGION_BYTES * 8];
     local ulong changed[REGION_ROWS], taken[REGION_ROWS];
     local int due;
-    for_items(i, REGION_BYTES, 1)
-    {
+    for_items (i, REGION_BYTES, 1) {
         uint changes = 0, takes = 0;
         for_unrolled (int bit = 0; bit < 8; bit++) {
             float level = levels[8 * i + bit] =
@@ -49,9 +48,9 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void watch(SOURCE source, global const float *
             own += popcount(changed[y] & taken[y]);
             all_own += popcount(taken[y]);
         }
-        state->due = due = forced || away >= NEWCOMER_REGIONS || own > LEAVER_SHARE * all_own;
+        state->due = due = away >= NEWCOMER_REGIONS || own > LEAVER_SHARE * all_own ? 2 : forced;
     }
     group_barrier();
-    for_items(i, due ? REGION_BYTES * 8 : 0, LANES) CELLS_AT(global, state->levels + i) =
-        CELLS_AT(local, levels + i);
+    for_items (i, due ? REGION_BYTES * 8 : 0, LANES)
+        CELLS_AT(global, state->levels + i) = CELLS_AT(local, levels + i);
 }
