@@ -14,7 +14,7 @@ typedef struct {
 
 INLINE enhance_curve enhance_make_curve(float gain, float knee_output)
 {
-    float knee = gain > 1 ? knee_output / gain : 248;
+    float knee = gain > 1 ? knee_output / gain : 148 + 100 * gain;
     float bend = (255 - gain * knee) / (255 - knee) - gain;
     return (enhance_curve){gain, knee, bend, -bend * knee};
 }

@@ -8,10 +8,12 @@
 #define MAX_GAIN 5   /* on levels, which is five stops */
 #define FEW_CELLS 40 /* a part of this many says little */
 
-INLINE float2 cast_of(float blue, float green, float red)
+/* Cameras crush a weak channel, so one that is far below the others counts only as weak. */
+LARGE float2 cast_of(float blue, float green, float red)
 {
-    float redder = GAMMA * steps_of((red + 1) / (green + 1));
-    float bluer = GAMMA * steps_of((blue + 1) / (green + 1));
+    float least = 0.27f * fmax(fmax(blue, green), red) + 1e-3f;
+    float redder = GAMMA * steps_of(fmax(red, least) / fmax(green, least));
+    float bluer = GAMMA * steps_of(fmax(blue, least) / fmax(green, least));
     return (float2)(0.6f * redder - 0.8f * bluer, 0.8f * redder + 0.6f * bluer);
 }
 
@@ -26,7 +28,7 @@ INLINE void balance_for(float2 cast, float gains[3])
 
 /* Each clue is a colour in the picture, which in white light is usually near a known one. Any of
  * them may be far off, as with a painted wall, so a wide miss costs little more than a near one. */
-enum { CLUE_HIGHLIGHTS, CLUE_EDGES = PARTS, CLUE_SKIN = 2 * PARTS, CLUES };
+enum { CLUE_HIGHLIGHTS, CLUE_EDGES = PARTS, CLUE_BRIGHTEST = 2 * PARTS, CLUE_SKIN, CLUES };
 
 typedef struct {
     float warmth, tint;          /* its usual colour */
@@ -36,18 +38,19 @@ typedef struct {
 } clue_kind;
 
 constant clue_kind clue_kinds[CLUES] = {
-    [CLUE_HIGHLIGHTS + ROOM] = {0, 0, 0.07f, 0.09f, 0.05f, 0.2f, 1.36f},
-    [CLUE_HIGHLIGHTS + PERSON] = {0, 0, 0.09f, 0.21f, 0.08f, 0.4f, 1.5f},
-    [CLUE_EDGES + ROOM] = {0, 0.04f, 0.11f, 0.11f, 0.3f, 0, 0.8f},
-    [CLUE_EDGES + PERSON] = {0.05f, 0.04f, 0.15f, 0.21f, 0.17f, -0.5f, 1},
-    [CLUE_SKIN] = {0.58f, 0.35f, 0.4f, 0.41f, 0.21f, 0.15f, 1.86f},
+    [CLUE_HIGHLIGHTS + ROOM] = {0, 0, 0.11f, 0.08f, 0.05f, 0.15f, 1.3f},
+    [CLUE_HIGHLIGHTS + PERSON] = {0, 0, 0.11f, 0.4f, 0.06f, 0.3f, 0.8f},
+    [CLUE_EDGES + ROOM] = {0, 0.04f, 0.12f, 0.12f, 0.17f, 0, 0.35f},
+    [CLUE_EDGES + PERSON] = {0.12f, 0.08f, 0.15f, 0.25f, 0.13f, -0.2f, 1},
+    [CLUE_BRIGHTEST] = {0, 0, 0.11f, 0.12f, 0.08f, 0.4f, 1.3f},
+    [CLUE_SKIN] = {0.58f, 0.31f, 0.45f, 0.65f, 0.18f, 0.15f, 2.4f},
 };
 
 /* The casts that are tried lie on a grid, and one of them is none. */
 #define WARMTHS 64
 #define TINTS 16
 #define CAST_STEP 0.05f
-#define NO_WARMTH 22
+#define NO_WARMTH 24
 #define NO_TINT 9
 
 typedef struct {
@@ -72,24 +75,26 @@ LARGE float brightness_of(in_group const survey *found, int part, float share, c
 
 INLINE void gather_clues(in_group const survey *found, in_group inquiry *asked)
 {
-    float brightest = 0;
+    float brightest[3] = {0};
     for_rolled (int part = 0; part < PARTS; part++) {
         float top[3];
         for_channels (i)
-            top[i] = level_reached(found, part, i, 0.006f);
+            brightest[i] = fmax(brightest[i], top[i] = level_reached(found, part, i, 0.006f));
         float level = fmax(fmax(top[BLUE], top[GREEN]), top[RED]);
         float seen = presence_of(found, part) * ramp(6, 24, level);
-        brightest = fmax(brightest, level);
         asked->clues[CLUE_HIGHLIGHTS + part] = (float3)(cast_of(top[0], top[1], top[2]), seen);
         in_group const float *edges = &found->sums[SUM_EDGES + 3 * part];
         asked->clues[CLUE_EDGES + part] =
             (float3)(cast_of(sqrt(edges[0]), sqrt(edges[1]), sqrt(edges[2])), seen);
     }
+    float level = fmax(fmax(brightest[BLUE], brightest[GREEN]), brightest[RED]);
+    asked->clues[CLUE_BRIGHTEST] =
+        (float3)(cast_of(brightest[0], brightest[1], brightest[2]), ramp(6, 24, level));
     in_group const float *face = &found->sums[SUM_FACE];
     asked->clues[CLUE_SKIN] = (float3)(cast_of(face[0], face[1], face[2]),
                                        face[3] > 0 ? asked->clues[CLUE_HIGHLIGHTS + PERSON].z : 0);
     /* A camera that has enough light has usually found its colour too. */
-    asked->white_odds = ratio_of(6.2f + 2.7f * ramp(165, 205, brightest));
+    asked->white_odds = ratio_of(5.8f + 3.6f * ramp(165, 205, level));
 }
 
 LARGE void weigh_casts(in_group inquiry *asked, int line)
@@ -99,7 +104,7 @@ LARGE void weigh_casts(in_group inquiry *asked, int line)
     for_rolled (int first = 0; first < WARMTHS; first += LANES) {
         cells warmth = CAST_STEP * cells_of(places_from(first - NO_WARMTH));
         /* Lamps are more often warm than cool, and seldom have much tint. */
-        cells cost = (warmth - 0.3f) * (warmth - 0.3f) + 30 * tint * tint;
+        cells cost = 0.6f * (warmth - 0.4f) * (warmth - 0.4f) + 28 * tint * tint;
         for_rolled (int i = 0; i < CLUES; i++) {
             constant clue_kind *kind = &clue_kinds[i];
             cells along = asked->clues[i].x - kind->warmth - warmth;
@@ -108,6 +113,9 @@ LARGE void weigh_casts(in_group inquiry *asked, int line)
             along *= along > 0 ? (cells)(1 / kind->warmer) : (cells)(1 / kind->cooler);
             cost += kind->weight * asked->clues[i].z * logarithm(1 + along * along + aside * aside);
         }
+        /* No skin is blue or deep orange, whatever the other clues say. */
+        cells skin = asked->clues[CLUE_SKIN].x - clue_kinds[CLUE_SKIN].warmth - warmth;
+        cost += 6 * asked->clues[CLUE_SKIN].z * held_to(at_least(skin - 0.6f, -0.45f - skin), 0, 1.3f);
         /* Far below zero, the logistic function is the exponential one. */
         cells odds = logistic(-3 - cost / 2);
         odds *= odds * (1 + where(warmth * warmth + tint * tint == 0, asked->white_odds));
@@ -140,45 +148,56 @@ INLINE float face_level(in_group const survey *found, const float gains[3])
     return fmax(gains[RED] * face[RED], gains[GREEN] * face[GREEN]) / (face[3] + 1) + 1;
 }
 
-/* The gain that backlit people lack. Their skin says nothing of that. But anyone in good light has
- * something bright about them, if only eyes, teeth or a sheen. */
-INLINE float judge_lift(in_group const survey *found, float brightest, float face, float white)
+/* The level of the people's brightest parts. Bits of a window get into their outline, so small
+ * things count only in the middle of a face. */
+INLINE float highlights_of_people(in_group const survey *found, const float gains[3])
 {
-    float scale = fmin(fmax(WHITE / white, 1.0f), (float)MAX_GAIN);
-    float window = ramp(0.02f, 0.08f, found->sums[SUM_BLOWN + ROOM] / (ROWS * COLUMNS));
-    float need = fmax(window * ramp(175, 135, scale * brightest), ramp(110, 80, scale * brightest));
-    float gain = fmin(fmin(225 / brightest, 185 / face) / scale, 2.8f);
-    return need * steps_of(fmax(gain, 1.0f));
+    float first = 0, second = 0;
+    for_each_row (row) {
+        second = greater(second, lesser(first, found->glints[row]));
+        first = greater(first, found->glints[row]);
+    }
+    return fmax(second * gains[RED], brightness_of(found, PERSON, 0.04f, gains));
 }
 
-/* Exposure goes by the brightest things in view, and never aims at a level for skin. */
+/* The steps that backlit people lack. The level of their skin says nothing of that. But anyone in
+ * good light has something bright about them, if only eyes, teeth or a sheen. */
+INLINE float judge_lift(in_group const survey *found, float highlights, float face, float white)
+{
+    float scale = fmin(fmax(WHITE / white, 1.0f), (float)MAX_GAIN), level = scale * highlights;
+    float window = ramp(0.01f, 0.05f, found->sums[SUM_BLOWN + ROOM] / (ROWS * COLUMNS));
+    float need = fmax(window * ramp(160, 120, level), ramp(105, 75, level));
+    return need * steps_of(fmax(fmin(fmin(220 / level, 180 / (scale * face)), 2.8f), 1.0f));
+}
+
+/* Exposure goes by the brightest things in view. It aims at no level for skin, and only keeps a
+ * face from burning. */
 INLINE verdict judge_light(in_group const survey *found, float2 cast)
 {
     float gains[3];
     balance_for(cast, gains);
-    float present = presence_of(found, PERSON);
-    float blown =
-        ramp(0.002f, 0.01f,
-             found->sums[SUM_BLOWN + PERSON] / (found->sums[SUM_CELLS + PERSON] + FEW_CELLS));
-    float person_top = fmax(brightness_of(found, PERSON, 0.004f, gains), 255 * blown);
+    float present = presence_of(found, PERSON), face = face_level(found, gains);
+    float blown = 255 * ramp(0.02f, 0.08f, found->sums[SUM_BLOWN + PERSON] /
+                                               (found->sums[SUM_CELLS + PERSON] + FEW_CELLS));
+    float highlights = fmax(highlights_of_people(found, gains), blown);
     float room_top = brightness_of(found, ROOM, 0.004f, gains);
 
     /* A little that is far brighter than the rest is a lamp, a screen or a glint. */
-    float person = fmin(person_top, 2.4f * brightness_of(found, PERSON, 0.05f, gains));
+    float person = fmin(fmax(brightness_of(found, PERSON, 0.004f, gains), highlights),
+                        2.4f * brightness_of(found, PERSON, 0.05f, gains));
     float room = fmin(room_top, 1.6f * brightness_of(found, ROOM, 0.1f, gains));
-    float face = face_level(found, gains);
-    float white = fmax(fmax(room, present * fmax(person, face * WHITE / 220)), 1.0f);
+    float white = fmax(fmax(room, blown), present * fmax(person, face * WHITE / 210));
+    /* A picture that is white all over has no clear cells. */
+    white = fmax(white, 255 * (1 - fmax(present, presence_of(found, ROOM))));
 
     /* A plain wall that outshines the people may be gray, and they may be dark and well lit. */
     float wall = brightness_of(found, ROOM, 0.5f, gains) / 0.72f;
     float doubt = present * ramp(0.95f, 0.75f, person / white) * steps_of(fmax(wall / white, 1.0f));
-
-    float brightest = fmax(person_top, brightness_of(found, PERSON, 0, gains));
     return (verdict){.warmth = cast.x,
                      .tint = cast.y,
                      .white = steps_of(white),
                      .doubt = doubt,
                      .excess = steps_of(fmax(room_top / white, 1.0f)),
-                     .lift = present * judge_lift(found, brightest, face, white),
-                     .person_white = steps_of(person / white)};
+                     .lift = present * judge_lift(found, highlights, face, white),
+                     .person_white = steps_of(highlights / white)};
 }

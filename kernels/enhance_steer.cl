@@ -58,10 +58,10 @@ INLINE void choose_gains(global memory *state, global enhance_header *header, fl
 
     float white = ratio_of(held.white);
     float need = fmax(ramp(205, 165, white * ratio_of(held.doubt)), ramp(0.15f, 0.35f, amount));
-    float steps = light * need * steps_of(fmin(fmax(WHITE / white, 1.0f), (float)MAX_GAIN));
-    /* White balance alone would brighten the picture too. */
-    float gray = 0.114f * gains[BLUE] + 0.587f * gains[GREEN] + 0.299f * gains[RED];
-    float gain = light > 0 ? ratio_of(steps) : 1 / gray;
+    /* White balance alone brightens the picture too, and no more than that is taken back. */
+    float least = 1 / (0.114f * gains[BLUE] + 0.587f * gains[GREEN] + 0.299f * gains[RED]);
+    float wanted = fmin(fmax(WHITE / white, least), (float)MAX_GAIN);
+    float gain = light > 0 ? ratio_of(light * need * steps_of(wanted)) : least;
     for_channels (i)
         state->gains[i] = gain * gains[i];
     state->knee = 247 - 60 * ramp(0, 0.5f, held.excess);

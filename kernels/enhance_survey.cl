@@ -17,6 +17,7 @@ enum {
 
 typedef struct {
     float rows[ROWS][SUMS], sums[SUMS];
+    float glints[ROWS]; /* the highest level of red well inside a face */
     /* Of the cells that are not blown out, nor next to one. The last part takes all others. */
     int counts[PARTS + 1][3][BINS];
 } survey;
@@ -97,7 +98,7 @@ LARGE void survey_face(global const memory *state, in_group survey *found, int r
         higher += found->rows[above][SUM_CELLS + PERSON];
     float depth = higher / (found->sums[SUM_CELLS + PERSON] + 1);
     float head = ramp(0.01f, 0.05f, depth) * ramp(0.36f, 0.2f, depth);
-    cells sums[4] = {0};
+    cells sums[4] = {0}, glints = 0;
     if (head > 0)
         for_columns (x) {
             cells red = cells_at(&state->steady[RED][row][x]);
@@ -108,9 +109,13 @@ LARGE void survey_face(global const memory *state, in_group survey *found, int r
             for_channels (i)
                 sums[i] += weight * cells_at(&state->steady[i][row][x]);
             sums[3] += weight;
+            glints = at_least(glints, where(least_around(&state->people, row, x, 3, 1) > 0.85f, red));
         }
     for_unrolled (int i = 0; i < 4; i++)
         found->rows[row][SUM_FACE + i] = total_of(sums[i]);
+    found->glints[row] = 0;
+    for_rolled (int i = 0; i < LANES; i++)
+        found->glints[row] = greater(found->glints[row], LANE(glints, i));
 }
 
 INLINE void add_up_rows(in_group survey *found, int first, int end)
