@@ -31,11 +31,15 @@ typedef struct {
     /* For each row: the steps above its recent mean, how far to trust those, and the steps that
      * are taken out. */
     float swing[ROWS], swing_weight[ROWS], bands[ROWS];
-    float activity;    /* how fast the light has lately changed, in steps a second */
-    float still_trust; /* how clearly standing bands have lately been seen, from 0 to 1 */
+    float activity;         /* how fast the light has lately changed, in steps a second */
+    float last_change;      /* of the whole picture, in steps */
+    float2 drift;           /* how far the room has lately moved, in cells */
+    float travel;           /* the most that this has lately been */
+    float moving_frequency; /* of the bands that are seen to move, or 0 */
+    float standing_trust;   /* how clearly standing bands have lately been seen, from 0 to 1 */
 
     float stir[PARTS][3]; /* the steps by which each channel has lately moved as a whole */
-    float hurry;          /* the seconds for which a change of light is still followed quickly */
+    float calm;           /* the seconds since the light last changed */
     float person_frames;  /* since someone has come into view */
     verdict held;
     float gains[3], knee; /* the result, for all rows */
@@ -43,7 +47,6 @@ typedef struct {
 
 typedef char memory_fits[sizeof(memory) <= MEMORY_BYTES ? 1 : -1];
 
-#define for_rows(row) for_items (row, ROWS, 1)
 #define for_each_row(row) for_rolled (int row = 0; row < ROWS; row++)
 #define for_columns(x) for_rolled (int x = SIDE; x < SIDE + COLUMNS; x += LANES)
 #define for_channels(channel) for_unrolled (int channel = 0; channel < 3; channel++)

@@ -5,21 +5,8 @@
  * still, and show in the steps from one row to the next. Only what a wave explains is taken out, so
  * a moving person or camera leaves no streaks. */
 
-/* In waves for each height of the picture. Fewer than LEAST_BANDS look like uneven light. */
-#define FREQUENCIES 64
-#define LOWEST_FREQUENCY 0.5f
-#define FREQUENCY_STEP 0.15f
-#define LEAST_BANDS 1.8f
-
+#define LEAST_BANDS 2.3f /* fewer standing ones look like uneven light */
 #define MEAN_SECONDS 0.5f
-
-typedef struct {
-    float values[ROWS], weights[ROWS]; /* what is to be explained */
-    float mean, level;                 /* of the values, and the middle line of the wave */
-    float wave[ROWS], sums[ROWS];      /* the wave about that line, and the same added up */
-    float frequency, fit;              /* `fit` is the share of the variance that it explains */
-    float explained[FREQUENCIES];
-} profile;
 
 /* The steps from one row of cells to another, by the cells that agree best, and as `.y` the share
  * of those. Cells of 0 do not count. */
@@ -44,172 +31,135 @@ LARGE float2 compare_rows(global const float *from, global const float *to, floa
     return (float2)(steps_of(ratio), agreement);
 }
 
+/* How far the room's edges in a row have moved across and down since the last frame, in cells and
+ * added up, and then how many there are of each. `ratio` is what the row's light has done. */
+LARGE float4 measure_motion(global const memory *state, int row, float ratio)
+{
+    cells moved[2] = {0}, edges[2] = {0};
+    int reach[2] = {1, row > 0 && row < ROWS - 1 ? SIDE + COLUMNS + SIDE : 0};
+    for_columns (x) {
+        global const float *now = &state->luma[row][x], *last = &state->last_luma[row][x];
+        cells change = cells_at(now) - ratio * cells_at(last);
+        places counts = cells_at(&state->people[row][x])<0.1f & cells_at(now) * cells_at(last)> 0;
+        for_unrolled (int i = 0; i < 2; i++) {
+            cells slope = (cells_at(now + reach[i]) - cells_at(now - reach[i]) +
+                           ratio * (cells_at(last + reach[i]) - cells_at(last - reach[i]))) /
+                          4;
+            cells least = 2 + 0.04f * cells_at(now);
+            places is_edge = counts & slope * slope > least * least;
+            moved[i] += where(is_edge, held_to(change / slope, -1, 1));
+            edges[i] += where(is_edge, 1);
+        }
+    }
+    return (float4)(total_of(moved[0]), total_of(moved[1]), total_of(edges[0]), total_of(edges[1]));
+}
+
 typedef struct {
-    cells cosine, sine;           /* the wave's two parts */
-    cells level, explained;       /* its middle line, and the variance that it accounts for */
-    cells turn_cosine, turn_sine; /* of half the angle from one row to the next */
-} waves;
+    float steps[ROWS]; /* since the last frame */
+    float4 motion[ROWS];
+} changes;
 
-/* Weighted least squares for LANES frequencies. The weights add up to 1, and the values to 0.
- */
-LARGE void fit_waves(in_group const profile *rows, cells frequencies, waves *found)
+/* From 1 for a camera that has kept still, to 0 for one whose rows cannot be compared. */
+INLINE float judge_stillness(global memory *state, in_group const changes *found, float decay)
 {
-    /* These series are good to 20 waves. */
-    cells angle = frequencies * (M_PI_F / ROWS), square = angle * angle;
-    cells half_sine = angle * (1 - square / 6 * (1 - square / 20 * (1 - square / 42)));
-    cells half_cosine = 1 - square / 2 * (1 - square / 12 * (1 - square / 30 * (1 - square / 56)));
-    cells turn_cosine = 1 - 2 * half_sine * half_sine, turn_sine = 2 * half_sine * half_cosine;
-
-    cells c = 1, s = 0, mean_c = 0, mean_s = 0, cc = 0, cs = 0, vc = 0, vs = 0;
-    for_each_row (row) {
-        cells weighed_c = rows->weights[row] * c, weighed_s = rows->weights[row] * s;
-        mean_c += weighed_c, mean_s += weighed_s;
-        cc += weighed_c * c, cs += weighed_c * s;
-        vc += weighed_c * rows->values[row], vs += weighed_s * rows->values[row];
-        cells next = c * turn_cosine - s * turn_sine;
-        s = s * turn_cosine + c * turn_sine, c = next;
-    }
-    cells ss = 1.002f - cc - mean_s * mean_s;
-    cc += 0.002f - mean_c * mean_c, cs -= mean_c * mean_s;
-    cells determinant = cc * ss - cs * cs;
-    cells cosine = (vc * ss - vs * cs) / determinant, sine = (vs * cc - vc * cs) / determinant;
-    *found =
-        (waves){cosine,      sine,     -cosine * mean_c - sine * mean_s, cosine * vc + sine * vs,
-                half_cosine, half_sine};
-}
-
-/* Moves the wave of this frequency from the values to `wave`. */
-LARGE float take_wave(in_group profile *rows, float frequency)
-{
-    waves found;
-    fit_waves(rows, frequency, &found);
-    float a = LANE(found.cosine, 0), b = LANE(found.sine, 0), c = 1, s = 0;
-    float half_cosine = LANE(found.turn_cosine, 0), half_sine = LANE(found.turn_sine, 0);
-    float turn_cosine = 1 - 2 * half_sine * half_sine, turn_sine = 2 * half_sine * half_cosine;
-    for_each_row (row) {
-        float wave = a * c + b * s;
-        rows->values[row] -= wave + LANE(found.level, 0);
-        rows->wave[row] += wave;
-        rows->sums[row] += ((a * s - b * c) * half_cosine / half_sine - wave) / 2;
-        float next = c * turn_cosine - s * turn_sine;
-        s = s * turn_cosine + c * turn_sine, c = next;
-    }
-    rows->level += LANE(found.level, 0);
-    return LANE(found.explained, 0);
-}
-
-/* Gives the variance. */
-INLINE float centre_values(in_group profile *rows)
-{
-    float total = 0, mean = 0, variance = 0;
+    float4 motion = 0;
     for_each_row (row)
-        total += rows->weights[row] += 1e-6f;
-    for_each_row (row)
-        mean += rows->values[row] * (rows->weights[row] /= total);
+        motion += found->motion[row];
+    float2 drift = state->drift = decay * state->drift + motion.xy / (motion.zw + 200);
+    state->travel = fmax(decay * state->travel, fabs(drift.x) / 2 + fabs(drift.y));
+    return ramp(0.7f, 0.3f, state->travel);
+}
+
+/* Adds the changes to the swing. A sudden one is a switched lamp, unless it undoes the one before.
+ * That is let through, and its steps are given. */
+INLINE float add_changes(global memory *state, in_group profile *rows,
+                         in_group const changes *found, float seconds, float frames)
+{
+    float total = 1e-6f, mean = 0, square = 0;
     for_each_row (row) {
-        float value = rows->values[row] -= mean;
-        variance += rows->weights[row] * value * value;
-        rows->wave[row] = rows->sums[row] = 0;
+        total += rows->weights[row];
+        mean += rows->weights[row] * found->steps[row];
     }
-    rows->mean = rows->level = mean;
-    return variance;
-}
-
-INLINE float best_frequency(in_group const profile *rows)
-{
-    in_group const float *explained = rows->explained;
-    int best = 1;
-    for_rolled (int i = 2; i < FREQUENCIES - 1; i++)
-        best = explained[i] > explained[best] ? i : best;
-    float bend = 2 * explained[best] - explained[best - 1] - explained[best + 1];
-    float shift = (explained[best + 1] - explained[best - 1]) / (2 * greater(bend, 1e-20f));
-    return LOWEST_FREQUENCY + FREQUENCY_STEP * (best + lesser(greater(shift, -1.0f), 1.0f));
-}
-
-/* The whole work-group calls it, and the first item gets the result. A lamp's light is no pure
- * sine, so the second harmonic is taken too. Variance below `noise` is not worth explaining. */
-INLINE void find_wave(in_group profile *rows, float noise)
-{
-    meet();
-    float variance = ITEM == 0 ? centre_values(rows) : 0;
-    meet();
-    for_items (first, FREQUENCIES, LANES) {
-        waves found;
-        fit_waves(rows, LOWEST_FREQUENCY + FREQUENCY_STEP * cells_of(places_from(first)), &found);
-        CELLS_AT(in_group, rows->explained + first) = found.explained;
+    mean /= total;
+    float usual = frames > 4 ? 0.03f + 2 * state->activity * seconds : 0.35f;
+    float switched =
+        fabs(mean) > usual && mean * state->last_change > -0.1f * mean * mean ? mean : 0;
+    state->last_change = mean;
+    for_each_row (row) {
+        float change = found->steps[row] != 0 ? found->steps[row] - switched : 0;
+        square += rows->weights[row] * change * change;
+        rows->values[row] = state->swing[row] += change;
     }
-    meet();
-    if (ITEM == 0) {
-        rows->frequency = best_frequency(rows);
-        float first = take_wave(rows, rows->frequency);
-        float second = rows->frequency > 1 ? take_wave(rows, 2 * rows->frequency) : 0;
-        rows->fit = (first + lesser(second, first / 4)) / (variance + noise * noise);
-    }
+    state->activity =
+        fmax(state->activity * ratio_of(-seconds / 0.08f), sqrt(square / total) / seconds);
+    return switched;
 }
 
 /* Lets each row's mean catch up, and sets the bands. Gives the steps by which the mean light rose.
- * Flicker never rests, so a change that has stopped is taken for a switched lamp and let through.
- */
-INLINE float settle_swing(global memory *state, in_group const profile *rows, float speed,
-                          float decay, float seconds)
+ * Flicker never rests, so a change that has stopped is let through, unless it looks like bands. */
+INLINE float settle_swing(global memory *state, in_group const profile *rows, float decay,
+                          float stillness)
 {
     float square = 0, risen = 0;
     for_each_row (row)
         square += rows->weights[row] * state->swing[row] * state->swing[row];
-    state->activity = fmax(state->activity * ratio_of(-seconds / 0.08f), speed);
     float kept = fmin(decay, state->activity / (3 * sqrt(square) + 1e-6f));
     float trust = ramp(0.5f, 0.8f, rows->fit);
-    float spared = (decay - kept) * trust * ramp(LEAST_BANDS - 0.3f, LEAST_BANDS, rows->frequency);
+    float banded = trust * ramp(LEAST_BANDS - 0.5f, LEAST_BANDS - 0.2f, rows->frequency);
+    state->moving_frequency = banded * stillness > 0.5f ? rows->frequency : 0;
     for_each_row (row) {
-        float wave = rows->wave[row], before = state->swing[row];
-        state->swing[row] = kept * before + spared * wave;
-        state->bands[row] =
-            kept * (rows->mean + trust * (rows->level + wave - rows->mean)) + spared * wave;
+        float spared = (decay - kept) * banded * rows->wave[row], before = state->swing[row];
+        float explained = rows->mean + trust * (rows->level + rows->wave[row] - rows->mean);
+        state->swing[row] = kept * before + spared;
+        state->bands[row] = stillness * (kept * explained + spared);
         risen += rows->weights[row] * (before - state->swing[row]);
     }
-    return risen;
+    return stillness * risen;
 }
 
-/* `frames` counts this one too. The first item gets what settle_swing() gives. */
+/* `frames` counts this one too. The first item gets the steps by which the mean light rose. */
 INLINE float find_moving_bands(global memory *state, in_group profile *rows,
-                               in_group float *changes, float seconds, float frames)
+                               in_group changes *found, float seconds, float frames)
 {
     float decay = fmin(ratio_of(-seconds / MEAN_SECONDS), 1 - 1 / frames);
-    for_rows (row) {
+    for_items (row, ROWS, 1) {
         float2 change = compare_rows(state->last_luma[row], state->luma[row], 2.5f);
-        float sure = ramp(0.05f, 0.3f, change.y), weight = change.y * change.y;
-        changes[row] = frames > 1 ? sure * change.x : 0;
-        rows->values[row] = state->swing[row] += changes[row];
+        found->steps[row] = ramp(0.05f, 0.3f, change.y) * change.x;
+        found->motion[row] = measure_motion(state, row, ratio_of(change.x));
         /* A row that was misjudged stays wrong until its mean has caught up. */
-        float lasting = frames > 2 ? decay : 0;
+        float weight = change.y * change.y, lasting = frames > 2 ? decay : 0;
         rows->weights[row] = state->swing_weight[row] =
             fmin(weight, weight + (state->swing_weight[row] - weight) * lasting);
     }
-    find_wave(rows, 0.002f);
+    meet();
+    float switched = ITEM == 0 ? add_changes(state, rows, found, seconds, frames) : 0;
+    find_wave(rows);
     if (ITEM != 0)
         return 0;
-    float square = 0;
-    for_each_row (row)
-        square += rows->weights[row] * changes[row] * changes[row];
-    return settle_swing(state, rows, sqrt(square) / seconds, decay, seconds);
+    return switched + settle_swing(state, rows, decay, judge_stillness(state, found, decay));
 }
 
+/* It takes less to believe in bands that were there before, or that are seen to creep. */
 INLINE void find_standing_bands(global memory *state, in_group profile *rows, float seconds,
                                 float frames)
 {
     meet();
-    for_rows (row) {
+    for_items (row, ROWS, 1) {
         int next = row_within(row + 1);
         float2 change = compare_rows(state->luma[row], state->luma[next], 1);
         rows->values[row] = change.x - (state->bands[next] - state->bands[row]);
         rows->weights[row] = next > row ? change.y * change.y : 0;
     }
-    find_wave(rows, 0.002f);
+    find_wave(rows);
     if (ITEM == 0) {
-        float doubt = 0.2f * (1 - state->still_trust);
-        float trust = ramp(0.35f + doubt, 0.55f + doubt, rows->fit) *
+        bool creeping = fabs(rows->frequency - state->moving_frequency) < 0.25f;
+        float least_fit = creeping ? 0.2f : 0.56f - 0.26f * state->standing_trust;
+        float trust = ramp(least_fit, least_fit + 0.18f, rows->fit) *
                       ramp(LEAST_BANDS - 0.3f, LEAST_BANDS, rows->frequency);
-        state->still_trust += (trust - state->still_trust) * fmin(fmax(seconds, 1 / frames), 1.0f);
+        state->standing_trust +=
+            (trust - state->standing_trust) * fmin(fmax(seconds, 1 / frames), 1.0f);
+        if (trust > 0)
+            refit_without_outliers(rows);
         for_each_row (row)
             state->bands[row] += trust * rows->sums[row];
     }

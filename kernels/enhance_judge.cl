@@ -115,7 +115,8 @@ LARGE void weigh_casts(in_group inquiry *asked, int line)
         }
         /* No skin is blue or deep orange, whatever the other clues say. */
         cells skin = asked->clues[CLUE_SKIN].x - clue_kinds[CLUE_SKIN].warmth - warmth;
-        cost += 6 * asked->clues[CLUE_SKIN].z * held_to(at_least(skin - 0.6f, -0.45f - skin), 0, 1.3f);
+        cost +=
+            6 * asked->clues[CLUE_SKIN].z * held_to(at_least(skin - 0.6f, -0.45f - skin), 0, 1.3f);
         /* Far below zero, the logistic function is the exponential one. */
         cells odds = logistic(-3 - cost / 2);
         odds *= odds * (1 + where(warmth * warmth + tint * tint == 0, asked->white_odds));
@@ -177,8 +178,9 @@ INLINE verdict judge_light(in_group const survey *found, float2 cast)
     float gains[3];
     balance_for(cast, gains);
     float present = presence_of(found, PERSON), face = face_level(found, gains);
-    float blown = 255 * ramp(0.02f, 0.08f, found->sums[SUM_BLOWN + PERSON] /
-                                               (found->sums[SUM_CELLS + PERSON] + FEW_CELLS));
+    float blown =
+        255 * ramp(0.02f, 0.08f,
+                   found->sums[SUM_BLOWN + PERSON] / (found->sums[SUM_CELLS + PERSON] + FEW_CELLS));
     float highlights = fmax(highlights_of_people(found, gains), blown);
     float room_top = brightness_of(found, ROOM, 0.004f, gains);
 

@@ -13,6 +13,8 @@ INLINE bool light_has_changed(global memory *state, in_group const survey *found
             state->stir[part][i] = state->stir[part][i] * decay + mean;
             changed |= fabs(state->stir[part][i]) > (part == ROOM ? 0.05f : 0.08f);
         }
+    for_rolled (int i = 0; changed && i < PARTS * 3; i++)
+        state->stir[i / 3][i % 3] = 0;
     return changed;
 }
 
@@ -26,10 +28,10 @@ INLINE void approach(global float *held, float wanted, float least_share, float 
 INLINE void hold_verdict(global memory *state, in_group const survey *found, verdict now,
                          float risen, float seconds, float frames)
 {
-    bool changed = frames > 1 && light_has_changed(state, found, seconds);
-    state->hurry = changed ? 0.5f : state->hurry - seconds;
-    float quick = state->hurry > 0 ? 1 - ratio_of(-seconds / 0.1f) : 0;
-    float share = fmax(quick, 1 / (frames * frames));
+    /* After a change of light, the picture is followed quickly at first and then ever less. */
+    bool changed = frames == 1 || light_has_changed(state, found, seconds);
+    float calm = state->calm = changed ? 0 : state->calm + seconds;
+    float share = frames == 1 ? 1 : 1 - ratio_of(-seconds / (0.06f + 3 * calm * calm));
 
     global verdict *held = &state->held;
     held->white += risen;
@@ -41,7 +43,7 @@ INLINE void hold_verdict(global memory *state, in_group const survey *found, ver
 
     state->person_frames = presence_of(found, PERSON) > 0.5f ? state->person_frames + 1 : 0;
     if (state->person_frames > 0) {
-        share = fmax(quick, 1 / state->person_frames);
+        share = fmax(share, 1 / state->person_frames);
         approach(&held->lift, now.lift, share, seconds / 3);
         approach(&held->person_white, now.person_white, share, seconds / 3);
     }
@@ -76,10 +78,10 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void decide(global memory *state, global enhan
                                               float colour)
 {
     in_group profile rows;
-    in_group float changes[ROWS];
+    in_group changes changed;
     in_group survey found;
     in_group inquiry asked;
-    float risen = find_moving_bands(state, &rows, changes, seconds, frames);
+    float risen = find_moving_bands(state, &rows, &changed, seconds, frames);
     find_standing_bands(state, &rows, seconds, frames);
     take_survey(state, &found);
     float2 cast = judge_cast(&found, &asked);

@@ -109,7 +109,8 @@ LARGE void survey_face(global const memory *state, in_group survey *found, int r
             for_channels (i)
                 sums[i] += weight * cells_at(&state->steady[i][row][x]);
             sums[3] += weight;
-            glints = at_least(glints, where(least_around(&state->people, row, x, 3, 1) > 0.85f, red));
+            glints =
+                at_least(glints, where(least_around(&state->people, row, x, 3, 1) > 0.85f, red));
         }
     for_unrolled (int i = 0; i < 4; i++)
         found->rows[row][SUM_FACE + i] = total_of(sums[i]);
@@ -136,7 +137,7 @@ INLINE void take_survey(global memory *state, in_group survey *found)
     for (int i = ITEM; i < PARTS * 3 * BINS; i += GROUP_ITEMS)
         (&found->counts[0][0][0])[i] = 0;
     meet();
-    for_rows (row)
+    for_items (row, ROWS, 1)
         survey_row(state, found, row);
     add_up_rows(found, 0, SUM_FACE);
     for_items (i, PARTS * 3, 1)
@@ -145,7 +146,7 @@ INLINE void take_survey(global memory *state, in_group survey *found)
 
     float redness = 0;
     for_rolled (int turn = 0; turn < 2; turn++) {
-        for_rows (row)
+        for_items (row, ROWS, 1)
             survey_face(state, found, row, redness);
         add_up_rows(found, SUM_FACE, SUMS);
         redness = 0.98f * found->sums[SUM_FACE + RED] / (found->sums[SUM_FACE + GREEN] + 1);

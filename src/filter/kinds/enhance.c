@@ -27,10 +27,10 @@ static struct pixel_stage stage_of(const struct filter_spec *spec)
 static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
 {
     return pixel_pass_write_source(filter, compute, source) &&
-           fprintf(source, "#define MEMORY_BYTES %d\n%s%s%s%s%s%s", MEMORY_BYTES, embedded_cells_cl,
-                   embedded_enhance_cells_cl, embedded_enhance_flicker_cl,
-                   embedded_enhance_survey_cl, embedded_enhance_judge_cl,
-                   embedded_enhance_steer_cl) >= 0;
+           fprintf(source, "#define MEMORY_BYTES %d\n%s%s%s%s%s%s%s", MEMORY_BYTES,
+                   embedded_cells_cl, embedded_enhance_cells_cl, embedded_enhance_waves_cl,
+                   embedded_enhance_flicker_cl, embedded_enhance_survey_cl,
+                   embedded_enhance_judge_cl, embedded_enhance_steer_cl) >= 0;
 }
 
 static bool start(struct filter *filter, const struct frame_context *frame, struct error *error)
