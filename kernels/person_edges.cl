@@ -4,14 +4,14 @@
 #define MOTION_LOW 2.5f /* a change of this many times the noise may be movement */
 #define MOTION_HIGH 8.0f
 #define UNDECIDED 0.004f /* a probability nearer than this to 0 or 1 is final */
-#define COLOUR_SPREAD 7.0f
+#define COLOUR_SPREAD 10.0f
 #define COLOUR_FLOOR 0.013f
-#define COLOUR_WEIGHT 1.0f
-#define NETWORK_WEIGHT 1.0f
-#define BRIGHTNESS_DAMPING 300.0f
-#define CHROMA_DAMPING 20.0f
+#define COLOUR_WEIGHT 1.3f
+
+#define BRIGHTNESS_DAMPING 200.0f
+#define CHROMA_DAMPING 50.0f
 #define FIT_RADIUS 2
-#define WEIGH_RADIUS 2
+#define WEIGH_RADIUS 3
 
 #define for_window(across, down, radius)                                                           \
     for_rolled (int across = -(radius); across <= (radius); across++)                              \
@@ -87,7 +87,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void weigh(global float *planes, GRID_PARAMETE
         places open = seen * (1 - seen) > UNDECIDED;
         if (any_lane(open)) {
             seen = held_to(seen, UNDECIDED, 1 - UNDECIDED);
-            cells odds = NETWORK_WEIGHT * logarithm(seen / (1 - seen)) +
+            cells odds = logarithm(seen / (1 - seen)) +
                          COLOUR_WEIGHT * logarithm(colour_odds(&grid, x, y, spacing));
             weighed = open ? logistic(odds) : weighed;
         }

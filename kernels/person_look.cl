@@ -2,7 +2,7 @@
  * read its result. A window is its corner and its size, in shares of the frame's sides; with a
  * negative width it is mirrored. */
 
-#define LOOK_LEVEL 100.0f /* a darker window is lifted toward this mean */
+#define LOOK_LEVEL 70.0f /* a darker window is lifted toward this mean */
 #define MOST_GAIN 8.0f
 #define METER_SIDE 16
 #define TAPS 2

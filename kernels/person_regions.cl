@@ -5,13 +5,14 @@
 #define HINT 0.2f     /* a probability from which a region may be part of a person */
 #define SURE_FAR 0.9f /* from which the look at the whole frame vouches for one */
 #define SURE_CLOSE 0.95f
-#define MARGIN_ACROSS 0.06f
+#define MARGIN_ACROSS 0.1f
 #define MARGIN_DOWN 0.03f
 #define LEAST_HEIGHT                                                                               \
     0.4f                 /* of a window, in the frame's shorter side. Closer looks imagine people */
-#define LEAST_SHAPE 0.6f /* the window's shorter side over its longer one */
+#define LEAST_SHAPE 0.7f /* the window's shorter side over its longer one */
 #define SLACK 1.3f       /* a window stays until its area is this much too large */
 #define MOST_NOISE 60.0f
+#define FLOOD_STEPS 24 /* an even number */
 #define WIDER 0.15f
 
 #define REGION_COLUMNS 64
@@ -38,9 +39,10 @@ INLINE ulong widened(local const ulong *rows, int y)
     return near | near << 1 | near >> 1;
 }
 
+/* Spreads the seeds through the possible regions. */
 INLINE void flood(local struct regions *regions)
 {
-    for_rolled (int round = 0; round < 24; round++) {
+    for_rolled (int round = 0; round < FLOOD_STEPS; round++) {
         group_barrier();
         for_items (y, REGION_ROWS, 1)
             regions->found[~round & 1][y] =

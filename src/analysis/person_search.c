@@ -67,7 +67,7 @@ static int count_above(const struct map *map, float level)
 static bool has_someone_large(const struct map *map)
 {
     int sure_cells = count_above(map, sure);
-    return sure_cells > PEOPLE_CELLS / 25 ||
+    return sure_cells > PEOPLE_CELLS / 14 ||
            (sure_cells > PEOPLE_CELLS / 100 && count_above(map, 0.5f) > PEOPLE_CELLS / 10);
 }
 
@@ -149,8 +149,7 @@ static bool search_parts(const struct searcher *searcher, struct search *search)
     }
     float *cells = search->whole.cells;
     for (int i = 0; i < PEOPLE_CELLS; i++)
-        cells[i] =
-            search->tracked.width > 0 ? fmaxf(cells[i], search->latest.cells[i]) : cells[i] * doubt;
+        cells[i] = fmaxf(cells[i] * doubt, search->tracked.width > 0 ? search->latest.cells[i] : 0);
     return opencl_check(clEnqueueWriteBuffer(searcher->frame->queue->handle,
                                              searcher->filter->buffers[RESULT], CL_TRUE, 0,
                                              sizeof search->whole, &search->whole, 0, NULL, NULL),
