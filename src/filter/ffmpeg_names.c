@@ -59,7 +59,7 @@ static const char *skip_spaces(const char *text)
 }
 
 /* How much of `text` the first letter of `form` stands for; negative if it cannot. */
-static int stretch_length(const char *form, const char *text)
+static int stretch_length(const char *form, char before, const char *text)
 {
     if (!strchr("#*", *form))
         return strncasecmp(text, form, 1) == 0 ? 1 : -1;
@@ -67,13 +67,14 @@ static int stretch_length(const char *form, const char *text)
     if (*form == '#')
         return digits > 0 ? digits : -1;
     /* What follows a name starts with a sign, or the name is another. */
-    return isalnum((unsigned char)*text) && form[-1] != '=' ? -1 : (int)strlen(text);
+    return isalnum((unsigned char)*text) && before != '=' ? -1 : (int)strlen(text);
 }
 
 static bool fits(const char *form, const char *text, struct stretch *parts)
 {
-    for (text = skip_spaces(text); *form; form++) {
-        int length = stretch_length(form, text);
+    text = skip_spaces(text);
+    for (char before = '\0'; *form; before = *form++) {
+        int length = stretch_length(form, before, text);
         if (length < 0)
             return false;
         if (strchr("#*", *form))
@@ -86,7 +87,7 @@ static bool fits(const char *form, const char *text, struct stretch *parts)
 static bool translate_form(const char *theirs, char *ours, size_t capacity)
 {
     for (int i = 0; i < COUNT_OF(forms); i++) {
-        struct stretch parts[3] = {0}, *part = parts;
+        struct stretch parts[3] = {{"", 0}, {"", 0}, {"", 0}}, *part = parts;
         if (!fits(forms[i].theirs, theirs, parts) ||
             (forms[i].only_shapes && !size_value_is_usual_shape(strtod(parts[0].start, NULL),
                                                                 strtod(parts[1].start, NULL))))

@@ -5,6 +5,7 @@ import re
 import signal
 
 from harness import TO_PIPE, Case, ending_of, read_stats, unsanitized, wait_until
+from rooms import has_person_model
 
 DEMO = ("-i", "demo", "--size", "160x120")
 
@@ -28,10 +29,15 @@ class Lists(Case):
             self.assertIn(chosen["name"], result.stderr.decode())
 
     def test_listed_filters_run(self) -> None:
-        self.output_of("--new-kernel", "9x9")  # the value that does for a size, and so for a file
+        self.output_of("--new-kernel", "kernel")
+        (self.folder / "lut").write_text("LUT_1D_SIZE 2\n0 0 0\n1 1 1\n")
         for entry in json.loads(self.output_of("--list-filters", "--json")):
             self.assertIn(entry["name"].encode(), self.output_of("--list-filters"))
-            values = [f"{one['name']}={one.get('default', '9x9')}" for one in entry["parameters"]]
+            if entry["name"] in ("background", "follow") and not has_person_model():
+                continue
+            usual = {"size": "9x9", "file": entry["name"]}
+            values = [f"{one['name']}={one.get('default') or usual[one['name']]}"
+                      for one in entry["parameters"]]
             chain = "=".join(filter(None, (entry["name"], ":".join(values))))
             self.output_of(*DEMO, "--no-window", "--frames", "1", "-f", chain)
 

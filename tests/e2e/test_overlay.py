@@ -136,8 +136,8 @@ class Overlay(ScreenCase):
         self.await_plain()
         self.point(20, 10, "click", "3")
         left, top, _, height = self.await_panels(1)[0]
-        self.point(left + 100, top + height * 5 // 32, "click", "1")  # of 16 rows
-        wait_until("the third filter is chosen", lambda: self.title().endswith("Median 5x5"))
+        self.point(left + 100, top + height * 11 // 36, "click", "1")  # of 18 rows
+        wait_until("the sixth item is chosen", lambda: self.title().endswith("Median 5x5"))
         self.await_plain()
         for dismiss in (("key", "Escape"), ("mousemove_relative", "--", "-9", "0", "click", "1")):
             self.point(20, 10, "click", "3")

@@ -1,7 +1,6 @@
 """The keys for background, enhance and follow, and the promise that a hidden room stays hidden."""
 
 import re
-from pathlib import Path
 
 import numpy as np
 
@@ -76,10 +75,13 @@ class Hiding(LiveRun):
         self.assert_refused(self.finish("-f", "background='a,b=c.png'"), 1, "a,b=c.png")
         save(path, blue)
         self.begin("-f", "background='a,b=c.png'")
-        for spoil in (Path.unlink, lambda file: file.write_bytes(file.read_bytes()[:60])):
-            wait_until("it is blue", lambda: self.filtered(ROOM)[:, :, 1].mean() < 10)
+        for is_cut in (False, True):
+            wait_until("it is blue", lambda: float(self.filtered(ROOM)[:, :, 1].mean()) < 10)
             self.assertIsNone(self.status()["problem"])
-            spoil(path)
+            if is_cut:
+                path.write_bytes(path.read_bytes()[:60])
+            else:
+                path.unlink()
             wait_until("it says so", lambda: "blur" in (self.status()["problem"] or ""))
             result = self.filtered(ROOM)
             self.assertFalse(shows_room(result))
