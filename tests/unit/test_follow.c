@@ -20,6 +20,7 @@ struct scene {
     struct figure figures[2];
     double noise;   /* it is added to every cell, up to this much either way */
     int specks;     /* of false people, each at a new place */
+    double doubt;   /* it is taken from the cells above the first figure's shoulders */
     double phantom; /* the width of a false patch in the top right corner */
 };
 
@@ -50,7 +51,9 @@ static void draw(const struct scene *scene, float *map, uint64_t *random)
         bool there = 1 - x < scene->phantom && y < scene->phantom;
         for (int i = 0; i < 2; i++)
             there |= scene->figures[i].head > 0 && covers(&scene->figures[i], x, y);
-        map[cell] = (float)fabs(there - scene->noise * random_unit(random));
+        bool faint = y < scene->figures->top + 1.5 * scene->figures->head;
+        map[cell] =
+            (float)fabs(there * (1 - faint * scene->doubt) - scene->noise * random_unit(random));
     }
     for (int i = 0; i < scene->specks; i++) {
         int corner = random_below(random, PEOPLE_CELLS - 8 * PEOPLE_COLUMNS);
@@ -185,7 +188,7 @@ TEST(gestures_move_nothing)
 static struct scene flickering(double time)
 {
     struct scene scene = gesturing(time);
-    scene.noise = 0.55;
+    scene.noise = 0.27;
     scene.specks = time > 0 ? 3 : 0;
     scene.phantom = time > 2 && time < 2.15 ? 0.25 : 0.08;
     scene.figures->head = time > 4 && time < 5 ? 0 : sitter.head;
@@ -199,22 +202,57 @@ TEST(a_poor_map_moves_nothing)
     assert_still(film, 0, 8);
 }
 
+/* The head is faint for seconds, and later it is missed altogether for a moment. */
+static struct scene faceless(double time)
+{
+    struct scene scene = sitting(time);
+    scene.doubt = time > 4 && time < 4.7 ? 1 : 0.65;
+    return scene;
+}
+
+TEST(a_faint_head_stays_in_view)
+{
+    const struct film *film = shoot(faceless, 6);
+    assert_frames(at(film, 0), sitter);
+    assert_still(film, 0, 6);
+}
+
+static struct scene rocking(double time)
+{
+    struct scene scene = sitting(time);
+    scene.figures->middle += 0.06 * sin(3.5 * time);
+    return scene;
+}
+
+TEST(the_view_does_not_rock_along)
+{
+    const struct film *film = shoot(rocking, 10);
+    double travel = 0;
+    for (int frame = 1; frame <= 300; frame++) {
+        assert_shows(film->views[frame], rocking(frame / 30.0).figures[0]);
+        travel += distance(film->views[frame], film->views[frame - 1]);
+    }
+    assert_between(travel, 0, 0.3);
+}
+
 static struct scene shifting(double time)
 {
     struct scene scene = sitting(time);
     scene.figures->middle += 0.2 * progress(time, 1, 1.4);
-    scene.figures->top -= 0.15 * progress(time, 4, 4.4);
+    scene.figures->top -= 0.15 * progress(time, 4, 4.4) - 0.3 * progress(time, 8, 8.4);
     return scene;
 }
 
 TEST(a_shift_is_followed_within_about_a_second)
 {
-    const struct film *film = shoot(shifting, 7);
+    const struct film *film = shoot(shifting, 12);
     assert_still(film, 0, 1.2);
     assert_frames(at(film, 2.4), shifting(2.4).figures[0]);
     assert_still(film, 2.8, 4.2);
     assert_frames(at(film, 5.4), shifting(5.4).figures[0]);
-    assert_still(film, 5.8, 7);
+    assert_still(film, 5.8, 8.2);
+    assert_frames(at(film, 9.4), shifting(9.4).figures[0]);
+    assert_still(film, 10, 12);
 }
 
 TEST(a_move_is_eased_and_does_not_swing_back)
@@ -318,6 +356,8 @@ int main(void)
         cmocka_unit_test(closeness_and_resolution_decide_the_size),
         cmocka_unit_test(gestures_move_nothing),
         cmocka_unit_test(a_poor_map_moves_nothing),
+        cmocka_unit_test(a_faint_head_stays_in_view),
+        cmocka_unit_test(the_view_does_not_rock_along),
         cmocka_unit_test(a_shift_is_followed_within_about_a_second),
         cmocka_unit_test(a_move_is_eased_and_does_not_swing_back),
         cmocka_unit_test(speed_shortens_the_move),

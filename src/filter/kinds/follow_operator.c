@@ -4,7 +4,8 @@
 
 /* These are seconds. The `speed` shortens the moves, and not the waits. */
 static const double move_seconds = 0.85, return_seconds = 3;
-static const double wait_to_move = 0.25, wait_to_close_in = 1, wait_to_return = 2, wait_to_mend = 5;
+static const double wait_to_move = 0.25, wait_in_doubt = 1, wait_to_return = 2, wait_to_mend = 5;
+static const double sway_seconds = 3;
 
 /* These are shares of the view. A move starts at a large shift, and then heeds small ones. */
 static const double large_shift = 0.1, small_shift = 0.03, headroom = 0.11;
@@ -78,11 +79,11 @@ static struct posture posture_of(const struct people *people)
     return posture;
 }
 
-/* How far bodies have moved since they were framed, as a share of the view. A hand above the head
+/* How far bodies have moved, as a share of the view. A hand above the head
  * raises the crown, and raised arms the level, but only getting up raises both. */
-static double shift_of(const struct camera_operator *camera, struct posture now)
+static double shift_of(const struct camera_operator *camera, struct posture then,
+                       struct posture now)
 {
-    struct posture then = camera->framed;
     if (then.count == 0)
         return INFINITY;
     double across = fmax(fabs(now.leftmost - then.leftmost), fabs(now.rightmost - then.rightmost));
@@ -90,11 +91,15 @@ static double shift_of(const struct camera_operator *camera, struct posture now)
     return fmax(fmax(across, down) / camera->goal.size, fabs(log(now.area / then.area)) / 4);
 }
 
-/* How much the views differ, as a share of the first. */
+/* These two tell how much views differ, as shares of the first. */
+static double sideways(struct view a, struct view b)
+{
+    return fabs(a.left + a.size / 2 - b.left - b.size / 2) / a.size;
+}
+
 static double difference(struct view a, struct view b)
 {
-    double across = fabs(a.left + a.size / 2 - b.left - b.size / 2);
-    return fmax(fmax(across, fabs(a.top - b.top)), fabs(a.size - b.size) / 2) / a.size;
+    return fmax(sideways(a, b), fmax(fabs(a.top - b.top), fabs(a.size - b.size) / 2) / a.size);
 }
 
 static void aim(struct camera_operator *camera, const struct people *people, struct view goal,
@@ -102,8 +107,10 @@ static void aim(struct camera_operator *camera, const struct people *people, str
 {
     camera->goal = goal;
     camera->seconds_to_goal = seconds;
+    camera->before = camera->framed;
     camera->framed = posture_of(people);
-    camera->shifted = camera->poor = 0;
+    camera->aimed = camera->shifted = camera->poor = 0;
+    camera->hasty = false;
 }
 
 /* Follows the path of least jerk that comes to rest at the goal after `total` seconds. Any step
@@ -146,29 +153,57 @@ void operator_cut(struct camera_operator *camera, const struct operator_settings
     advance(camera, INFINITY);
 }
 
+/* Someone who seems to have left may only be missed for a moment, and someone who has just come
+ * back may be swaying. */
+static bool may_pass(const struct camera_operator *camera, struct posture now)
+{
+    return now.count < camera->framed.count ||
+           (camera->aimed < sway_seconds &&
+            shift_of(camera, camera->before, now) < shift_of(camera, camera->framed, now));
+}
+
+/* A much closer view would cut off what is missed for a moment. So would a lower one, where the
+ * body has not sunk with the head. */
+static bool may_cut_off(const struct camera_operator *camera, struct view best, struct posture now)
+{
+    struct view goal = camera->goal;
+    return best.size < 0.85 * goal.size ||
+           (best.top > goal.top + 0.05 * goal.size &&
+            now.level - camera->framed.level < 0.4 * (now.crown - camera->framed.crown));
+}
+
 static void watch_people(struct camera_operator *camera, const struct operator_settings *settings,
                          const struct people *people, double seconds)
 {
     struct view best = view_of(people, settings, settings->least_size);
-    bool following = camera->seconds_to_goal > 0 && camera->framed.count > 0;
-    double heeded = following ? small_shift : large_shift, flaw = difference(camera->goal, best);
-    bool shifted = shift_of(camera, posture_of(people)) > heeded && flaw > heeded / 2;
+    struct posture now = posture_of(people);
+    bool moving_on = camera->seconds_to_goal > 0 && now.count >= camera->framed.count &&
+                     shift_of(camera, camera->before, now) >
+                         shift_of(camera, camera->before, camera->framed) + small_shift;
+    double heeded = moving_on ? small_shift : large_shift, flaw = difference(camera->goal, best);
+    bool shifted =
+        (camera->hasty || shift_of(camera, camera->framed, now) > heeded) && flaw > heeded / 2;
+    camera->hasty &= shifted;
     camera->shifted = shifted ? camera->shifted + seconds : 0;
     camera->poor = flaw > large_shift ? camera->poor + seconds : 0;
 
-    /* Someone who seems to have left may only be missed for a moment, so closing in can wait. */
-    bool closes_in = people->count < camera->framed.count || best.size < 0.85 * camera->goal.size;
-    bool due = shifted && (following || camera->shifted >= wait_to_move);
-    if (camera->poor >= wait_to_mend || camera->shifted >= wait_to_close_in || (due && !closes_in))
+    bool due = shifted && (moving_on || camera->shifted >= wait_to_move);
+    bool lasting = !may_pass(camera, now);
+    bool aside = lasting && camera->framed.count > 0 && sideways(camera->goal, best) > large_shift;
+    if (camera->poor >= wait_to_mend || camera->shifted >= wait_in_doubt ||
+        (due && lasting && !may_cut_off(camera, best, now))) {
         aim(camera, people, best, move_seconds);
-    else if (due && !shows_everyone(camera->goal, people))
+    } else if (due && (moving_on || aside || !shows_everyone(camera->goal, people))) {
         aim(camera, people, view_of(people, settings, camera->goal.size), move_seconds);
+        camera->hasty = true;
+    }
 }
 
 void operator_watch(struct camera_operator *camera, const struct operator_settings *settings,
                     const struct people *people, double seconds)
 {
     advance(camera, seconds * settings->speed);
+    camera->aimed += seconds;
     camera->absent = people->count > 0 ? 0 : camera->absent + seconds;
     if (people->count > 0)
         watch_people(camera, settings, people, seconds);

@@ -30,11 +30,14 @@ struct camera_operator {
     struct motion left, top, size;
     struct view goal;
     double seconds_to_goal;
-    struct posture framed; /* what the goal was chosen for */
+    bool hasty; /* the goal keeps up with people, and has yet to close in on them */
+    struct posture framed, before; /* what this goal and the one before it were chosen for */
 
-    /* For how many seconds nobody has been there, people have been elsewhere than they were
-     * framed, and the goal has been a poor view of them. */
-    double absent, shifted, poor;
+    /* These count seconds. */
+    double aimed;   /* since the goal was chosen */
+    double absent;  /* since anybody was seen */
+    double shifted; /* for which people have been away from where they were framed */
+    double poor;    /* for which the goal has been a poor view of them */
 };
 
 /* Frames the people at once. */

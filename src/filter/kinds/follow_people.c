@@ -5,8 +5,12 @@
 #include <math.h>
 
 static const double memory_seconds = 0.1;
-/* A patch that is smaller than this share of the picture, or of the largest patch, is nobody. */
-static const double least_area = 0.01, least_of_largest = 0.125;
+/* A patch takes in doubtful cells, such as a face in poor light, but only sure ones make it count.
+ * They must cover a share of the picture, and the patch a share of the largest one. */
+static const float doubtful = 0.25F, sure = 0.7F;
+static const double least_area = 0.008, least_of_largest = 0.125;
+/* Someone whose middle is this near to a side is hardly in the picture. */
+static const double sliver = 0.03;
 
 struct columns {
     int mass[PEOPLE_COLUMNS], top[PEOPLE_COLUMNS];
@@ -36,6 +40,14 @@ static int gather_patch(struct people_finder *finder, int first)
         if (cell < PEOPLE_CELLS - PEOPLE_COLUMNS)
             visit(finder, cell + PEOPLE_COLUMNS, &count);
     }
+    return count;
+}
+
+static int count_sure(const float *map, const uint16_t *patch, int cells)
+{
+    int count = 0;
+    for (int i = 0; i < cells; i++)
+        count += map[patch[i]] > sure;
     return count;
 }
 
@@ -98,15 +110,19 @@ struct people people_find(struct people_finder *finder, const float *restrict ma
 {
     float kept = (float)exp(-seconds / memory_seconds);
     for (int cell = 0; cell < PEOPLE_CELLS; cell++) {
-        /* Measuring from a half also keeps the mean away from subnormals, which are slow. */
-        finder->recent[cell] = kept * finder->recent[cell] + (1 - kept) * (map[cell] - 0.5F);
+        /* A vote counts as much for as against, so that what moves leaves no trail. */
+        float vote = map[cell] < 2 * doubtful ? map[cell] - doubtful : doubtful;
+        finder->recent[cell] = kept * finder->recent[cell] + (1 - kept) * vote;
         finder->unvisited[cell] = finder->recent[cell] > 0;
     }
     struct people people = {0};
     for (int cell = 0; cell < PEOPLE_CELLS; cell++) {
         int count = finder->unvisited[cell] ? gather_patch(finder, cell) : 0;
-        if (count >= least_area * PEOPLE_CELLS)
-            add_person(&people, measure(finder->patch, count));
+        if (count == 0 || count_sure(map, finder->patch, count) < least_area * PEOPLE_CELLS)
+            continue;
+        struct person person = measure(finder->patch, count);
+        if (person.middle > sliver && person.middle < 1 - sliver)
+            add_person(&people, person);
     }
     while (people.count > 1 &&
            people.each[people.count - 1].area < least_of_largest * people.each[0].area)

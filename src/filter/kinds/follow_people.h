@@ -24,7 +24,7 @@ struct people {
 
 /* Starts as zeros. */
 struct people_finder {
-    float recent[PEOPLE_CELLS]; /* the mean of the last maps, less a half */
+    float recent[PEOPLE_CELLS]; /* above 0 where the last maps agree on somebody */
     bool unvisited[PEOPLE_CELLS];
     uint16_t patch[PEOPLE_CELLS];
 };
