@@ -94,7 +94,9 @@ static bool translate_form(const char *theirs, char *ours, size_t capacity)
             continue;
         *ours = '\0';
         for (const char *letter = forms[i].ours; *letter; letter++) {
-            struct stretch next = strchr("#*", *letter) ? *part++ : (struct stretch){letter, 1};
+            struct stretch next = strchr("#*", *letter) && part < parts + COUNT_OF(parts)
+                                      ? *part++
+                                      : (struct stretch){letter, 1};
             text_append(ours, capacity, "%.*s", next.length, next.start);
         }
         return true;
