@@ -104,6 +104,7 @@ foreach(module IN LISTS modules)
   include("${module}")
 endforeach()
 
+add_subdirectory(src/panel)
 add_subdirectory(tests/reference)
 add_subdirectory(tests/bench)
 include(cmake/install.cmake)
