@@ -82,7 +82,7 @@ class Converting(MediaCase):
 
     def test_a_video_keeps_its_colours(self) -> None:
         first = self.make_video("-vf scale=out_color_matrix=bt709 -colorspace bt709 "
-                               "-pix_fmt yuv420p -crf 5 clip.mp4")[0]
+                                "-pix_fmt yuv420p -crf 5 clip.mp4")[0]
         self.assert_alike(first, self.behind("clip.mp4")[0], 2.5)
 
     def test_a_video_loops_at_its_own_rate(self) -> None:
@@ -112,15 +112,18 @@ class Converting(MediaCase):
 
 class Live(LiveRun, MediaCase):
     def await_gray(self) -> None:
-        wait_until("it blurs", lambda: np.ptp(self.filtered(GREEN)[:, :, :3]) == 0)
+        wait_until("it blurs", lambda: not int(np.ptp(self.filtered(GREEN)[:, :, :3])))
 
     def test_a_lost_picture_gives_way_to_the_blur_and_comes_back(self) -> None:
         path, picture = self.folder / "wall.png", colours(WIDTH, HEIGHT)
         save(path, picture)
         self.begin("-f", "chromakey=behind=wall.png")
-        for spoil in (damage, Path.unlink):
-            wait_until("it shows", lambda: (self.filtered(GREEN) == picture).all())
-            spoil(path)
+        for deleted in (False, True):
+            wait_until("it shows", lambda: np.array_equal(self.filtered(GREEN), picture))
+            if deleted:
+                path.unlink()
+            else:
+                damage(path)
             self.await_gray()
             save(path, picture)
         self.assertIn("wall.png", self.messages())
