@@ -69,6 +69,20 @@ INLINE int row_within(int row)
     return min(max(row, 0), ROWS - 1);
 }
 
+/* The least of the cells up to `reach` away, in the eight directions, after scaling by `sign`. */
+INLINE cells least_around(global const plane *values, int row, int x, int reach, float sign)
+{
+    cells least = INFINITY;
+    for_unrolled (int down = -reach; down <= reach; down += reach)
+        for_unrolled (int across = -reach; across <= reach; across += reach) {
+            cells value = sign * cells_at(&(*values)[row_within(row + down)][x + across]);
+            least = lesser(least, value);
+        }
+    return least;
+}
+
+#define most_around(values, row, x, reach) -least_around(values, row, x, reach, -1)
+
 /* Goes smoothly from 0 at `from` to 1 at `to`, in either direction. */
 INLINE float ramp(float from, float to, float value)
 {

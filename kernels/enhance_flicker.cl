@@ -40,7 +40,9 @@ LARGE float4 measure_motion(global const memory *state, int row, float ratio)
     for_columns (x) {
         global const float *now = &state->luma[row][x], *last = &state->last_luma[row][x];
         cells change = cells_at(now) - ratio * cells_at(last);
-        places counts = cells_at(&state->people[row][x])<0.1f & cells_at(now) * cells_at(last)> 0;
+        places counts = most_around(&state->people, row, x,
+                                    2)<0.3f & cells_at(&state->last_people[row][x]) < 0.3f &
+                                       cells_at(now) * cells_at(last)> 0;
         for_unrolled (int i = 0; i < 2; i++) {
             cells slope = (cells_at(now + reach[i]) - cells_at(now - reach[i]) +
                            ratio * (cells_at(last + reach[i]) - cells_at(last - reach[i]))) /
@@ -104,6 +106,8 @@ INLINE float settle_swing(global memory *state, in_group const profile *rows, fl
     for_each_row (row)
         square += rows->weights[row] * state->swing[row] * state->swing[row];
     float kept = fmin(decay, state->activity / (3 * sqrt(square) + 1e-6f));
+    /* No camera swings to and fro several times a second. */
+    stillness = fmax(stillness, ramp(12, 20, state->activity / (sqrt(square) + 1e-6f)));
     float trust = ramp(0.5f, 0.8f, rows->fit);
     float banded = trust * ramp(LEAST_BANDS - 0.5f, LEAST_BANDS - 0.2f, rows->frequency);
     state->moving_frequency = banded * stillness > 0.5f ? rows->frequency : 0;

@@ -93,8 +93,21 @@ INLINE void gather_clues(in_group const survey *found, in_group inquiry *asked)
     in_group const float *face = &found->sums[SUM_FACE];
     asked->clues[CLUE_SKIN] = (float3)(cast_of(face[0], face[1], face[2]),
                                        face[3] > 0 ? asked->clues[CLUE_HIGHLIGHTS + PERSON].z : 0);
+
+    /* Where the room's highlights are just its wall, they may well be paint. */
+    float variety = 1;
+    for_rolled (int i = 0; i < 3; i++)
+        variety = fmax(variety, (level_reached(found, ROOM, i, 0.006f) + 1) /
+                                    (level_reached(found, ROOM, i, 0.25f) + 1));
+    float well_lit = ramp(185, 215, level);
+    float credit =
+        1 - (0.15f + 0.7f * well_lit) * presence_of(found, PERSON) * ramp(1.22f, 1.08f, variety);
+    asked->clues[CLUE_HIGHLIGHTS + ROOM].z *= credit;
+    asked->clues[CLUE_EDGES + ROOM].z *= credit;
+    asked->clues[CLUE_BRIGHTEST].z *= credit;
+
     /* A camera that has enough light has usually found its colour too. */
-    asked->white_odds = ratio_of(5.8f + 3.6f * ramp(165, 205, level));
+    asked->white_odds = ratio_of(5.8f + 3.6f * well_lit);
 }
 
 LARGE void weigh_casts(in_group inquiry *asked, int line)
@@ -188,13 +201,14 @@ INLINE verdict judge_light(in_group const survey *found, float2 cast)
     float person = fmin(fmax(brightness_of(found, PERSON, 0.004f, gains), highlights),
                         2.4f * brightness_of(found, PERSON, 0.05f, gains));
     float room = fmin(room_top, 1.6f * brightness_of(found, ROOM, 0.1f, gains));
-    float white = fmax(fmax(room, blown), present * fmax(person, face * WHITE / 210));
+    float brightest_face = 210 + 26 * ramp(0.95f, 1.05f, room / face);
+    float white = fmax(fmax(room, blown), present * fmax(person, face * WHITE / brightest_face));
     /* A picture that is white all over has no clear cells. */
     white = fmax(white, 255 * (1 - fmax(present, presence_of(found, ROOM))));
 
-    /* A plain wall that outshines the people may be gray, and they may be dark and well lit. */
-    float wall = brightness_of(found, ROOM, 0.5f, gains) / 0.72f;
-    float doubt = present * ramp(0.95f, 0.75f, person / white) * steps_of(fmax(wall / white, 1.0f));
+    /* Where a plain wall is the brightest thing, it may be gray, and the light may be good. */
+    float gray = 0.8f - 0.07f * present * ramp(0.95f, 0.75f, person / white);
+    float doubt = steps_of(fmax(brightness_of(found, ROOM, 0.5f, gains) / gray / white, 1.0f));
     return (verdict){.warmth = cast.x,
                      .tint = cast.y,
                      .white = steps_of(white),

@@ -31,11 +31,11 @@ INLINE void hold_verdict(global memory *state, in_group const survey *found, ver
     /* After a change of light, the picture is followed quickly at first and then ever less. */
     bool changed = frames == 1 || light_has_changed(state, found, seconds);
     float calm = state->calm = changed ? 0 : state->calm + seconds;
-    float share = frames == 1 ? 1 : 1 - ratio_of(-seconds / (0.06f + 3 * calm * calm));
+    float share = frames == 1 ? 1 : 1 - ratio_of(-seconds / (0.04f + 2 * calm * calm * (1 + calm)));
 
     global verdict *held = &state->held;
     held->white += risen;
-    approach(&held->white, now.white, share, seconds / (now.white > held->white ? 2 : 15));
+    approach(&held->white, now.white, share, seconds / (now.white > held->white ? 2 : 25));
     approach(&held->warmth, now.warmth, share, seconds / 8);
     approach(&held->tint, now.tint, share, seconds / 8);
     approach(&held->doubt, now.doubt, share, seconds / 8);
@@ -59,7 +59,7 @@ INLINE void choose_gains(global memory *state, global enhance_header *header, fl
     balance_for(cast * (colour * ramp(0.02f, 0.1f, amount)), gains);
 
     float white = ratio_of(held.white);
-    float need = fmax(ramp(205, 165, white * ratio_of(held.doubt)), ramp(0.15f, 0.35f, amount));
+    float need = fmax(ramp(198, 160, white * ratio_of(held.doubt)), ramp(0.15f, 0.35f, amount));
     /* White balance alone brightens the picture too, and no more than that is taken back. */
     float least = 1 / (0.114f * gains[BLUE] + 0.587f * gains[GREEN] + 0.299f * gains[RED]);
     float wanted = fmin(fmax(WHITE / white, least), (float)MAX_GAIN);

@@ -18,21 +18,9 @@ enum {
 typedef struct {
     float rows[ROWS][SUMS], sums[SUMS];
     float glints[ROWS]; /* the highest level of red well inside a face */
-    /* Of the cells that are not blown out, nor next to one. The last part takes all others. */
+    /* Of the cells that are not blown out, nor near one. The last part takes all others. */
     int counts[PARTS + 1][3][BINS];
 } survey;
-
-/* The least of the cells up to `reach` away, in the eight directions, after scaling by `sign`. */
-INLINE cells least_around(global const plane *values, int row, int x, int reach, float sign)
-{
-    cells least = INFINITY;
-    for_unrolled (int down = -reach; down <= reach; down += reach)
-        for_unrolled (int across = -reach; across <= reach; across += reach) {
-            cells value = sign * cells_at(&(*values)[row_within(row + down)][x + across]);
-            least = lesser(least, value);
-        }
-    return least;
-}
 
 INLINE void count_cells(in_group survey *found, cells parts, const cells levels[3])
 {
@@ -53,7 +41,8 @@ LARGE void survey_row(global memory *state, in_group survey *found, int row)
     for_columns (x) {
         cells people = cells_at(&state->people[row][x]), peak = cells_at(&state->peak[row][x]);
         cells last_people = cells_at(&state->last_people[row][x]);
-        places clear = least_around(&state->peak, row, x, 1, -1) >= -BLOWN;
+        places clear = most_around(&state->peak, row, x, 1) <= BLOWN &
+                       most_around(&state->peak, row, x, 2) <= BLOWN;
         places inside[PARTS] = {people<0.3f, people> 0.7f &
                                 least_around(&state->people, row, x, 2, 1) > 0.5f};
         places stayed[PARTS] = {

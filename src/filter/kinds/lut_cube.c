@@ -139,7 +139,9 @@ static bool read_line(struct reader *reader)
         return read_numbers(reader, 1, 3, reader->domain[is_maximum]);
     }
     /* Above the entries stand TITLE and the keywords that programs add for themselves. */
-    return reader->entries_read == 0 || strcasecmp(word, "TITLE") == 0 || read_entry(reader);
+    bool is_number = strncasecmp(word, "nan", 3) == 0 || strcasecmp(word, "inf") == 0;
+    return (reader->entries_read == 0 && !is_number) || strcasecmp(word, "TITLE") == 0 ||
+           read_entry(reader);
 }
 
 static bool finish(struct reader *reader)
