@@ -5,6 +5,7 @@
 #define HINT 0.2f     /* a probability from which a region may be part of a person */
 #define SURE_FAR 0.9f /* from which the look at the whole frame vouches for one */
 #define SURE_CLOSE 0.95f
+#define SAME_SHAPE 0.6f
 #define MARGIN_ACROSS 0.1f
 #define MARGIN_DOWN 0.03f
 #define LEAST_HEIGHT                                                                               \
@@ -141,7 +142,8 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void aim(global const float *people, global fl
             possible |= (most > HINT) << bit;
             seeds |= (most > SURE_FAR) << bit;
         }
-        uint before = ((global uchar *)tracking->shown)[i];
+        uint before = fresh && look == 0 ? 0 : ((global uchar *)tracking->shown)[i];
+        ((global uchar *)tracking->shown)[i] = before;
         ((local uchar *)regions.possible)[i] = possible | before;
         ((local uchar *)regions.found)[i] = seeds | before;
     }
@@ -153,29 +155,47 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void aim(global const float *people, global fl
                                          tracking->window, look, fresh);
 }
 
+/* Whether the close look is sure of much the same regions as were shown a frame ago, and of no
+ * others. Furniture does not take the shape of someone who has left. */
+INLINE bool has_same_shape(local const ulong *before, local const ulong *sure,
+                           local const ulong *hinted)
+{
+    int both = 0, either = 0;
+    for (int y = 0; y < REGION_ROWS; y++) {
+        both += popcount(before[y] & sure[y]);
+        either += popcount(before[y] | hinted[y]);
+    }
+    return both > SAME_SHAPE * either;
+}
+
 /* A close look takes furniture for people. So it is believed only where its finds are joined to a
  * region of which both looks are sure. For someone who was shown a frame ago, a hint from the far
- * look is enough. */
+ * look is enough, and so is having kept their shape. */
 kernel GROUP_SIZE(GROUP_ITEMS, 1) void verify(global const float *people, global const float *close,
                                               global struct tracking *tracking)
 {
     local struct regions regions;
-    local ulong hinted[REGION_ROWS];
+    local ulong hinted[REGION_ROWS], sure[REGION_ROWS], before[REGION_ROWS];
     for_items (i, REGION_BYTES, 1) {
-        uint hints = 0, seeds = 0,
-             before = tracking->unrest < 1 ? ((global uchar *)tracking->shown)[i] : 0;
+        uint shown = ((local uchar *)before)[i] = ((global uchar *)tracking->shown)[i];
+        uint hints = 0, sures = 0, seeds = 0, known = tracking->unrest < 1 ? shown : 0;
         for_unrolled (int bit = 0; bit < 8; bit++) {
             float2 far = range_in(people, i % 8 * 8 + bit, i / 8),
                    near = range_in(close, i % 8 * 8 + bit, i / 8);
             hints |= (near.y > HINT) << bit;
-            seeds |= (near.x > SURE_CLOSE && far.x > (before >> bit & 1 ? HINT : SURE_FAR)) << bit;
+            sures |= (near.y > SURE_CLOSE) << bit;
+            seeds |= (near.x > SURE_CLOSE && far.x > (known >> bit & 1 ? HINT : SURE_FAR)) << bit;
         }
         ((local uchar *)hinted)[i] = hints;
+        ((local uchar *)sure)[i] = sures;
         ((local uchar *)regions.found)[i] = seeds;
     }
     group_barrier();
-    for_items (y, REGION_ROWS, 1)
+    bool stays = ITEM < REGION_ROWS && has_same_shape(before, sure, hinted);
+    for_items (y, REGION_ROWS, 1) {
         regions.possible[y] = widened(hinted, y);
+        regions.found[0][y] |= stays ? before[y] & sure[y] : 0;
+    }
     flood(&regions);
     for_items (y, REGION_ROWS, 1) {
         tracking->kept[y] = regions.found[0][y];

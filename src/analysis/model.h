@@ -24,6 +24,13 @@ struct model_operator {
     const float *biases;
 };
 
+static inline int model_side_after(const struct model_operator *layer, int side)
+{
+    if (layer->kind == OPERATOR_DOUBLE || layer->kind == OPERATOR_TRANSPOSED)
+        return 2 * side;
+    return layer->kind == OPERATOR_MEAN ? 1 : layer->stride == 2 ? side / 2 : side;
+}
+
 struct model {
     const struct model_operator *operators;
     int count;

@@ -103,13 +103,6 @@ static void make_pixel(const struct model_operator *layer, const struct tensor *
     }
 }
 
-static int side_after(const struct model_operator *layer, int side)
-{
-    if (layer->kind == OPERATOR_DOUBLE || layer->kind == OPERATOR_TRANSPOSED)
-        return 2 * side;
-    return layer->kind == OPERATOR_MEAN ? 1 : side / max_int(layer->stride, 1);
-}
-
 void reference_person_network(const struct model *model, const float *picture, int width,
                               int height, float *result)
 {
@@ -118,8 +111,8 @@ void reference_person_network(const struct model *model, const float *picture, i
     for (int i = 0; i < model->count; i++) {
         const struct model_operator *layer = &model->operators[i];
         struct tensor *from = &tensors[layer->inputs[0]], *to = &tensors[i + 1];
-        *to = (struct tensor){side_after(layer, from->width), side_after(layer, from->height),
-                              layer->channels, result};
+        *to = (struct tensor){model_side_after(layer, from->width),
+                              model_side_after(layer, from->height), layer->channels, result};
         if (i + 1 < model->count)
             to->values =
                 calloc((size_t)to->width * (size_t)(to->height * to->channels), sizeof(float));
