@@ -36,8 +36,7 @@ INLINE void multiply(local float *result, global const float *matrix, int rows, 
                      local const float *factors, bool weighted, float least, local float *partial)
 {
     int slices = max(GROUP_ITEMS / max(columns, 1), 1);
-    for_items(cell, slices * columns, SPAN)
-    {
+    for_items (cell, slices * columns, SPAN) {
         int slice = VECTOR_LANES ? 0 : cell / columns, column = cell - slice * columns;
         span sum = weighted && slice == 0 ? *(global span *)(matrix + rows * columns + column) : 0;
         for_rolled (int first = slice; first < rows; first += BATCH / 2 * slices) {
@@ -51,8 +50,7 @@ INLINE void multiply(local float *result, global const float *matrix, int rows, 
         *(local span *)(partial + cell) = sum;
     }
     group_barrier();
-    for_items(column, columns, SPAN)
-    {
+    for_items (column, columns, SPAN) {
         span sum = 0;
         _Pragma("unroll 8") for (int slice = 0; slice < slices; slice++) sum +=
             *(local span *)(partial + slice * columns + column);
@@ -63,8 +61,8 @@ INLINE void multiply(local float *result, global const float *matrix, int rows, 
 
 /* Scales the rows of the group's matrix. A layer without a gate, or without its first half, has
  * counts of 0 there. It meets the same barriers, as PoCL miscompiles conditional ones. */
-LARGE void apply_gate(local struct group *group, global const float *tensors,
-                      global const float *weights, global const struct network_layer *layer)
+INLINE void apply_gate(local struct group *group, global const float *tensors,
+                       global const float *weights, global const struct network_layer *layer)
 {
     int measured = layer->gate_channels, squeezed = layer->squeezed_channels;
     int gated = layer->excite ? layer->input_channels : 0;
@@ -74,17 +72,18 @@ LARGE void apply_gate(local struct group *group, global const float *tensors,
     multiply(middle, weights + layer->squeeze, measured, squeezed, means, true, 0, group->partial);
     multiply(gate, weights + layer->excite, squeezed ? squeezed : measured, gated,
              squeezed ? middle : means, true, -INFINITY, group->partial);
-    for_items(i, gated, LANES) CELLS_AT(local, gate + i) = logistic(CELLS_AT(local, gate + i));
+    for_items (i, gated, LANES)
+        CELLS_AT(local, gate + i) = logistic(CELLS_AT(local, gate + i));
     group_barrier();
-    for_items(i, gated * CHANNELS, SPAN) * (local span *)(group->matrix + i) *=
-        gate[(uint)i / CHANNELS];
+    for_items (i, gated * CHANNELS, SPAN)
+        *(local span *)(group->matrix + i) *= gate[(uint)i / CHANNELS];
     group_barrier();
 }
 
 /* Copies the work-group's columns of a matrix. */
 INLINE void copy_columns(local float *to, global const float *matrix, int rows, int columns)
 {
-    _Pragma("unroll 3") for_items(i, rows * CHANNELS, SPAN) * (local span *)(to + i) = *(
+    _Pragma("unroll 3") for_items (i, rows * CHANNELS, SPAN) * (local span *)(to + i) = *(
         global span *)(matrix + (uint)i / CHANNELS * columns + FIRST_CHANNEL + (uint)i % CHANNELS);
 }
 
@@ -158,7 +157,7 @@ INLINE void write_shares(local float *partial, global float *tensors,
         }
     }
     group_barrier();
-    for_items(c, min(CHANNELS, layer->share_channels - FIRST_CHANNEL), 1)
+    for_items (c, min(CHANNELS, layer->share_channels - FIRST_CHANNEL), 1)
         tensors[layer->shares + BAND * layer->share_channels + FIRST_CHANNEL + c] =
             partial[c * GROUP_ITEMS] / cell_count;
 }
@@ -197,8 +196,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void pointwise(global float *tensors, global c
     load_matrix(&group, tensors, weights, layers + index);
     int shift = layer.width_shift, top = BAND * layer.band;
     cells totals[CHANNELS] = {0};
-    for_items(i, min(layer.band, layer.height - top) << shift, RUN * LANES)
-    {
+    for_items (i, min(layer.band, layer.height - top) << shift, RUN * LANES) {
         int cell = (top << shift) + i;
         cells block[RUN][CHANNELS];
         if (index == 0)
@@ -254,8 +252,7 @@ INLINE float slide_window(local const float *tile, global float *tensors, local 
     for_unrolled (int i = 0; i <= size * size; i++)
         taps[i] = window[i * CHANNELS + c];
     cells total = 0;
-    for_items(cell, rows / ROWS << shift, LANES)
-    {
+    for_items (cell, rows / ROWS << shift, LANES) {
         int y = (cell >> shift) * ROWS, x = cell & ((1 << shift) - 1);
         local const float *corner = tile + y * stride * pitch + x * stride - padding;
         cells sums[ROWS];
@@ -299,16 +296,16 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void depthwise(global float *tensors, global c
     int tile_rows = (rows - 1) * layer.stride + layer.size;
     int first = max(top, 0), end = min(top + tile_rows, layer.height);
 
-    for_items(i, (tile_rows * CHANNELS + 1) * TILE_GAP, LANES)
+    for_items (i, (tile_rows * CHANNELS + 1) * TILE_GAP, LANES)
         CELLS_AT(local, tile + i / TILE_GAP * pitch + i % TILE_GAP) = 0;
-    for_items(i, (first - top) * CHANNELS * pitch, LANES) CELLS_AT(local, tile + i) = 0;
-    for_items(i, (top + tile_rows - end) * CHANNELS * pitch, LANES)
+    for_items (i, (first - top) * CHANNELS * pitch, LANES)
+        CELLS_AT(local, tile + i) = 0;
+    for_items (i, (top + tile_rows - end) * CHANNELS * pitch, LANES)
         CELLS_AT(local, tile + (end - top) * CHANNELS * pitch + i) = 0;
     copy_columns(window, weights + layer.window, layer.size * layer.size + 1, layer.channels);
     load_matrix(&group, tensors, weights, layers + index);
 
-    for_items(i, (end - first) << shift, RUN * LANES)
-    {
+    for_items (i, (end - first) << shift, RUN * LANES) {
         int cell = (first << shift) + i;
         cells block[RUN][CHANNELS];
         convolve(block, group.matrix, tensors + layer.input, layer.input_channels, shift, cell);
@@ -327,8 +324,9 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void depthwise(global float *tensors, global c
     for_unrolled (int kind = 0; kind < 4; kind++) {
         int size = 3 + kind / 2 * 2, stride = 1 + kind % 2;
         if (size == layer.size && stride == layer.stride)
-            for_channels(int c = 0; c < CHANNELS; c++) sums[c] = slide_window(
-                tile + c * pitch + TILE_GAP, tensors, window, &layer, c, rows, size, stride);
+            for_channels (int c = 0; c < CHANNELS; c++)
+                sums[c] = slide_window(tile + c * pitch + TILE_GAP, tensors, window, &layer, c,
+                                       rows, size, stride);
     }
     write_shares(group.partial, tensors, layers + index, sums,
                  (layer.height << shift) / (layer.stride * layer.stride));

@@ -39,8 +39,9 @@ bool person_run(const struct filter *filter, const struct frame_context *frame,
     launch.kernel = filter->kernels[kernel];
     launch.groups[0] = divide_up(size.width, filter->tiling.block_width);
     launch.groups[1] = divide_up(size.height, filter->tiling.block_height);
-    bool is_first = kernel == WATCH || kernel == REDUCE; /* and the filter itself comes last */
-    return (is_first ? queue_launch : network_launch_untimed)(frame->queue, &launch, error);
+    /* Each analysis begins and ends with one of these. */
+    bool timed = kernel == WATCH || kernel == MAP_PEOPLE || kernel == REDUCE || kernel == DRAW;
+    return (timed ? queue_launch : network_launch_untimed)(frame->queue, &launch, error);
 }
 
 bool person_keep_buffer(struct filter *filter, int index, struct queue *queue, size_t bytes,
