@@ -40,7 +40,7 @@ INLINE colours mean_of_four(SOURCE source, int2 size, int x, int top, chunk *lea
             values[i] = read_chunk(source, size, x, top + i, false);
 #if !IMAGE_FRAMES
     for_unrolled (int i = 0; i < 4; i++)
-        expect(ROW_OF(source, size, top + i) + x + 128);
+        expect(ROW_OF(source, size, top + i) + x + 64);
 #endif
     *least = values[0];
     for_unrolled (int i = 0; i < 4; i++) {

@@ -5,8 +5,10 @@
 INLINE bool may_hold_room(MASK mask, int2 size, int x, int top)
 {
     covers all = 255;
-    for_unrolled (int y = top; y < top + 4; y++)
+    for_unrolled (int y = top; y < top + 4; y++) {
         all &= fetch_covers(mask, size, x, y);
+        expect(mask + y * PITCH(size) + x + 256);
+    }
     return !all_are(all, 255);
 }
 
@@ -46,6 +48,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, MASK
     int2 size = (int2)(width, height);
     for_chunks (x, y, size) {
         covers cover = covers_at(mask, size, x, y);
+        expect(mask + (y + 2) * PITCH(size) + x);
         chunk value;
         if (all_are(cover, 255) && !transparent) {
             value = fetch_chunk(source, size, x, y) | ALPHA;

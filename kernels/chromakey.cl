@@ -83,8 +83,8 @@ LARGE chunk edge_of(SOURCE source, MASK mask, GUIDE kept, int2 size, int x, int 
     floats narrowness = NARROWNESS * limited(8 * cover - 7);
     cover = limited((cover - 0.08f) * (1 / 0.92f)); /* Specks in shadows go. */
     cover += trust * (limited((0.96f - mixed.room_share) * (1 / 0.93f)) - cover);
-    colours person = without_spill(person_in(mixed, near.person, cover), kept->hue, removal,
-                                   narrowness);
+    colours person =
+        without_spill(person_in(mixed, near.person, cover), kept->hue, removal, narrowness);
     return laid_over(person, cover * opacity_of(value, transparent), behind, has_backdrop);
 }
 

@@ -50,7 +50,7 @@ enum { SAMPLES_ACROSS = 32, SAMPLES_DOWN = 16, SAMPLES = SAMPLES_ACROSS * SAMPLE
 /* Gives the mean of the samples that are near a colour's hue and pure enough, and as `w` the share
  * of all that they make. */
 INLINE float4 mean_near(local const uint *samples, local float4 *shared, float4 colour,
-                       float narrowness, float purity)
+                        float narrowness, float purity)
 {
     hue by = hue_of(colour);
     colours sums = {0};

@@ -129,8 +129,9 @@ class Live(LiveRun, MediaCase):
         self.assertIn("wall.png", self.messages())
         self.end()
 
-    def test_a_video_plays_until_it_is_lost(self) -> None:
-        self.ffmpeg(f"{COUNTING} -vf format=rgb24,lutrgb=b=255 count.mkv")
+    def test_a_video_with_a_pause_plays_until_it_is_lost(self) -> None:
+        self.ffmpeg(f"{COUNTING} -vf format=rgb24,lutrgb=b=255,setpts=PTS+floor(N/3)*1.3/TB "
+                    "-fps_mode passthrough count.mkv")
         self.begin("-f", "chromakey=behind=count.mkv")
         seen = set()
 

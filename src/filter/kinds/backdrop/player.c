@@ -207,16 +207,18 @@ bool player_advance(struct player *player, const struct frame_context *frame, do
     double deadline = frame->live ? clock_now() + patience : INFINITY;
     player->last_time = frame->time;
     player->position += step;
-    if (frame->live && player->shown &&
-        player->position > player->shown->time + player->shown->duration + longest_lag)
-        player->position = player->shown->time + player->shown->duration;
 
     pthread_mutex_lock(&player->lock);
-    player->passed = frame->live ? player->position : 0;
     while (!take_due(player, step) && !player->ended && !(frame->live && player->shown) &&
            thread_wait(&player->changed, &player->lock, deadline))
         continue;
-    bool failed = player->failed && player->taken == player->made;
+    bool used_up = player->taken == player->made, failed = used_up && player->failed;
+    if (frame->live && player->shown) {
+        double end = player->shown->time + player->shown->duration;
+        if (used_up && player->position > end + longest_lag)
+            player->position = end;
+        player->passed = player->position;
+    }
     if (failed)
         *error = player->failure;
     pthread_mutex_unlock(&player->lock);

@@ -11,7 +11,7 @@ struct player;
 struct player *player_open(struct resource *file, const struct frame_context *frame,
                            struct error *error);
 /* Clears the caller's pointer, which may be NULL already. */
-void player_close(struct player **player);
+void player_close(struct player **closing);
 
 bool player_suits(const struct player *player, const struct resource *file,
                   const struct frame_context *frame);
