@@ -1,6 +1,8 @@
 /* The remaining services that differ between operating systems. */
 #pragma once
 
+#include "base/path.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -31,6 +33,13 @@ void system_yield_to_others(void);
 
 /* Has the calling thread run only on a processor that has nothing else to do. */
 void system_run_when_idle(void);
+
+/* Gives the path of the file `name` in this program's own folder. */
+bool system_find_beside_self(const char *name, struct path *path, struct error *error);
+
+/* Starts a program that is independent of this one, and is not waited for. The first argument is
+ * its path, and NULL ends them. */
+bool system_start_detached(char *const arguments[], struct error *error);
 
 /* Runs this program again, silent and at low priority, and waits for it. The child ends when
  * the calling thread does. `arguments` ends with NULL, and `input` is its standard input. Returns

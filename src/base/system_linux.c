@@ -2,6 +2,7 @@
 
 #include "base/io.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
@@ -75,6 +76,43 @@ void system_yield_to_others(void)
 void system_run_when_idle(void)
 {
     sched_setscheduler(0, SCHED_IDLE, &(struct sched_param){0});
+}
+
+bool system_find_beside_self(const char *name, struct path *path, struct error *error)
+{
+    struct path self = {""};
+    if (readlink("/proc/self/exe", self.text, sizeof self.text - 1) < 0)
+        return error_fail(error, "cannot find camfilter's own folder: %s; mount /proc",
+                          strerror(errno));
+    return path_join(path, path_folder(self.text).text, name, error);
+}
+
+static _Noreturn void become_detached(char *const arguments[])
+{
+    setsid();
+    pid_t grandchild = fork();
+    if (grandchild != 0)
+        _exit(grandchild < 0);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    /* It must not keep a pipe open that someone reads to its end. */
+    int nothing = open("/dev/null", O_RDWR);
+    for (int standard = STDIN_FILENO; standard <= STDERR_FILENO; standard++)
+        dup2(nothing, standard);
+    closefrom(STDERR_FILENO + 1);
+    execv(arguments[0], arguments);
+    _exit(EXIT_FAILURE);
+}
+
+bool system_start_detached(char *const arguments[], struct error *error)
+{
+    pid_t child = fork();
+    if (child == 0)
+        become_detached(arguments);
+    int status;
+    return (child > 0 && waitpid(child, &status, 0) == child && status == 0) ||
+           error_fail(error, "cannot start %s; close other programs, and try again", arguments[0]);
 }
 
 static _Noreturn void become_self(char *const arguments[], const char *input)

@@ -55,6 +55,14 @@ int chain_usual_place(const struct chain *chain, const struct filter_type *type)
     return chain_has_usual_place(type) ? after_lower(chain, rank) : chain->count;
 }
 
+int chain_best_place(const struct chain *chain, const struct filter_type *type)
+{
+    enum rank rank = rank_of(type);
+    if (rank == OTHER || chain_has_usual_place(type))
+        return chain_usual_place(chain, type);
+    return rank == FRAMING ? before_higher(chain, rank) : after_lower(chain, rank);
+}
+
 bool chain_add_to_scene(struct chain *scene, const struct chain *rest, struct error *error)
 {
     struct chain corrections = {0}, others = *rest;

@@ -9,6 +9,8 @@ bool chain_has_usual_place(const struct filter_type *type);
 /* The index at which a filter of this type joins the chain. For one without a usual place
  * that is the end. */
 int chain_usual_place(const struct chain *chain, const struct filter_type *type);
+/* The same, but the filters that frame, turn and zoom have a place too. */
+int chain_best_place(const struct chain *chain, const struct filter_type *type);
 
 /* Adds `rest` to a view of a scene: its leading corrections of noise and light at their usual
  * place, and the others at the end. */

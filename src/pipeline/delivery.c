@@ -17,9 +17,11 @@ bool delivery_start(struct delivery *delivery, const struct delivery_params *par
                     struct error *error)
 {
     delivery->params = *params;
+    delivery->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     for (int i = 0; i < params->sink_count; i++) {
         delivery->shapes[i] = params->sinks[i]->shape;
-        delivery->outputs[delivery->count++] =
+        delivery->started = ++delivery->count;
+        delivery->outputs[i] =
             (struct output){.sink = params->sinks[i], .on_end = on_end, .context = params->outcome};
         outcome_hold(params->outcome);
         if (!output_start(&delivery->outputs[i], params->live, error))
@@ -28,16 +30,56 @@ bool delivery_start(struct delivery *delivery, const struct delivery_params *par
     return true;
 }
 
+static void on_end_of_added(struct output *output, struct error *failure)
+{
+    if (failure)
+        outcome_fail(output->context, failure);
+}
+
+bool delivery_add(struct delivery *delivery, struct sink *sink, struct error *error)
+{
+    int index = delivery->started;
+    struct output *output = &delivery->outputs[index];
+    *output = (struct output){
+        .sink = sink, .on_end = on_end_of_added, .context = delivery->params.outcome};
+    if (!output_start(output, true, error)) {
+        slot_destroy(&output->slot);
+        return false;
+    }
+    delivery_set_shape(delivery, index, sink->shape);
+    delivery->started++;
+    return true;
+}
+
+void delivery_set_shape(struct delivery *delivery, int index, struct frame_shape shape)
+{
+    pthread_mutex_lock(&delivery->lock);
+    delivery->new_shapes[index] = shape;
+    pthread_mutex_unlock(&delivery->lock);
+}
+
+void delivery_take_changes(struct delivery *delivery)
+{
+    pthread_mutex_lock(&delivery->lock);
+    delivery->count = delivery->started;
+    for (int i = 0; i < delivery->count; i++) {
+        if (delivery->new_shapes[i].format != PIXEL_NONE)
+            delivery->shapes[i] = delivery->new_shapes[i];
+        delivery->new_shapes[i].format = PIXEL_NONE;
+    }
+    pthread_mutex_unlock(&delivery->lock);
+}
+
 void delivery_close(struct delivery *delivery)
 {
-    for (int i = 0; i < delivery->count; i++)
+    for (int i = 0; i < delivery->started; i++)
         slot_close(&delivery->outputs[i].slot);
 }
 
 bool delivery_join(struct delivery *delivery, double deadline)
 {
     bool joined = true;
-    for (int i = 0; i < delivery->count; i++)
+    for (int i = 0; i < delivery->started; i++)
         joined &= thread_join(&delivery->outputs[i].thread,
                               delivery->outputs[i].sink->on_disk ? INFINITY : deadline);
     return joined;
@@ -46,7 +88,7 @@ bool delivery_join(struct delivery *delivery, double deadline)
 void delivery_destroy(struct delivery *delivery)
 {
     delivery_forget_last_frames(delivery);
-    for (int i = 0; i < delivery->count; i++)
+    for (int i = 0; i < delivery->started; i++)
         slot_destroy(&delivery->outputs[i].slot);
 }
 

@@ -20,6 +20,12 @@ struct delivery_params {
 struct delivery {
     struct delivery_params params;
     struct output outputs[DELIVERY_MAX_OUTPUTS];
+    atomic_int started; /* of those */
+
+    pthread_mutex_t lock;
+    struct frame_shape new_shapes[DELIVERY_MAX_OUTPUTS]; /* guarded by `lock`; zeros if none */
+
+    /* The outputs as the filter thread has them for the current frame. */
     struct frame_shape shapes[DELIVERY_MAX_OUTPUTS];
     long handed[DELIVERY_MAX_OUTPUTS];
     int count;
@@ -34,6 +40,13 @@ struct delivery {
 /* After a failure too, it has to be closed, joined and destroyed. */
 bool delivery_start(struct delivery *delivery, const struct delivery_params *params,
                     struct error *error);
+/* These two are for the main thread of a live run, and count from delivery_take_changes() on. The
+ * added output does not keep the run going. Until then, an output may get its former shape. */
+bool delivery_add(struct delivery *delivery, struct sink *sink, struct error *error);
+void delivery_set_shape(struct delivery *delivery, int index, struct frame_shape shape);
+/* Call it between two frames. */
+void delivery_take_changes(struct delivery *delivery);
+
 /* Lets the outputs' threads end, once they have written what they have. */
 void delivery_close(struct delivery *delivery);
 /* Waits for all writes to disk. False if another output is still blocked at `deadline`. */

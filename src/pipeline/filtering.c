@@ -200,6 +200,7 @@ static bool filter_frames(struct filtering *filtering, struct error *error)
         struct frame *frame;
         if (slot_take(&params->capture->slot, fmin(end, again), &frame) == SLOT_CLOSED)
             break;
+        delivery_take_changes(params->delivery);
         if (frame) {
             end = params->seconds > 0 ? fmin(end, frame->captured + params->seconds) : end;
             frame->shape = frame_shape_retagged(frame->shape, params->tags);

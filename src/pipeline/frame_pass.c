@@ -47,6 +47,8 @@ static void show(struct filtering *filtering, const struct processor_job *jobs, 
     if (sides == SIDES) {
         struct chain unfiltered = chain_geometry(&right->chain->chain);
         pair.frames[SIDE_LEFT] = left->results[0];
+        pair.filter_ms[SIDE_MAIN] = right->times.filter_ms;
+        pair.filter_ms[SIDE_LEFT] = left->times.filter_ms;
         text_append(pair.labels[SIDE_MAIN], TEXT_BOX_BYTES, "%s", right->chain->title.text);
         text_append(pair.labels[SIDE_LEFT], TEXT_BOX_BYTES, "%s",
                     chain_equal(&left->chain->chain, &unfiltered) ? "original"

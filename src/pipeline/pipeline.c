@@ -23,7 +23,7 @@ static void on_build_failure(void *context, const struct build_failure *failure)
         notices_tell(&outcome->notices, LOG_ERROR, "%s", failure->error.text);
     else if (!failure->from_user)
         engines_note_failure(&pipeline->engines, failure->compute, &failure->error);
-    else if (failure->flowing && pipeline->params.live)
+    else if ((failure->flowing || pipeline->params.awaits_mending) && pipeline->params.live)
         notices_tell(&outcome->notices, LOG_ERROR,
                      "%s; outputs wait until you change it or the filters", failure->error.text);
     else

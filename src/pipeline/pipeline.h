@@ -13,8 +13,9 @@ struct pipeline_params {
     int sink_count;
     struct sink_params recording; /* for snapshots and recordings: all but the name */
     bool live, on_demand, has_window;
-    long frames;    /* to stop after; 0 for no limit */
-    double seconds; /* likewise, from the first frame */
+    bool awaits_mending; /* a user's kernel that fails before the first frame does not end it */
+    long frames;         /* to stop after; 0 for no limit */
+    double seconds;      /* likewise, from the first frame */
     struct outcome *outcome;
 };
 

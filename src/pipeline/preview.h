@@ -9,6 +9,7 @@
 struct preview_pair {
     struct frame *frames[SIDES];
     char labels[SIDES][TEXT_BOX_BYTES];
+    double filter_ms[SIDES];
 };
 
 struct preview {

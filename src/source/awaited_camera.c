@@ -79,6 +79,12 @@ static bool request_camera(struct source *source, const char *name, struct error
     return current->request_camera(current, name, error);
 }
 
+static void request_mode(struct source *source, struct frame_shape shape, double rate)
+{
+    struct source *current = current_of(source);
+    current->request_mode(current, shape, rate);
+}
+
 static bool set_controls(struct source *source, const char *const *settings, struct error *error)
 {
     struct source *current = current_of(source);
@@ -125,6 +131,7 @@ struct source *awaited_camera_open(const struct source_params *params, struct er
                    .suspend = suspend,
                    .request_next = request_next,
                    .request_camera = request_camera,
+                   .request_mode = request_mode,
                    .set_controls = set_controls,
                    .controls = controls,
                    .node_number = node_number,

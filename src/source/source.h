@@ -21,6 +21,7 @@ struct source_params {
     char usual_node[24]; /* the path of the default camera; empty for the first */
     struct frame_shape shape;
     double rate;
+    bool lenient;                /* a camera that lacks this shape or rate takes its usual mode */
     bool may_use_demo;           /* where there is no name and no camera */
     bool wait;                   /* for a camera that is absent or busy, instead of failing */
     bool on_demand;              /* a camera is left alone until the first read */
@@ -55,8 +56,12 @@ struct source {
     bool (*request_next)(struct source *source);
     /* Optional. Has the next read use the camera that this text of --input means. Main thread. */
     bool (*request_camera)(struct source *source, const char *name, struct error *error);
+    /* Optional. Has the next read use the mode of this format, size and rate, or the usual one if
+     * the camera has none such. Zeros are left to it. Main thread. */
+    void (*request_mode)(struct source *source, struct frame_shape shape, double rate);
     /* Optional. Sets controls now, from NAME=VALUE texts that end with NULL, and sets them again
-     * whenever that camera returns. None is set unless all are valid. Main thread. */
+     * whenever that camera returns. None is set unless all are valid. With NULL for the list,
+     * all controls get their defaults and are forgotten. Main thread. */
     bool (*set_controls)(struct source *source, const char *const *settings, struct error *error);
     /* Optional. What --control and set_controls() have set on the camera that is chosen now, as
      * such texts. They last until the next set_controls(). Main thread. */

@@ -93,9 +93,9 @@ static enum source_result set_up(struct camera *camera, const struct node *node,
     struct connection_params params = {
         .node = node,
         .descriptor = descriptor,
-        .wish = {.shape = camera->params.shape, .rate = camera->params.rate},
+        .wish = selection_wish(&camera->selection),
         .needs_libcamera = node_kind(node) == NODE_LIBCAMERA,
-        .insist = !camera->settled,
+        .insist = !camera->settled && !camera->params.lenient,
     };
     if (!selection_restore_controls(&camera->selection, descriptor, error)) {
         if (params.insist)
@@ -233,6 +233,11 @@ static bool request_camera(struct source *source, const char *name, struct error
     return true;
 }
 
+static void request_mode(struct source *source, struct frame_shape shape, double rate)
+{
+    selection_set_wish(selection_of(source), (struct mode){.shape = shape, .rate = rate});
+}
+
 static bool set_controls(struct source *source, const char *const *settings, struct error *error)
 {
     return selection_set_controls(selection_of(source), settings, error);
@@ -261,6 +266,7 @@ struct source *camera_open(const struct source_params *params, struct error *err
                    .suspend = suspend,
                    .request_next = request_next,
                    .request_camera = request_camera,
+                   .request_mode = request_mode,
                    .set_controls = set_controls,
                    .controls = controls,
                    .node_number = node_number,
@@ -274,10 +280,12 @@ struct source *camera_open(const struct source_params *params, struct error *err
     struct source *source = &camera->source;
     /* A missing module is told now, not hours later when the camera is wanted. */
     bool deferred = params->wait || params->on_demand;
-    enum source_result result = !selection_init(&camera->selection, params->controls, error) ||
-                                        (deferred && !grabber_load_opencv(&camera->grabber, error))
-                                    ? SOURCE_FAILED
-                                    : connect_camera(camera, !params->on_demand, error);
+    struct mode wish = {.shape = params->shape, .rate = params->rate};
+    enum source_result result =
+        !selection_init(&camera->selection, wish, params->controls, error) ||
+                (deferred && !grabber_load_opencv(&camera->grabber, error))
+            ? SOURCE_FAILED
+            : connect_camera(camera, !params->on_demand, error);
     if (result == SOURCE_FAILED || (result == SOURCE_AWAY && !params->wait))
         source_close(&source);
     return source;

@@ -2,9 +2,10 @@
 
 #include <unistd.h>
 
-bool selection_init(struct selection *selection, const char *const *settings, struct error *error)
+bool selection_init(struct selection *selection, struct mode wish, const char *const *settings,
+                    struct error *error)
 {
-    *selection = (struct selection){.lock = PTHREAD_MUTEX_INITIALIZER};
+    *selection = (struct selection){.lock = PTHREAD_MUTEX_INITIALIZER, .wish = wish};
     return camera_settings_add(&selection->cameras[0].settings, settings, error);
 }
 
@@ -21,6 +22,22 @@ bool selection_get(struct selection *selection, struct camera_identity *identity
     bool known = selection->count > 0;
     pthread_mutex_unlock(&selection->lock);
     return known;
+}
+
+struct mode selection_wish(struct selection *selection)
+{
+    pthread_mutex_lock(&selection->lock);
+    struct mode wish = selection->wish;
+    pthread_mutex_unlock(&selection->lock);
+    return wish;
+}
+
+void selection_set_wish(struct selection *selection, struct mode wish)
+{
+    pthread_mutex_lock(&selection->lock);
+    selection->wish = wish;
+    selection->switched = true;
+    pthread_mutex_unlock(&selection->lock);
 }
 
 /* Call it with the lock held. A camera that has been seen with a twin is never again known by its
@@ -66,7 +83,9 @@ static bool set_controls(struct selection *selection, const char *const *setting
     int descriptor = node_open(&node, error);
     if (descriptor < 0)
         return false;
-    bool set = camera_settings_change(&camera->settings, descriptor, settings, error);
+    if (!settings)
+        camera_settings_reset(&camera->settings, descriptor);
+    bool set = !settings || camera_settings_change(&camera->settings, descriptor, settings, error);
     close(descriptor);
     return set;
 }

@@ -2,6 +2,7 @@
  * thread switches and sets, while the capture thread follows. */
 #pragma once
 
+#include "adapters/v4l2/mode.h"
 #include "source/camera/choice.h"
 #include "source/camera/settings.h"
 
@@ -18,17 +19,22 @@ struct selection {
         struct camera_settings settings;
     } cameras[SELECTION_CAMERAS];
     int count, current;   /* with a count of 0, the first camera has settings and no identity yet */
+    struct mode wish;     /* for whichever camera it is */
     atomic_bool switched; /* the capture thread has yet to follow a switch */
 };
 
 /* `settings` are for the first camera. Destroy the selection even if this fails. */
-bool selection_init(struct selection *selection, const char *const *settings, struct error *error);
+bool selection_init(struct selection *selection, struct mode wish, const char *const *settings,
+                    struct error *error);
 void selection_destroy(struct selection *selection);
 
 /* Gives the current camera, or returns false while there is none. Any thread. */
 bool selection_get(struct selection *selection, struct camera_identity *identity);
+/* Any thread. */
+struct mode selection_wish(struct selection *selection);
 
-/* These are for the main thread. */
+/* These are for the main thread. A new wish counts as a switch. */
+void selection_set_wish(struct selection *selection, struct mode wish);
 void selection_switch(struct selection *selection, const struct node *node);
 bool selection_set_controls(struct selection *selection, const char *const *settings,
                             struct error *error);

@@ -148,6 +148,20 @@ bool camera_settings_change(struct camera_settings *settings, int descriptor,
     return true;
 }
 
+/* A value can be set only while its automatic setting is off. So values go first, in case that is
+ * off now, and again last, in case it is off by default. */
+void camera_settings_reset(struct camera_settings *settings, int descriptor)
+{
+    for (int round = 0; round < 3; round++)
+        for (struct control control = {0}; control_next(descriptor, &control);)
+            if (!control.read_only && !control.inactive &&
+                (round == 1 ? control.kind == CONTROL_SWITCH || control.kind == CONTROL_MENU
+                            : control.kind == CONTROL_NUMBER))
+                control_set(descriptor, &control,
+                            (struct control_value){.number = control.default_value});
+    camera_settings_clear(settings);
+}
+
 const char *const *camera_settings_texts(const struct camera_settings *settings)
 {
     return (const char *const *)settings->texts;

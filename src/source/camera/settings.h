@@ -22,5 +22,7 @@ bool camera_settings_add(struct camera_settings *settings, const char *const *te
  * and values that an automatic setting overrides now, so that the rest can be applied again. */
 bool camera_settings_change(struct camera_settings *settings, int descriptor,
                             const char *const *texts, struct error *error);
+/* Gives each control that the camera lets us set its default, and empties `settings`. */
+void camera_settings_reset(struct camera_settings *settings, int descriptor);
 const char *const *camera_settings_texts(const struct camera_settings *settings);
 void camera_settings_clear(struct camera_settings *settings);

@@ -23,6 +23,8 @@ struct pipewire_source {
     pthread_mutex_t lock;
     /* Guarded by `lock`: the camera that was chosen or requested last. No other is used unasked. */
     char wanted[PIPEWIRE_NAME];
+    struct mode wanted_mode; /* likewise, until it is taken into `params` */
+    bool mode_is_new;
 
     char connected[PIPEWIRE_NAME]; /* the one that `reader` reads, or last read */
     bool insist;                   /* a failure ends the run, as it does until frames have flowed */
@@ -49,6 +51,20 @@ static bool another_is_wanted(struct pipewire_source *own)
     char wanted[PIPEWIRE_NAME];
     get_wanted(own, wanted);
     return strcmp(wanted, own->connected) != 0;
+}
+
+/* Tells whether there was one to take. */
+static bool take_wanted_mode(struct pipewire_source *own)
+{
+    pthread_mutex_lock(&own->lock);
+    bool is_new = own->mode_is_new;
+    if (is_new) {
+        own->params.shape = own->wanted_mode.shape;
+        own->params.rate = own->wanted_mode.rate;
+        own->mode_is_new = own->insist = false;
+    }
+    pthread_mutex_unlock(&own->lock);
+    return is_new;
 }
 
 /* Gives the index of the camera with this name, or -1. */
@@ -212,7 +228,7 @@ static enum source_result read_frame(struct source *source, struct pool *pool, s
 {
     struct pipewire_source *own = (struct pipewire_source *)source;
     for (;;) {
-        if (another_is_wanted(own))
+        if (take_wanted_mode(own) || another_is_wanted(own))
             suspend(source);
         enum source_result state = own->reader ? SOURCE_FRAME : connect_camera(own, true, error);
         if (state != SOURCE_FRAME)
@@ -222,8 +238,10 @@ static enum source_result read_frame(struct source *source, struct pool *pool, s
             own->listing.module->read(own->reader, silence_seconds, pool, frame, &mode, error);
         if (result == PIPEWIRE_DAMAGED || result == PIPEWIRE_FAILED)
             return result == PIPEWIRE_DAMAGED ? SOURCE_DAMAGED : SOURCE_FAILED;
-        if (result != PIPEWIRE_FRAME && another_is_wanted(own))
+        if (result != PIPEWIRE_FRAME && (take_wanted_mode(own) || another_is_wanted(own))) {
+            suspend(source);
             continue;
+        }
         if (result != PIPEWIRE_FRAME)
             return explain_loss(own, result == PIPEWIRE_SILENT, error);
         if (!check_mode(own, &mode, error)) {
@@ -272,6 +290,15 @@ static bool request_camera(struct source *source, const char *name, struct error
     return found;
 }
 
+static void request_mode(struct source *source, struct frame_shape shape, double rate)
+{
+    struct pipewire_source *own = (struct pipewire_source *)source;
+    pthread_mutex_lock(&own->lock);
+    own->wanted_mode = (struct mode){.shape = shape, .rate = rate};
+    own->mode_is_new = true;
+    pthread_mutex_unlock(&own->lock);
+}
+
 static void close_source(struct source *source)
 {
     suspend(source);
@@ -296,6 +323,7 @@ struct source *pipewire_camera_open(const struct source_params *params, struct e
                    .suspend = suspend,
                    .request_next = request_next,
                    .request_camera = request_camera,
+                   .request_mode = request_mode,
                    .name = "camera",
                    .shape = params->shape,
                    .rate = source_rate_or_default(params->rate),
@@ -303,7 +331,7 @@ struct source *pipewire_camera_open(const struct source_params *params, struct e
                    .endless = true},
         .params = *params,
         .lock = PTHREAD_MUTEX_INITIALIZER,
-        .insist = true,
+        .insist = !params->lenient,
     };
     struct source *source = &own->source;
     /* The camera starts, and its light comes on, with the first read. */
