@@ -71,7 +71,7 @@ def main() -> None:
             name = f"ffmpeg {graph.split('=/')[0]}"
             print(f"{name:28}{time_ffmpeg(graph, pixels, copies):8.3f} in {pixels}", flush=True)
         once, twice = (time_chain(folder, chain) for chain in ("enhance", "enhance,enhance"))
-        print(f"enhance                     {twice - once:8.3f}, and {once:.3f} with the analysis")
+        print(f"enhance                     {twice - once:8.3f} beyond the person analysis")
 
 
 if __name__ == "__main__":

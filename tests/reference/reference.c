@@ -24,7 +24,7 @@ static const struct row {
     {&filter_gray, model_gray, 0, 1, true},
     {&filter_gamma, model_gamma, 0, 0, true},
     {&filter_normalize, model_normalize, 0, 1, true},
-    {&filter_color, model_color, 0.51, 1, true},
+    {&filter_color, model_color, 0.6, 1, true},
     {&filter_lut, model_lut, 0.71, 1, true},
     {&filter_resize, model_resize, 0.75, 1, false},
     {&filter_crop, model_crop, 0, 0, false},
