@@ -10,7 +10,7 @@ from media import load, save
 from piped_window import HEIGHT as WINDOW_HEIGHT
 from piped_window import WIDTH as WINDOW_WIDTH
 from piped_window import PipedWindow
-from rooms import room, shows_room, with_person_model
+from rooms import portrait, room, shows_room, with_person_model
 from test_gpu_drivers import WithMockGpu
 
 ROOM = room(WIDTH, HEIGHT)
@@ -128,3 +128,21 @@ class Comparing(PipedWindow):
         process.wait()
         pictures = [load(path) for path in (self.folder / "out").iterdir()]
         self.assertEqual({False}, {shows_room(picture) for picture in pictures})
+
+    def test_a_following_view_is_the_same_on_both_sides(self) -> None:
+        process = self.open("--window", "-o", "out/", "-f", "follow=1,gray")
+        for middle in (0.5, 0.52, 0.52):  # Such a small shift leaves the view where it is.
+            person = portrait(WINDOW_WIDTH, WINDOW_HEIGHT, middle)
+            send(process, person)
+        wait_until("the frames are written", lambda: len(self.rows()) == 3)
+        self.press("c")
+        left = np.s_[:, :WINDOW_WIDTH // 2 - 4]
+
+        def lines_up() -> bool:
+            send(process, person)
+            shown = self.screenshot()[left][:, :, :3].astype(float)
+            gray = load(max((self.folder / "out").glob("*.png")))[left][:, :, 1]
+            has_colour = np.ptp(shown, axis=2).max() > 30
+            return bool(has_colour and np.abs(shown @ (0.114, 0.587, 0.299) - gray).max() < 3)
+
+        wait_until("the left side has the same view in colour", lines_up)

@@ -4,6 +4,7 @@ import numpy as np
 
 from harness import TO_PIPE, Case, Picture, from_pipe
 from live_run import HEIGHT, WIDTH, LiveRun
+from media import load, save
 from rooms import portrait, with_person_model
 
 PERSON = portrait(WIDTH, HEIGHT, 0.35)
@@ -55,6 +56,14 @@ class Converting(WithKernels):
     def test_it_is_made_before_filters_that_spoil_the_picture(self) -> None:
         np.testing.assert_array_equal(self.mask("kernel=mask.cl"),
                                       self.mask("gray,gaussian=31,kernel=mask.cl"))
+
+    def test_each_picture_of_a_folder_starts_afresh(self) -> None:
+        (self.folder / "in").mkdir()
+        save(self.folder / "in/1.png", portrait(WIDTH, HEIGHT, 0.36))
+        save(self.folder / "in/2.png", PERSON)
+        self.output_of("-i", "in/", "-f", "kernel=mask.cl", "-o", "out/")
+        np.testing.assert_array_equal(self.mask("kernel=mask.cl"),
+                                      load(self.folder / "out/2.png")[:, :, 1])
 
     def test_it_is_made_again_after_pixels_have_moved(self) -> None:
         mask = self.mask("kernel=mask.cl")[:, ::-1].astype(int)
