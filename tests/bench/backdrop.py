@@ -6,6 +6,8 @@ CLIP shows a person. For `chromakey`, its room is replaced by a green screen fir
 has the filters alone. The second has whole runs on Y4M, through pipes and from file to file.
 """
 
+import functools
+import os
 import statistics
 import subprocess
 import sys
@@ -17,10 +19,10 @@ from typing import Any
 import cv2
 import numpy as np
 
+from person_networks import SIDE, Xnnpack
 from stage import PROGRAM, read_column, scratch_folder
 
 FRAMES, WARM_UP = 60, 10
-NETWORK_SIZE = (256, 256)
 GREEN = "0x32b446"
 FFMPEG = "ffmpeg -v error -y"
 FFMPEG_KEY = f"[0]chromakey={GREEN}:0.1:0.05,despill[person];[1][person]overlay=shortest=1"
@@ -43,20 +45,21 @@ def median_ms(work: Callable[[Any], object], frames: list[Any]) -> float:
 
 
 class Lean:
-    """OpenCV on three channels, into buffers that are kept. The network is left out."""
+    """OpenCV on three channels, into buffers that are kept. XNNPACK runs the network."""
 
-    def __init__(self, picture: Any) -> None:
+    def __init__(self, picture: Any, threads: int) -> None:
         self.picture, self.size = picture, picture.shape[1::-1]
         self.result, self.blurred, self.three = (np.empty_like(picture) for _ in range(3))
         self.mask, self.plane = (np.empty(picture.shape[:2], np.uint8) for _ in range(2))
         self.planes = [self.mask.copy() for _ in range(3)]
         self.weights = [np.empty(picture.shape[:2], np.float32) for _ in range(2)]
-        self.answer = np.zeros(NETWORK_SIZE, np.float32)
-        cv2.ellipse(self.answer, (128, 200), (50, 160), 0, 0, 360, 1, -1)
+        self.network = Xnnpack(threads)
 
     def blend(self, frame: Any, behind: Any) -> None:
-        cv2.resize(frame, NETWORK_SIZE).astype(np.float32)
-        cv2.resize(self.answer, self.size, self.weights[0])
+        small = cv2.cvtColor(cv2.resize(frame, (SIDE, SIDE)), cv2.COLOR_BGR2RGB)
+        np.multiply(small, np.float32(1 / 255), out=self.network.picture)
+        self.network.run()
+        cv2.resize(self.network.result, self.size, self.weights[0])
         cv2.subtract(1.0, self.weights[0], self.weights[1])
         cv2.blendLinear(frame, behind, *self.weights, self.result)
 
@@ -83,15 +86,18 @@ def read_frames(path: Path) -> list[Any]:
 
 
 def time_filters(folder: Path, size: str) -> None:
-    lean = Lean(cv2.imread(str(folder / "wall.png")))
-    for chain, clip, peer in (("background", "room.y4m", lean.blur),
-                              ("background=wall.png", "room.y4m", lean.replace),
-                              ("background=wall.mp4", "room.y4m", lean.replace),
-                              ("chromakey=behind=wall.png", "screen.y4m", lean.key)):
+    picture = cv2.imread(str(folder / "wall.png"))
+    # XNNPACK's idle threads spin, so one may be quicker than all.
+    leans = [Lean(picture, threads) for threads in {1, len(os.sched_getaffinity(0))}]
+    for chain, clip, peer in (("background", "room.y4m", Lean.blur),
+                              ("background=wall.png", "room.y4m", Lean.replace),
+                              ("background=wall.mp4", "room.y4m", Lean.replace),
+                              ("chromakey=behind=wall.png", "screen.y4m", Lean.key)):
         run(f"'{PROGRAM}' -i {clip} -f {chain} -o - --stats stats.csv -y", folder)
         times = read_column(folder / "stats.csv", "filter_ms")[WARM_UP:]
         ours = statistics.median(map(float, times))
-        theirs = median_ms(peer, read_frames(folder / clip))
+        frames = read_frames(folder / clip)
+        theirs = min(median_ms(functools.partial(peer, lean), frames) for lean in leans)
         print(f"{size:11}{chain:27}{ours:8.2f}   OpenCV{theirs:8.2f}{theirs / ours:8.1f}x",
               flush=True)
 

@@ -12,7 +12,7 @@ if(CAMFILTER_SANITIZER STREQUAL address)
 elseif(CAMFILTER_SANITIZER STREQUAL thread)
   # Between them, these start every thread that needs no camera.
   list(FILTER chosen INCLUDE REGEX
-       "slot|pause|devices|reloading|keypoints|mjpeg|pictures|commands|listeners")
+       "slot|pause|devices|reloading|keypoints|mjpeg|pictures|commands|listeners|backdrops")
   add_python_test(e2e_recorder "${CMAKE_CURRENT_SOURCE_DIR}/e2e" test_recording.InWindow)
   list(APPEND chosen e2e_recorder)
   set(programs camfilter)
