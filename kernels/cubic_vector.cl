@@ -7,6 +7,11 @@ typedef chunk_shorts shorts;
 #define LANE_NUMBERS *(constant floats *)&sixteen_numbers
 constant float16 sixteen_numbers = (float16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
 
+/* Picks bytes of two chunks, by the same rule in each quad. Those of `b` count from SECOND. */
+#define SHUFFLE_QUADS(a, b, rule)                                                                  \
+    AS(chunk, __builtin_shufflevector(AS(chunk_bytes, a), AS(chunk_bytes, b), EACH_QUAD(rule)))
+#define SECOND (4 * LANES)
+
 #if IMAGE_FRAMES
 #define PLAIN_PIXELS(source) ((const uint *)0)
 #else

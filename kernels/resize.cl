@@ -67,6 +67,20 @@ INLINE integers weigh_pair(chunk taps, int tap, chunk weights)
 #endif
 }
 
+/* Four pixels from any place. With `whole`, they are known to lie within the frame. */
+INLINE uint4 read_quad(SOURCE source, int2 size, int x, int y, bool whole)
+{
+#if VECTOR_LANES && !IMAGE_FRAMES
+    typedef uint4 stored_quad __attribute__((aligned(4)));
+    if (whole)
+        return *(global const stored_quad *)(ROW_OF(source, size, y) + (uint)x);
+#endif
+    uint4 quad;
+    for_unrolled (int i = 0; i < 4; i++)
+        WORD(quad, i) = read_pixel(source, size, x + i, y);
+    return quad;
+}
+
 INLINE sums weigh_across(SOURCE source, int2 size, global const int *columns, int taps, int x,
                          int width, int y, bool whole)
 {

@@ -1,6 +1,12 @@
 /* Follows any map. Each pixel has sixteen taps of its own, which are four quads, so a chunk's worth
  * of loads gives a row of taps to one pixel of each of its quads. */
 
+typedef uint4 stored_quad __attribute__((aligned(4)));
+
+#define FOUR_FROM(i) i, i + 1, i + 2, i + 3
+#define EIGHT_FROM(i) FOUR_FROM(i), FOUR_FROM(i + 4)
+#define FIRST_HALVES(i) EIGHT_FROM(i), EIGHT_FROM(i + SECOND)
+#define SECOND_HALVES(i) FIRST_HALVES(i + 8)
 #define PAIRED(i) i, i + 4, i + 1, i + 5, i + 2, i + 6, i + 3, i + 7
 #define BOTH_PAIRED(i) PAIRED(i), PAIRED(i + 8)
 

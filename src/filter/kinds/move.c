@@ -20,12 +20,12 @@ struct route {
 static struct tiling tiling_of(enum way way, const struct compute *compute)
 {
     static const struct tiling vector[] = {
-        [TURN] = {METHOD_ONLY, 1, 4, 64, 64, 1, 0},
+        [TURN] = {METHOD_ONLY, 1, 1, 256, 16, 1, 0},
         [ZOOM] = {METHOD_ONLY, 1, 1, 512, 64, 1, 0},
-        [WARP] = {METHOD_ONLY, 1, 1, 256, 16, 1, 0},
+        [WARP] = {METHOD_ONLY, 1, 1, 256, 32, 1, 0},
     };
     static const struct tiling scalar[] = {
-        [TURN] = {METHOD_ONLY, 1, 4, 32, 64, 128, 0},
+        [TURN] = {METHOD_ONLY, 1, 1, 32, 64, 128, 0},
         [ZOOM] = {METHOD_ONLY, 1, 1, 128, 16, 64, 0},
         [WARP] = {METHOD_ONLY, 1, 1, 32, 32, 128, 0},
     };
@@ -40,7 +40,7 @@ bool move_write_source(struct filter *filter, const struct compute *compute, FIL
     if (filter->spec.type->kernel_names == move_small_kernels)
         return true;
     bool vector = compute->lanes == LANES_VECTOR;
-    fprintf(source, "%s%s%s%s", embedded_lanes_float_cl, embedded_quads_cl, embedded_cubic_cl,
+    fprintf(source, "%s%s%s", embedded_lanes_float_cl, embedded_cubic_cl,
             vector ? embedded_cubic_vector_cl : embedded_cubic_staged_cl);
     const char *texts[] = {
         [TURN] = embedded_turn_cl,

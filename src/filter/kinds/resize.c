@@ -31,8 +31,7 @@ static bool write_source(struct filter *filter, const struct compute *compute, F
     fprintf(source, "#define TAPS %d\n#define MAX_FACTOR %d\n", resampling_taps(method_of(filter)),
             MAX_FACTOR);
     return filter_write(filter, tiling_for_resize(compute, resampling_taps(method_of(filter))),
-                        source, embedded_lanes_float_cl, embedded_quads_cl, embedded_resize_cl,
-                        embedded_shrink_cl);
+                        source, embedded_lanes_float_cl, embedded_resize_cl, embedded_shrink_cl);
 }
 
 /* Adds one axis's table to the launch, with its number of taps. */
