@@ -1,6 +1,7 @@
 #include "pipeline/engine/assembler.h"
 
 #include "filter/chain_plan.h"
+#include "pipeline/engine/transparency.h"
 #include "pipeline/engine/trial.h"
 
 struct task {
@@ -92,7 +93,13 @@ static bool open_step(struct assembler *assembler, struct built_chain *built, in
         if (spec.type && !open_filter(assembler, &parts[part], &spec, &task, error))
             return false;
     }
-    return true;
+    /* A value that makes the picture transparent must not have the filter thread compile. */
+    struct filter ahead = {0};
+    bool done = !assembler->live || !task.tried->spec.type->makes_transparent ||
+                open_filter(assembler, &ahead, &(struct filter_spec){.type = &transparency_program},
+                            &task, error);
+    filter_close(&ahead);
+    return done;
 }
 
 /* A live run does not wait for a pass: its members run alone until it is built. */

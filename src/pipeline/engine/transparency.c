@@ -2,7 +2,6 @@
 
 #include "base/numbers.h"
 #include "base/random.h"
-#include "compute/program.h"
 #include "embedded.h"
 
 #include <stdlib.h>
@@ -12,37 +11,48 @@
 #define ACTIONS "enum { KEEP, MULTIPLY, DIVIDE, SHOW_ALPHA, FILL_BLACK, FILL_WHITE };\n"
 enum action { KEEP, MULTIPLY, DIVIDE, SHOW_ALPHA, FILL_BLACK, FILL_WHITE };
 
-static bool build(struct transparency *transparency, const struct compute *compute,
-                  struct error *error)
+enum { CONVERT, COMBINE };
+
+static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
 {
-    struct tiling tiling = tiling_for_copy(compute);
-    char *source;
-    if (asprintf(&source, ACTIONS "%s%s%s", tiling_define(&tiling).text, embedded_lanes_float_cl,
-                 embedded_transparency_cl) < 0)
-        return error_memory(error);
-    cl_program program = program_build(compute, source, error);
-    free(source);
-    if (!program)
-        return false;
-    if (!transparency->convert)
-        transparency->convert = program_create_kernel(program, "convert", error);
-    if (transparency->convert)
-        transparency->combine = program_create_kernel(program, "combine", error);
-    clReleaseProgram(program);
-    return transparency->combine != NULL;
+    return filter_write(filter, tiling_for_copy(compute), source, ACTIONS, embedded_lanes_float_cl,
+                        embedded_transparency_cl);
 }
+
+static bool launch_convert(const struct filter *program, const struct frame_context *frame,
+                           enum action action, bool opaque, struct error *error)
+{
+    struct launch launch = filter_launch(program, frame);
+    launch_add(&launch, (int)action);
+    launch_add(&launch, opaque);
+    return queue_launch(frame->queue, &launch, error);
+}
+
+static bool flatten(struct filter *filter, const struct frame_context *frame, struct error *error)
+{
+    return launch_convert(filter, frame, MULTIPLY, true, error);
+}
+
+const struct filter_type transparency_program = {
+    .name = "transparency",
+    .kernel_names = KERNEL_NAMES([CONVERT] = "convert", [COMBINE] = "combine"),
+    .write_source = write_source,
+    .enqueue = flatten,
+};
 
 static bool convert(struct transparency *transparency, struct queue *queue,
                     const struct surface *from, const struct surface *to, enum action action,
                     bool opaque, struct error *error)
 {
-    if (!transparency->combine && !build(transparency, queue->compute, error))
+    struct filter *program = &transparency->program;
+    if (!program->kernels &&
+        !filter_open(program, &(struct filter_spec){.type = &transparency_program}, false,
+                     queue->compute, error)) {
+        filter_close(program);
         return false;
-    struct tiling tiling = tiling_for_copy(queue->compute);
-    struct launch launch = tiling_launch(&tiling, transparency->convert, from, to);
-    launch_add(&launch, (int)action);
-    launch_add(&launch, opaque);
-    return queue_launch(queue, &launch, error);
+    }
+    return launch_convert(program, &(struct frame_context){.queue = queue, .from = from, .to = to},
+                          action, opaque, error);
 }
 
 bool transparency_convert(struct transparency *transparency, struct queue *queue,
@@ -70,12 +80,14 @@ bool transparency_filter(struct transparency *transparency, struct filter *filte
                                   (enum action)(SHOW_ALPHA + i - 1), true, error)) &&
                filter_enqueue(filter, &probing, error);
     }
-    struct tiling tiling = tiling_for_copy(queue->compute);
-    struct launch launch = tiling_launch(&tiling, transparency->combine, from, to);
+    if (!done)
+        return false;
+    struct launch launch = filter_launch(&transparency->program, frame);
+    launch.kernel = transparency->program.kernels[COMBINE];
     for (int i = 0; i < TRANSPARENCY_PROBES; i++)
         launch.memory[i] = responses[i].memory;
     launch.memory[TRANSPARENCY_PROBES] = to->memory;
-    return done && queue_launch(queue, &launch, error);
+    return queue_launch(queue, &launch, error);
 }
 
 /* Whether a black pixel has come out a tenth of the way from the filter's black to its white. */
@@ -124,10 +136,7 @@ bool transparency_test_spreading(struct transparency *transparency, struct filte
 
 void transparency_close(struct transparency *transparency)
 {
-    if (transparency->convert)
-        clReleaseKernel(transparency->convert);
-    if (transparency->combine)
-        clReleaseKernel(transparency->combine);
+    filter_close(&transparency->program);
     surface_release(&transparency->probe);
     for (int i = 0; i < TRANSPARENCY_PROBES; i++)
         surface_release(&transparency->responses[i]);

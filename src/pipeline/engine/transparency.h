@@ -1,4 +1,4 @@
-/* The extra steps for a picture whose source declares transparency. The kernels are built when they
+/* The extra steps for a picture that is transparent. The kernels are built when they
  * are first used. One thread. */
 #pragma once
 
@@ -13,9 +13,12 @@ enum alpha_form {
     FORM_PREMULTIPLIED, /* times alpha, so that neighbours can be averaged */
 };
 
+/* Its kernels, as a filter that flattens a picture, so that they can be built ahead like any. */
+extern const struct filter_type transparency_program;
+
 /* Starts as zeros. */
 struct transparency {
-    cl_kernel convert, combine;
+    struct filter program;
     struct surface probe, responses[TRANSPARENCY_PROBES];
 };
 

@@ -4,6 +4,7 @@
 #include "base/system.h"
 #include "filter/chain_plan.h"
 #include "filter/kinds/user/user_kernel.h"
+#include "pipeline/engine/transparency.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -121,6 +122,16 @@ static bool try_pass(struct built_chain *built, const struct compute *compute, s
     return done;
 }
 
+static bool try_transparency(const struct compute *compute, struct error *error)
+{
+    struct filter filter;
+    bool done = filter_open(&filter, &(struct filter_spec){.type = &transparency_program}, false,
+                            compute, error) &&
+                trial_run(compute, &filter, error);
+    filter_close(&filter);
+    return done;
+}
+
 bool trial_serve(const struct compute_params *params, const struct chain *chain,
                  const char *program, struct error *error)
 {
@@ -141,6 +152,7 @@ bool trial_serve(const struct compute_params *params, const struct chain *chain,
         done = !part->spec.type || trial_run(&compute, part, error);
     }
     done = done && (chain_pass_length(chain, 0) == 1 || try_pass(built, &compute, error));
+    done = done && (!chain->specs->type->makes_transparent || try_transparency(&compute, error));
     built_chain_free(&built);
     compute_close(&compute);
     return done;
