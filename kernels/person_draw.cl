@@ -56,8 +56,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void draw(SOURCE source, global float *planes,
 {
     struct grid grid = GRID;
     int side = 1 << cell_shift;
-    for_block_cells(place, DIVIDE_UP(width, DRAWN) * LANES, band, grid.rows + 1)
-    {
+    for_block_cells (place, DIVIDE_UP(width, DRAWN) * LANES, band, grid.rows + 1) {
         int x = place / LANES * DRAWN;
         float constant_part = grid_row(&grid, PLANE_FIT + 3, band)[x >> cell_shift];
         if (!is_flat(&grid, x, band, cell_shift, constant_part)) {

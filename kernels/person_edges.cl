@@ -25,8 +25,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void collect(global const float *tensors, glob
 {
     struct grid grid = GRID;
     float2 cell = (float)(1 << cell_shift) / (float2)(width, height);
-    for_block_cells(x, grid.columns, y, grid.rows)
-    {
+    for_block_cells (x, grid.columns, y, grid.rows) {
         cells across = at_most((cells_of(places_from(x)) + 0.5f) * cell.x, 0.9999f);
         float down = lesser((y + 0.5f) * cell.y, 0.9999f);
         ulong bits = tracking->kept[(int)(down * REGION_ROWS)];
@@ -36,7 +35,8 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void collect(global const float *tensors, glob
         cells seen = 0, motion = 1;
         if (any_lane(kept > 0) || look > 0) {
             cells change = 0;
-            for_window(i, k, 1) change += GRID_NEAR(PLANE_CHANGE, x + i, y + k) * (1.0f / 9);
+            for_window (i, k, 1)
+                change += GRID_NEAR(PLANE_CHANGE, x + i, y + k) * (1.0f / 9);
             motion =
                 held_to((change / tracking->noise - MOTION_LOW) * (1 / (MOTION_HIGH - MOTION_LOW)),
                         tracking->unrest, 1);
@@ -58,8 +58,7 @@ INLINE cells colour_odds(const struct grid *nearby, int x, int y, int spacing)
     cells own[3], matches[2] = {0}, counts[2] = {0.3f, 0.3f};
     for_unrolled (int c = 0; c < 3; c++)
         own[c] = GRID_AT(PLANE_COLOUR + c, x, y);
-    for_window(i, k, WEIGH_RADIUS)
-    {
+    for_window (i, k, WEIGH_RADIUS) {
         int column = x + i * spacing, row = y + k * spacing;
         cells distance = COLOUR_SPREAD * COLOUR_SPREAD;
         for_unrolled (int c = 0; c < 3; c++) {
@@ -81,8 +80,7 @@ INLINE cells colour_odds(const struct grid *nearby, int x, int y, int spacing)
 kernel GROUP_SIZE(GROUP_ITEMS, 1) void weigh(global float *planes, GRID_PARAMETERS, int spacing)
 {
     struct grid grid = GRID;
-    for_block_cells(x, grid.columns, y, grid.rows)
-    {
+    for_block_cells (x, grid.columns, y, grid.rows) {
         cells seen = GRID_AT(PLANE_SEEN, x, y), weighed = seen > 0.5f ? (cells)(1) : (cells)(0);
         places open = seen * (1 - seen) > UNDECIDED;
         if (any_lane(open)) {
@@ -104,8 +102,7 @@ INLINE void fit_function(cells function[4], const struct grid *nearby, int x, in
     cells own[4] = {0}, means[4] = {0}, products[3][4] = {0};
     for_unrolled (int c = 0; c < 3; c++)
         own[c] = GRID_AT(PLANE_COLOUR + c, x, y);
-    for_window(i, k, FIT_RADIUS)
-    {
+    for_window (i, k, FIT_RADIUS) {
         cells values[4];
         for_unrolled (int c = 0; c < 4; c++)
             means[c] += values[c] =
@@ -146,8 +143,7 @@ INLINE void fit_function(cells function[4], const struct grid *nearby, int x, in
 kernel GROUP_SIZE(GROUP_ITEMS, 1) void fit(global float *planes, GRID_PARAMETERS)
 {
     struct grid grid = GRID;
-    for_block_cells(x, grid.columns, y, grid.rows)
-    {
+    for_block_cells (x, grid.columns, y, grid.rows) {
         cells function[4] = {0, 0, 0, GRID_AT(PLANE_WEIGHED, x, y)}, sum = 0;
         for_unrolled (int i = 0; i < 9; i++)
             sum += GRID_NEAR(PLANE_WEIGHED, x + (i % 3 - 1) * FIT_RADIUS,

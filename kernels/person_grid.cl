@@ -93,8 +93,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void reduce(SOURCE source, global float *plane
 {
     struct grid grid = GRID;
     float share = 1.0f / (1 << 2 * cell_shift);
-    for_block_cells(x, grid.columns, y, grid.rows)
-    {
+    for_block_cells (x, grid.columns, y, grid.rows) {
         pixels totals[2];
         add_cells(totals, source, (int2)(width, height), x, y, 1 << cell_shift);
         cells blue = cells_of(as_places(totals[0] & 0xffff)) * share,

@@ -7,6 +7,8 @@
 
 enum { WEIGHTS = 1, LAYERS }; /* among the filter's buffers */
 
+enum { SHARED_PRODUCTS = 4000000 }; /* from which a layer is worth sharing among a CPU's threads */
+
 static struct network_tiling tiling_for(const struct compute *compute)
 {
     if (compute->lanes == LANES_VECTOR)
@@ -40,7 +42,8 @@ void network_write_source(const struct compute *compute, FILE *source)
             "#define TILE_GAP %d\n#define TILE_CELLS %d\n",
             NETWORK_WIDTH, NETWORK_RESULT_CHANNELS, tiling.channels, gap,
             tile_cells(tiling, gap) * tiling.channels + 2 * gap);
-    fprintf(source, "%s%s", embedded_network_layer_h, embedded_network_cl);
+    fprintf(source, "%s%s%s", embedded_network_layer_h, embedded_network_gate_cl,
+            embedded_network_cl);
 }
 
 static bool make_tables(struct network *network, struct filter *filter, int height,
@@ -64,7 +67,7 @@ bool network_open(struct network *network, struct filter *filter, struct queue *
     *network = (struct network){.tiling = tiling_for(queue->compute),
                                 .height = height,
                                 .queue = queue,
-                                .kernels = filter->kernels};
+                                .kernel = filter->kernels[0]};
     if (filter->buffers[WEIGHTS])
         network_plan(&network->plan, &person_model, height, network->tiling, NULL);
     else if (!make_tables(network, filter, height, error))
@@ -87,20 +90,33 @@ bool network_launch_untimed(struct queue *queue, const struct launch *launch, st
     return done;
 }
 
+/* Waking a CPU's threads costs as much as a small layer, so one thread does a run of those. */
+static bool is_for_one_thread(const struct network *network, int index)
+{
+    const struct network_layer *layer = &network->plan.layers[index];
+    int products = layer->input_channels * layer->channels * layer->height << layer->width_shift;
+    return network->queue->compute->lanes == LANES_VECTOR && products < SHARED_PRODUCTS;
+}
+
 bool network_enqueue(const struct network *network, struct error *error)
 {
     bool done = true;
     for (int i = 0; done && i < NETWORK_LAYERS; i++) {
         const struct network_layer *layer = &network->plan.layers[i];
         struct launch launch = {
-            .kernel = network->kernels[layer->window != 0],
+            .kernel = network->kernel,
             .memory = {network->tensors, network->weights, network->layers},
             .groups = {layer->channels / network->tiling.channels,
                        divide_up(layer->height / layer->stride, layer->band)},
         };
         launch_add(&launch, i);
+        if (is_for_one_thread(network, i)) {
+            launch.groups[0] = launch.groups[1] = 1;
+            while (i + 1 < NETWORK_LAYERS && is_for_one_thread(network, i + 1))
+                i++;
+        }
+        launch_add(&launch, i);
         done = network_launch_untimed(network->queue, &launch, error);
     }
-
     return done;
 }

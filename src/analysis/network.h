@@ -4,16 +4,15 @@
 #include "analysis/network_plan.h"
 #include "filter/filter.h"
 
-/* These are the first kernels of the filter that runs it, and its buffers follow its result. */
-#define NETWORK_KERNEL_NAMES "pointwise", "depthwise"
-enum { NETWORK_KERNELS = 2, NETWORK_BUFFERS = 3 };
+/* The filter that runs it has `network` as its first kernel. Its buffers follow its result. */
+enum { NETWORK_BUFFERS = 3 };
 
 struct network {
     struct network_plan plan;
     struct network_tiling tiling;
     int height;
     struct queue *queue;
-    const cl_kernel *kernels;
+    cl_kernel kernel;
     cl_mem weights, layers;
 
     /* The queue's working memory, and the places in it of the BGRA picture that the caller has to

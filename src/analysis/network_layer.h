@@ -1,5 +1,8 @@
-/* One launch of the person network, as the host plans it and kernels/network.cl reads it. This
+/* One fused layer of the person network, as the host plans it and kernels/network.cl reads it. This
  * file is both C and OpenCL C. */
+
+/* The first layer sees its picture as the 3x3 colours that each of its cells takes. */
+enum { PICTURE_INPUTS = 27 };
 
 enum activation { ACTIVATION_NONE, ACTIVATION_RELU, ACTIVATION_HARD_SWISH };
 
@@ -15,8 +18,8 @@ struct network_layer {
     int addend;
 
     /* A depthwise convolution of the result, with the same activation. */
-    int window, size, stride;
-    int keeps_input; /* the result of the 1x1 convolution is added to it */
+    int window, size, stride; /* without a window, the others are 1 */
+    int keeps_input;          /* the result of the 1x1 convolution is added to it */
 
     int output;
     int band; /* the rows of the output that one work-group makes */

@@ -122,6 +122,7 @@ static struct tensor add_layer(struct planner *planner, struct tensor input, int
     layer->matrix = matrix;
     layer->channels = channels;
     layer->activation = (int)activation;
+    layer->size = max_int(layer->size, 1);
     layer->stride = max_int(layer->stride, 1);
     int cells = layer->window ? planner->tiling.depthwise_cells : planner->tiling.pointwise_cells;
     layer->band = (cells >> input.width_shift) / layer->stride;
@@ -203,9 +204,9 @@ void network_plan(struct network_plan *plan, const struct model *model, int heig
 {
     *plan = (struct network_plan){.tensor_floats = SLACK};
     struct planner planner = {model->operators, tiling, plan, plan->layers, weights, SLACK, {0}};
-    /* The first layer sees its picture as the 27 values that each of its cells takes. */
+
     struct tensor picture = {.place = allocate(&planner, NETWORK_WIDTH * height),
-                             .channels = 27,
+                             .channels = PICTURE_INPUTS,
                              .width_shift = __builtin_ctz(NETWORK_WIDTH / 2),
                              .height = height / 2};
     for (int i = 0; i < 2; i++)

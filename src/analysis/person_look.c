@@ -2,18 +2,9 @@
 
 #include "embedded.h"
 
-const char *const person_kernel_names[] = {NETWORK_KERNEL_NAMES,
-                                           "look",
-                                           "map_people",
-                                           "watch",
-                                           "reduce",
-                                           "aim",
-                                           "verify",
-                                           "collect",
-                                           "weigh",
-                                           "fit",
-                                           "draw",
-                                           NULL};
+const char *const person_kernel_names[] = {"network", "look", "map_people", "watch",
+                                           "reduce",  "aim",  "verify",     "collect",
+                                           "weigh",   "fit",  "draw",       NULL};
 
 bool person_write_source(struct filter *filter, const struct compute *compute, FILE *source)
 {

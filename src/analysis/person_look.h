@@ -6,7 +6,8 @@
 #include "base/numbers.h"
 
 enum person_kernel {
-    LOOK = NETWORK_KERNELS,
+    NETWORK,
+    LOOK,
     MAP_PEOPLE,
     WATCH,
     REDUCE,
