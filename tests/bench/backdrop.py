@@ -2,8 +2,8 @@
 
     backdrop.py CLIP [WxH...]
 
-CLIP shows a person. For `chromakey`, its room is replaced by a green screen first. The first table
-has the filters alone. The second has whole runs on Y4M, through pipes and from file to file.
+CLIP shows a person. For `chromakey`, its room is replaced by a green screen first. The filters
+are timed alone, and then in whole runs on Y4M, through pipes and from file to file.
 """
 
 import functools
@@ -91,7 +91,6 @@ def time_filters(folder: Path, size: str) -> None:
     leans = [Lean(picture, threads) for threads in {1, len(os.sched_getaffinity(0))}]
     for chain, clip, peer in (("background", "room.y4m", Lean.blur),
                               ("background=wall.png", "room.y4m", Lean.replace),
-                              ("background=wall.mp4", "room.y4m", Lean.replace),
                               ("chromakey=behind=wall.png", "screen.y4m", Lean.key)):
         run(f"'{PROGRAM}' -i {clip} -f {chain} -o - --stats stats.csv -y", folder)
         times = read_column(folder / "stats.csv", "filter_ms")[WARM_UP:]
@@ -106,6 +105,7 @@ def time_runs(folder: Path, size: str) -> None:
     commands = {
         "none": f"'{PROGRAM}' -y -i {{}} -o {{}}",
         "background": f"'{PROGRAM}' -y -i {{}} -f background -o {{}}",
+        "background=wall.mp4": f"'{PROGRAM}' -y -i {{}} -f background=wall.mp4 -o {{}}",
         "chromakey=behind=wall.png": f"'{PROGRAM}' -y -i {{}} -f chromakey=behind=wall.png -o {{}}",
         "ffmpeg's key": f"{FFMPEG} -i {{}} -stream_loop -1 -i wall.y4m -filter_complex "
                         f"'{FFMPEG_KEY}' -f yuv4mpegpipe {{}}",

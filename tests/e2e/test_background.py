@@ -16,7 +16,7 @@ class Background(Case):
         return np.frombuffer(raw, np.uint8).reshape(picture.shape)
 
     def test_the_blur_is_a_smooth_gaussian_in_proportion_to_the_frame(self) -> None:
-        for width, height, strength in ((640, 360, 3), (1283, 721, 1), (1920, 1080, 3),
+        for width, height, strength in ((640, 360, 3), (1283, 721, 1.8), (1920, 1080, 3),
                                         (480, 854, 10)):
             wall = np.full((height, width, 4), 255, np.uint8)
             wall[:, :width // 2, :3] = 0

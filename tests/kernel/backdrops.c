@@ -118,7 +118,7 @@ KERNEL_TEST(background_agrees_with_its_twin)
 {
     static const char *const texts[] = {
         "background=blur:10:4", "background=transparent",           "background",
-        "background=blur:0.5",  "background=transparent:margin=-7", "background=#3060f0:margin=1"};
+        "background=blur:1",    "background=transparent:margin=-7", "background=#3060f0:margin=1"};
     struct trial *trial = *state;
     for (int i = 0; i < (trial->scope == TINY ? 2 : COUNT_OF(texts)); i++)
         check_twin(trial, texts[i], 0x506878);

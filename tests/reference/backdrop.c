@@ -104,7 +104,7 @@ struct blurred scene_blur(const struct scene *scene, double share, weighing *wei
 {
     int width = scene->picture.width, height = scene->picture.height, cell = 4;
     int shorter = min_int(width, height);
-    while (width > 512 * cell || shorter > 270 * cell ||
+    while (width > 512 * cell || shorter > 150 * cell ||
            (cell < 256 && share * shorter >= 4 * cell))
         cell *= 2;
     struct picture grid = allocate(divide_up(width, cell), divide_up(height, cell));
@@ -117,7 +117,7 @@ struct blurred scene_blur(const struct scene *scene, double share, weighing *wei
         }
         cells[i] = adjust(scene, cells[i]);
     }
-    double sigma = sqrt(fmax(pow(share * shorter / cell, 2) - 0.25, 0.6));
+    double sigma = sqrt(fmax(pow(share * shorter / cell, 2) - 0.25, 0.55));
     for (int y = 0; y < grid.height; y++)
         for (int x = 0; x < grid.width; x++)
             store(smoothed(cells, grid, x, y, sigma), picture_pixel(grid, x, y));

@@ -67,7 +67,7 @@ const struct filter_type filter_background = {
     .aliases = {"backgroundkey", "bokeh", "portrait"},
     .parameters = {[MODE] = BACKDROP_PARAMETER("mode"),
                    [STRENGTH] = {"strength", "the blur, in percent of the picture's shorter side",
-                                 PARAMETER_NUMBER, 0.5, 10, 3, .step = STEP_LEADS},
+                                 PARAMETER_NUMBER, 1, 10, 3, .step = STEP_LEADS},
                    [MARGIN] = {"margin", "pixels to keep round people; below 0, to cut off them",
                                PARAMETER_WHOLE, -50, 50, 0, .stride = 1}},
     .kernel_names = KERNEL_NAMES(BACKDROP_KERNEL_NAMES, [SPREAD] = "spread"),

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 /* The limits of a blur, in cells. A cell has at least a quad of pixels a side. */
-enum { MAX_COLUMNS = 512, MAX_RADIUS = 32, MOST_ON_SHORTER_SIDE = 270 };
+enum { MAX_COLUMNS = 512, MAX_RADIUS = 32, MOST_ON_SHORTER_SIDE = 150 };
 enum { SMALLEST_SHIFT = 2, LARGEST_SHIFT = 8 };
 
 /* The seconds for which a live run's first frame waits for a file, so as not to start blurred. */
@@ -152,7 +152,7 @@ bool backdrop_blur(struct filter *filter, const struct frame_context *frame, cl_
         shift++;
     /* Averaging a cell and interpolating between cells add a quarter to the variance. Below the
      * least variance, the cells would show. */
-    double sigma = sqrt(fmax(pow(deviation / (1 << shift), 2) - 0.25, 0.6));
+    double sigma = sqrt(fmax(pow(deviation / (1 << shift), 2) - 0.25, 0.55));
     int columns = divide_up(width, 1 << shift), count = divide_up(height, 1 << shift);
     *blur = (struct backdrop){
         .rows = filter->buffers[BACKDROP_BLUR_ROWS], .count = count, .shift = shift};
