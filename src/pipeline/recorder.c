@@ -3,6 +3,7 @@
 #include "base/system.h"
 #include "base/user_folder.h"
 #include "sink/partial_file.h"
+#include "sink/sound/microphone.h"
 #include "sink/table.h"
 
 #include <math.h>
@@ -51,9 +52,13 @@ static struct sink *open_file(struct output *output, struct error *error)
     params.name = job->path.text;
     params.overwrite = true;
     params.warming_up = false;
+    params.announced = true;
     struct sink *sink = sink_open(&params, error);
     if (sink && job->recording)
-        advance(job, RECORDER_WRITING, EXIT_DONE, "recording to ", job->path.text);
+        advance(job, RECORDER_WRITING, EXIT_DONE,
+                microphone_is_on(params.microphone) ? "recording to "
+                                                    : "the microphone is off: silent recording to ",
+                job->path.text);
     return sink;
 }
 

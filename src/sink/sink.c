@@ -6,13 +6,16 @@
 
 /* The placeholder comes after 2.5 times the wait for the last frame, within these limits. */
 static const double least_timeout = 0.6, most_timeout = 3, placeholder_seconds = 0.2;
+static const double idle_seconds = 0.1;
 
 bool sink_drain(struct sink *sink, struct slot *slot, struct error *error)
 {
     double timeout = 0, last_frame = 0;
     while (!sink->broken && !sink->full) {
         struct frame *frame;
-        double deadline = sink->write_placeholder ? clock_now() + timeout : INFINITY;
+        double deadline = sink->write_placeholder ? clock_now() + timeout
+                          : sink->idle            ? clock_now() + idle_seconds
+                                                  : INFINITY;
         if (slot_take(slot, deadline, &frame) == SLOT_CLOSED)
             break;
         if (frame) {
@@ -24,6 +27,8 @@ bool sink_drain(struct sink *sink, struct slot *slot, struct error *error)
         } else if (sink->write_placeholder) {
             timeout = placeholder_seconds;
             sink->broken = !sink->write_placeholder(sink, error);
+        } else if (sink->idle) {
+            sink->broken = !sink->idle(sink, error);
         }
     }
     slot_close(slot);

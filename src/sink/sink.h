@@ -6,6 +6,8 @@
 #include "base/origin.h"
 #include "base/slot.h"
 
+struct microphone;
+
 struct sink_params {
     const char *name;          /* the text of --output */
     struct frame_shape shape;  /* the format and range from --output-format */
@@ -14,9 +16,11 @@ struct sink_params {
     const char *source_node;   /* the video node that it reads; empty if none */
     struct origin origin;
     const struct file_set *inputs;
-    bool warming_up; /* the source's first frames may be badly exposed */
-    bool limited;    /* the run may stop before the source ends */
-    bool gray;       /* the chain makes every picture gray */
+    struct microphone *microphone; /* for recordings; it may be NULL */
+    bool announced;                /* the user is told elsewhere if the recording is silent */
+    bool warming_up;               /* the source's first frames may be badly exposed */
+    bool limited;                  /* the run may stop before the source ends */
+    bool gray;                     /* the chain makes every picture gray */
     bool overwrite;
     const struct log *log;
 };
@@ -35,6 +39,8 @@ struct sink {
     bool (*close)(struct sink *sink, enum sink_ending ending, struct error *error);
     /* Optional. Called in place of write(), several times a second, while no frames come. */
     bool (*write_placeholder)(struct sink *sink, struct error *error);
+    /* Optional. Called ten times a second while no frames come. write() may set it. */
+    bool (*idle)(struct sink *sink, struct error *error);
     /* Optional. Whether a program is reading the camera; one that leaves for a moment still counts.
      * It never waits. Any thread, until the sink is closed. */
     bool (*has_readers)(struct sink *sink);
@@ -50,6 +56,7 @@ struct sink {
 
     bool on_disk; /* its writes end by themselves, so they are waited for */
     bool single;  /* it wants one frame */
+    bool holds_sound;
 
     /* Only the writing thread uses the remaining members. */
     bool live;   /* set before the first frame: files are recordings, timed by the clock */

@@ -18,27 +18,32 @@ static const struct video_encoding encodings[] = {
     {"mpeg4", AV_CODEC_ID_MPEG4, "qmin=2:qmax=2", "qmin=3:qmax=3", .interlaces = true},
 };
 
-static const char fragments[] = "movflags=delay_moov+default_base_moof:frag_duration=500000";
-static const char clusters[] = "cluster_time_limit=500";
+/* The muxer holds frames back until their sound has come. Shorter pieces make up for that, so that
+ * a recording that is killed loses no more than a silent one. */
+static const struct growing fragments = {
+    "movflags=delay_moov+default_base_moof:frag_duration=500000",
+    "movflags=delay_moov+default_base_moof:frag_duration=200000"};
+static const struct growing clusters = {"cluster_time_limit=500", "cluster_time_limit=200"};
+static const struct growing chunks = {"", ""};
 
 #define MP4_TRACKS                                                                                 \
     AV_CODEC_ID_AAC, AV_CODEC_ID_MP3, AV_CODEC_ID_AC3, AV_CODEC_ID_EAC3, AV_CODEC_ID_ALAC,         \
         AV_CODEC_ID_MOV_TEXT
 
 static const struct container containers[] = {
-    {".mkv", "matroska", clusters, AV_CODEC_ID_H264, AV_CODEC_ID_VP9, .holds_fonts = true,
+    {".mkv", "matroska", &clusters, AV_CODEC_ID_H264, AV_CODEC_ID_VP9, .holds_fonts = true,
      .takes_all = true, .sound_encoder = "aac", .wide_encoder = "pcm_s24le"},
-    {".mp4 .m4v", "mp4", fragments, AV_CODEC_ID_H264, AV_CODEC_ID_VP9, .gapless = true,
+    {".mp4 .m4v", "mp4", &fragments, AV_CODEC_ID_H264, AV_CODEC_ID_VP9, .gapless = true,
      .copied = {MP4_TRACKS, AV_CODEC_ID_OPUS}, .sound_encoder = "aac", .wide_encoder = "libopus"},
-    {".mov", "mov", fragments, AV_CODEC_ID_H264, AV_CODEC_ID_MPEG4, .gapless = true,
+    {".mov", "mov", &fragments, AV_CODEC_ID_H264, AV_CODEC_ID_MPEG4, .gapless = true,
      .copied = {MP4_TRACKS, AV_CODEC_ID_PCM_S16LE, AV_CODEC_ID_PCM_S16BE, AV_CODEC_ID_PCM_S24LE,
                 AV_CODEC_ID_PCM_S24BE},
      .sound_encoder = "aac", .wide_encoder = "pcm_s24le"},
-    {".webm", "webm", clusters, AV_CODEC_ID_VP9, .holds_alpha = true,
+    {".webm", "webm", &clusters, AV_CODEC_ID_VP9, .holds_alpha = true,
      .copied = {AV_CODEC_ID_OPUS, AV_CODEC_ID_VORBIS, AV_CODEC_ID_WEBVTT},
      .sound_encoder = "libopus", .wide_encoder = "libopus"},
     /* Only added silence can keep AVI's sound in step, so that is never copied. */
-    {".avi", "avi", "", AV_CODEC_ID_H264, AV_CODEC_ID_MPEG4, .fixed_rate = true,
+    {".avi", "avi", &chunks, AV_CODEC_ID_H264, AV_CODEC_ID_MPEG4, .fixed_rate = true,
      .sound_encoder = "pcm_s16le", .wide_encoder = "pcm_s16le"},
 };
 

@@ -12,9 +12,14 @@ struct video_encoding {
     bool needs_bit_rate, interlaces;
 };
 
+/* These are the muxer's options that keep a growing file playable. */
+struct growing {
+    const char *usual, *with_microphone;
+};
+
 struct container {
     const char *extensions, *muxer;
-    const char *growing; /* the muxer's options that keep a growing file playable */
+    const struct growing *growing;
     /* The spare codec is for an FFmpeg that cannot encode the usual one. */
     enum AVCodecID usual_codec, spare_codec;
     bool fixed_rate; /* It counts frames and samples, and has no time stamps. */

@@ -2,6 +2,7 @@
  * thread at a time. */
 #pragma once
 
+#include "adapters/pulse/microphones.h"
 #include "base/log.h"
 #include "base/module.h"
 #include "base/origin.h"
@@ -46,14 +47,17 @@ struct video_writer_params {
     const char *name; /* for messages. Its extension chooses the format */
     double rate;
     const struct origin *origin;
-    /* A recording is encoded in real time, stays playable as it grows, and has no other tracks. */
+    /* A recording is encoded in real time, stays playable as it grows, and has none of its
+     * source's other tracks. */
     bool recording;
-    bool limited; /* The frames may stop early, and then the other tracks stop with them. */
+    bool with_microphone; /* The recording has a track for writer_write_sound(). */
+    bool limited;         /* The frames may stop early, and then the other tracks stop with them. */
     const struct log *log;
 };
 
 struct h264_decoder;
 struct cover;
+struct stretcher;
 
 struct libav_module {
     /* Reads as far as the first frame. */
@@ -89,8 +93,21 @@ struct libav_module {
     /* Takes I420 or BGRA. Other sizes than the first are fitted to it. */
     bool (*writer_write)(struct video_writer *writer, const struct frame *frame,
                          struct error *error);
+    /* Shows a recording's last frame again, from `time` on the frames' clock. */
+    bool (*writer_repeat)(struct video_writer *writer, double time, double duration,
+                          struct error *error);
+    /* Takes the next samples, at SOUND_RATE. The first of all belongs to the first frame. */
+    bool (*writer_write_sound)(struct video_writer *writer, const float *samples, int count,
+                               struct error *error);
     bool (*writer_finish)(struct video_writer *writer, struct error *error);
     void (*writer_close)(struct video_writer *writer);
+
+    /* A stretcher resamples a microphone's sound, by a share that may change without a click. */
+    struct stretcher *(*stretcher_open)(struct error *error);
+    /* A `stretch` of 0.001 gives one sample more in a thousand. Returns how many it gave. */
+    int (*stretcher_run)(struct stretcher *stretcher, double stretch, const float *from, int count,
+                         float *to, int room);
+    void (*stretcher_close)(struct stretcher *stretcher);
 
     /* Opens a decoder for a camera that sends one H.264 picture in each packet. */
     struct h264_decoder *(*h264_open)(struct error *error);

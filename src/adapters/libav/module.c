@@ -3,6 +3,7 @@
 #include "adapters/libav/input.h"
 #include "adapters/libav/prescan.h"
 #include "adapters/libav/reader.h"
+#include "adapters/libav/stretcher.h"
 #include "adapters/libav/writer.h"
 
 /* libav's own messages are never shown: they repeat themselves, and quote URLs with passwords. */
@@ -24,8 +25,13 @@ const struct libav_module camfilter_libav = {
     .writer_holds_alpha = writer_holds_alpha,
     .writer_open = writer_open,
     .writer_write = writer_write,
+    .writer_repeat = writer_repeat,
+    .writer_write_sound = writer_write_sound,
     .writer_finish = writer_finish,
     .writer_close = writer_close,
+    .stretcher_open = stretcher_open,
+    .stretcher_run = stretcher_run,
+    .stretcher_close = stretcher_close,
     .h264_open = h264_open,
     .h264_decode = h264_decode,
     .h264_skip = h264_skip,

@@ -40,19 +40,16 @@ static bool fits_surround(const AVChannelLayout *layout)
              (layout->order == AV_CHANNEL_ORDER_NATIVE && !(layout->u.mask & ~placed))));
 }
 
-int sound_open(struct sound *sound, struct input *input, const AVStream *stream,
-               AVFormatContext *output, const struct container *container)
+static int open_encoder(struct sound *sound, const AVChannelLayout *layout, int rate,
+                        AVFormatContext *output, const struct container *container)
 {
-    int code = input_open_decoder(input, stream, &sound->decoder);
-    if (code < 0)
-        return code;
-    sound->unmixed = !fits_surround(&sound->decoder->ch_layout);
-    code = encoder_create(&sound->encoder, output,
-                          sound->unmixed ? container->wide_encoder : container->sound_encoder);
+    sound->unmixed = !fits_surround(layout);
+    int code = encoder_create(&sound->encoder, output,
+                              sound->unmixed ? container->wide_encoder : container->sound_encoder);
     if (code < 0)
         return code;
     AVCodecContext *context = sound->encoder.context;
-    int channels = sound->decoder->ch_layout.nb_channels;
+    int channels = layout->nb_channels;
     /* Encoders and containers agree on few layouts: mono, stereo, 5.1 and 7.1. */
     if (sound->unmixed)
         context->ch_layout = (AVChannelLayout){AV_CHANNEL_ORDER_UNSPEC, .nb_channels = channels};
@@ -61,7 +58,7 @@ int sound_open(struct sound *sound, struct input *input, const AVStream *stream,
                                                        : channels <= 6 ? 6
                                                                        : 8);
     context->sample_fmt = versions_sample_formats(context->codec)[0];
-    context->sample_rate = rate_for(context->codec, sound->decoder->sample_rate);
+    context->sample_rate = rate_for(context->codec, rate);
     context->time_base = (AVRational){1, context->sample_rate};
     context->bit_rate = BITS_PER_CHANNEL * context->ch_layout.nb_channels;
     if ((code = encoder_open(&sound->encoder, sound->unmixed ? "mapping_family=255" : "")) < 0 ||
@@ -78,6 +75,15 @@ int sound_open(struct sound *sound, struct input *input, const AVStream *stream,
     return code < 0 ? code
                     : allocate_samples(sound->encoder.frame, context,
                                        context->frame_size ? context->frame_size : FRAME_SAMPLES);
+}
+
+int sound_open(struct sound *sound, struct input *input, const AVStream *stream,
+               AVFormatContext *output, const struct container *container)
+{
+    int code = input_open_decoder(input, stream, &sound->decoder);
+    return code < 0 ? code
+                    : open_encoder(sound, &sound->decoder->ch_layout, sound->decoder->sample_rate,
+                                   output, container);
 }
 
 /* Encodes whole frames, and with `last` also what is left. */
@@ -103,11 +109,10 @@ static int queue_resampled(struct sound *sound, int samples)
     return code < 0 ? code : encode_waiting(sound, false);
 }
 
-/* Resamples and encodes a frame. Given NULL, it does so with what the resampler still holds. */
-static int resample(struct sound *sound, const AVFrame *decoded)
+/* Resamples and encodes samples. Given NULL, it does so with what the resampler still holds. */
+static int resample(struct sound *sound, const uint8_t **samples, int count)
 {
-    const uint8_t **samples = decoded ? (const uint8_t **)decoded->extended_data : NULL;
-    for (int count = decoded ? decoded->nb_samples : 0; sound->resampler; count = 0) {
+    for (; sound->resampler; count = 0) {
         int got = swr_convert(sound->resampler, sound->resampled->extended_data, STEP_SAMPLES,
                               samples, count);
         int code = got > 0 ? queue_resampled(sound, got) : got;
@@ -127,7 +132,7 @@ static int follow_format(struct sound *sound)
     if (sound->resampler && memcmp(&format, &sound->format, sizeof format) == 0)
         return 0;
     sound->format = format;
-    int code = resample(sound, NULL);
+    int code = resample(sound, NULL, 0);
     swr_free(&sound->resampler);
     AVChannelLayout *layout = &decoded->ch_layout;
     if (sound->unmixed && layout->nb_channels == context->ch_layout.nb_channels)
@@ -168,9 +173,33 @@ int sound_write(struct sound *sound, const AVPacket *packet)
     avcodec_send_packet(sound->decoder, packet); /* A damaged packet leaves a gap. */
     while (code >= 0 && avcodec_receive_frame(sound->decoder, sound->decoded) >= 0)
         if ((code = follow_format(sound)) >= 0 && (code = keep_in_step(sound)) >= 0)
-            code = resample(sound, sound->decoded);
-    if (packet || code < 0 || (code = resample(sound, NULL)) < 0 ||
-        (code = encode_waiting(sound, true)) < 0)
+            code = resample(sound, (const uint8_t **)sound->decoded->extended_data,
+                            sound->decoded->nb_samples);
+    return packet || code < 0 ? code : sound_finish(sound);
+}
+
+int sound_open_for_samples(struct sound *sound, AVFormatContext *output,
+                           const struct container *container)
+{
+    const AVChannelLayout mono = AV_CHANNEL_LAYOUT_MONO;
+    int code = open_encoder(sound, &mono, SOUND_RATE, output, container);
+    if (code < 0)
+        return code;
+    sound->decoded->format = AV_SAMPLE_FMT_FLT;
+    sound->decoded->sample_rate = SOUND_RATE;
+    sound->decoded->ch_layout = mono;
+    return follow_format(sound);
+}
+
+int sound_write_samples(struct sound *sound, const float *samples, int count)
+{
+    return resample(sound, (const uint8_t *[]){(const uint8_t *)samples}, count);
+}
+
+int sound_finish(struct sound *sound)
+{
+    int code = resample(sound, NULL, 0);
+    if (code < 0 || (code = encode_waiting(sound, true)) < 0)
         return code;
     return encoder_write(&sound->encoder, NULL);
 }

@@ -28,8 +28,10 @@ static AVRational tick_for(const struct container *container,
                            const struct video_writer_params *params)
 {
     struct fraction own = params->origin->tick;
+    /* Moving a frame to the nearest tick must not part it from its sound. */
+    bool uneven = params->origin->varying || params->with_microphone;
     if (container->fixed_rate)
-        return av_inv_q(rational(fmax(params->rate, params->origin->varying ? COUNTED_TICKS : 0)));
+        return av_inv_q(rational(fmax(params->rate, uneven ? COUNTED_TICKS : 0)));
     if (params->recording)
         return (AVRational){1, RECORDING_TICKS};
     return own.numerator ? (AVRational){own.numerator, own.denominator}

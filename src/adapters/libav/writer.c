@@ -19,6 +19,7 @@ struct video_writer {
     struct encoder encoder;
     struct pixels pixels;
     struct tracks tracks;
+    struct sound microphone;
     double start; /* the time of a frame that would lie at 0 in the file */
     double end;   /* where the frames so far end in the file */
     long frames;
@@ -52,7 +53,10 @@ static int write_header(struct video_writer *writer)
      * going back to its start. */
     if (writer->params.recording || writer->params.origin->read_once ||
         !writer->output->pb->seekable) {
-        av_dict_parse_string(&options, writer->container->growing, "=", ":", 0);
+        const struct growing *growing = writer->container->growing;
+        av_dict_parse_string(
+            &options, writer->params.with_microphone ? growing->with_microphone : growing->usual,
+            "=", ":", 0);
         writer->output->flush_packets = 1;
     }
     /* MP4 names a projection only in boxes that are not part of its standard. */
@@ -79,6 +83,9 @@ static int start(struct video_writer *writer, struct frame_shape shape)
         (code = video_encoder_open(&writer->encoder, writer->output, writer->container, params,
                                    shape)) < 0 ||
         (code = write_date(writer)) < 0)
+        return code;
+    if (params->with_microphone &&
+        (code = sound_open_for_samples(&writer->microphone, writer->output, writer->container)) < 0)
         return code;
     const struct video_file *file = params->origin->video;
     if (file && file->facts.has_sound && params->recording)
@@ -114,10 +121,12 @@ struct video_writer *writer_open(const struct video_writer_params *params,
     return NULL;
 }
 
-bool writer_write(struct video_writer *writer, const struct frame *frame, struct error *error)
+/* Without a frame, the pixels of the last one are written again. */
+static bool write_at(struct video_writer *writer, const struct frame *frame, double time,
+                     double duration, struct error *error)
 {
     struct encoder *encoder = &writer->encoder;
-    double tick = av_q2d(encoder->context->time_base), time = frame->time - writer->start;
+    double tick = av_q2d(encoder->context->time_base);
     int64_t stamp = llround(time / tick);
     if (writer->frames > 0 && stamp <= encoder->last_stamp) {
         if (writer->params.recording)
@@ -125,14 +134,30 @@ bool writer_write(struct video_writer *writer, const struct frame *frame, struct
         stamp = encoder->last_stamp + 1;
     }
     if (!check(writer, av_frame_make_writable(encoder->frame), error) ||
-        !pixels_export(&writer->pixels, frame, encoder->frame, error))
+        (frame && !pixels_export(&writer->pixels, frame, encoder->frame, error)))
         return false;
     encoder->frame->pts = encoder->last_stamp = stamp;
-    encoder->last_duration = FFMAX(llround(frame->duration / tick), 1);
-    writer->end = time + frame->duration;
+    encoder->last_duration = FFMAX(llround(duration / tick), 1);
+    writer->end = time + duration;
     writer->frames++;
     int code = encoder_write(encoder, encoder->frame);
     return check(writer, code < 0 ? code : tracks_write_until(&writer->tracks, time), error);
+}
+
+bool writer_write(struct video_writer *writer, const struct frame *frame, struct error *error)
+{
+    return write_at(writer, frame, frame->time - writer->start, frame->duration, error);
+}
+
+bool writer_repeat(struct video_writer *writer, double time, double duration, struct error *error)
+{
+    return write_at(writer, NULL, time - writer->start, duration, error);
+}
+
+bool writer_write_sound(struct video_writer *writer, const float *samples, int count,
+                        struct error *error)
+{
+    return check(writer, sound_write_samples(&writer->microphone, samples, count), error);
 }
 
 /* A format without time stamps would end with the start of its last frame. */
@@ -150,6 +175,8 @@ static int hold_last_frame(struct video_writer *writer)
 bool writer_finish(struct video_writer *writer, struct error *error)
 {
     int code = hold_last_frame(writer);
+    if (code >= 0 && writer->params.with_microphone)
+        code = sound_finish(&writer->microphone);
     if (code >= 0 && (code = encoder_write(&writer->encoder, NULL)) >= 0 &&
         (code = tracks_finish(&writer->tracks, writer->end)) >= 0)
         code = av_write_trailer(writer->output);
@@ -159,6 +186,7 @@ bool writer_finish(struct video_writer *writer, struct error *error)
 void writer_close(struct video_writer *writer)
 {
     tracks_close(&writer->tracks);
+    sound_close(&writer->microphone);
     pixels_close(&writer->pixels);
     encoder_close(&writer->encoder);
     if (writer->output)
