@@ -56,7 +56,7 @@ class Recording(LiveCase):
     def test_a_full_disk_keeps_what_was_written(self) -> None:
         for name in ("a.mp4", "a.mkv", "a.y4m"):
             with self.subTest(name):
-                process = self.start(*LIVE[:3], "-o", name)
+                process = self.start(*LIVE[:3], "-q", "-o", name)
                 path = self.folder / name
                 size = wait_until("it grows", lambda: path.exists() and path.stat().st_size > 99999
                                   and path.stat().st_size)
