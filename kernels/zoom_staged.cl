@@ -1,7 +1,6 @@
-/* Enlarges without turning. Each work-item walks down COLUMNS of the block, which lie a
- * work-group's width apart. It weighs along each source row once, and keeps the last four. */
+/* Enlarges without turning. Each work-item walks down one column of the block. It weighs along each
+ * source row once, and keeps the last four. */
 
-#define COLUMNS (BLOCK_WIDTH / GROUP_ITEMS)
 #define PITCH (COPY_CHUNKS(BLOCK_WIDTH) * CHUNK)
 #define ONE_ROW 0x1000000 /* places down the block are whole numbers, in these parts of a row */
 
@@ -21,37 +20,27 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void zoom(SOURCE source, TARGET target, MAP_AR
         weights[ITEM] = column_weights((down + ITEM * step & ONE_ROW - 1) * (1.0f / ONE_ROW));
     group_barrier();
 
-    local const uint *taps[COLUMNS];
-    uint along[COLUMNS];
-    float4 rows[COLUMNS][4];
-    for_unrolled (int i = 0; i < COLUMNS; i++) {
-        float place = start.x + (ITEM + i * GROUP_ITEMS) * across_x;
-        along[i] = row_weights(place - pixel_before(place));
-        taps[i] =
-            (local const uint *)copy + (uint)down / ONE_ROW * PITCH + index_of(pixel_before(place));
-        for_unrolled (int row = 0; row < 3; row++)
-            rows[i][row] = weigh_along(taps[i] + row * PITCH, along[i]);
-    }
+    int x = BLOCK_LEFT + ITEM;
+    float place = start.x + ITEM * across_x;
+    uint along = row_weights(place - pixel_before(place));
+    local const uint *taps =
+        (local const uint *)copy + (uint)down / ONE_ROW * PITCH + index_of(pixel_before(place));
+    float4 rows[4];
+    for_unrolled (int row = 0; row < 3; row++)
+        rows[row] = weigh_along(taps + row * PITCH, along);
     down &= ONE_ROW - 1;
     /* Taking four source rows at a time gives each its own registers. */
-    for_rolled (int made = 0;;) {
+    for_rolled (int made = 0;; taps += 4 * PITCH) {
         for_unrolled (int turn = 0; turn < 4; turn++, down -= ONE_ROW) {
-            for_unrolled (int i = 0; i < COLUMNS; i++)
-                rows[i][turn + 3 & 3] = weigh_along(taps[i] + (turn + 3) * PITCH, along[i]);
+            rows[turn + 3 & 3] = weigh_along(taps + (turn + 3) * PITCH, along);
             for_rolled (; down < ONE_ROW; down += step, y += y_step) {
-                for_unrolled (int i = 0; i < COLUMNS; i++) {
-                    uint pixel =
-                        weigh_down(rows[i][turn], rows[i][turn + 1 & 3], rows[i][turn + 2 & 3],
-                                   rows[i][turn + 3 & 3], weights[made]);
-                    int x = BLOCK_LEFT + ITEM + i * GROUP_ITEMS;
-                    if (x < width)
-                        store_pixel(target, (int2)(width, height), x, y, pixel);
-                }
+                uint pixel = weigh_down(rows[turn], rows[turn + 1 & 3], rows[turn + 2 & 3],
+                                        rows[turn + 3 & 3], weights[made]);
+                if (x < width)
+                    store_pixel(target, (int2)(width, height), x, y, pixel);
                 if (++made == count)
                     return;
             }
         }
-        for_unrolled (int i = 0; i < COLUMNS; i++)
-            taps[i] += 4 * PITCH;
     }
 }

@@ -17,6 +17,8 @@ struct route {
     struct point first, last;
 };
 
+/* These were the fastest on two AVX-512 cores and on NVIDIA's H100 and H200. On a GPU, `zoom` has a
+ * work-item for each column, and `warp` takes blocks that are at least as wide as high. */
 static struct tiling tiling_of(enum way way, const struct compute *compute)
 {
     static const struct tiling vector[] = {
@@ -26,7 +28,7 @@ static struct tiling tiling_of(enum way way, const struct compute *compute)
     };
     static const struct tiling scalar[] = {
         [TURN] = {METHOD_ONLY, 1, 1, 32, 64, 128, 0},
-        [ZOOM] = {METHOD_ONLY, 1, 1, 128, 16, 64, 0},
+        [ZOOM] = {METHOD_ONLY, 1, 1, 128, 8, 128, 0},
         [WARP] = {METHOD_ONLY, 1, 1, 32, 32, 128, 0},
     };
     if (way == MOVE)
