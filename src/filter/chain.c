@@ -169,6 +169,18 @@ struct chain chain_geometry(const struct chain *chain)
     return geometry;
 }
 
+double chain_enlargement(const struct chain *chain, int index, struct frame_shape shape)
+{
+    double total = 1;
+    struct error unheeded;
+    for (const struct filter_spec *spec = chain->specs; spec < chain->specs + index; spec++) {
+        if (spec->type->enlargement)
+            total = fmax(total * spec->type->enlargement(spec, shape), 1);
+        filter_reshape(spec, &shape, &unheeded);
+    }
+    return total;
+}
+
 enum field_order chain_field_order(const struct chain *chain, struct frame_shape shape,
                                    enum field_order order)
 {

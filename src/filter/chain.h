@@ -63,6 +63,9 @@ struct chain chain_geometry(const struct chain *chain);
 /* Turns the shape of the input into that of the result, or says why the chain cannot take it. */
 bool chain_reshape(const struct chain *chain, struct frame_shape *shape, struct error *error);
 
+/* How many pixels wide the finest detail of the input is, when it reaches the filter at `index`. */
+double chain_enlargement(const struct chain *chain, int index, struct frame_shape shape);
+
 /* Which field of interlaced input comes first in the result; none if the chain mixes them. */
 enum field_order chain_field_order(const struct chain *chain, struct frame_shape shape,
                                    enum field_order order);

@@ -59,7 +59,8 @@ struct frame_context {
     /* The frame's time in seconds, from any start. It follows the clock in a live run, and the
      * source's frame rate otherwise. It may stand still, when a frame is filtered again. */
     double time;
-    double pixel_aspect;     /* of `from`; 0 for square pixels */
+    double pixel_aspect; /* of `from`; 0 for square pixels */
+    double enlargement;  /* how much earlier filters have spread the source's pixels, if above 1 */
     struct notices *notices; /* for a problem that the filter gets round; it may be NULL */
     bool live;               /* the picture is to be kept steady from frame to frame */
     bool transparent;        /* pixels with an alpha of 0 are not part of it */
@@ -109,6 +110,8 @@ struct filter_type {
     /* Optional, for a filter that moves whole rows. The row of its input that becomes the first,
      * or -1 if these values mix rows. */
     int (*first_row)(const struct filter_spec *spec, struct frame_shape input);
+    /* Optional. How many times as large it makes things, in pixels. */
+    double (*enlargement)(const struct filter_spec *spec, struct frame_shape input);
     /* Optional, in place of `alpha` where that depends on the values. */
     enum alpha_use (*alpha_for)(const struct filter_spec *spec);
     /* Optional. Whether its result has straight alpha, with black where that is 0, whatever its

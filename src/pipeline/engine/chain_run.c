@@ -75,6 +75,7 @@ static struct frame_context context_of_step(const struct transit *transit,
 {
     const struct chain *chain = &branch->job->chain->chain;
     struct frame_context frame = context_for(transit, shape);
+    frame.enlargement = chain_enlargement(chain, index, transit->input->shape);
     for (enum analysis kind = 0; kind < ANALYSES; kind++)
         if (chain->specs[index].type->needs[kind])
             frame.analyses[kind] = branch->analyses[chain_analysed_place(chain, index, kind)][kind];
