@@ -62,8 +62,8 @@ INLINE void enhance_lift(const enhance_tables *tables, floats levels[3], int2 si
 
     floats brightest = greater(levels[0], levels[1]);
     brightest = greater(brightest, levels[2]);
-    floats doubt = kept_between(brightest * (2.5f / tables->header.person_white) - 2, 0, 1.4f);
-    floats share = kept_between(person * 2.6f - 0.2f - doubt, 0, 1);
+    floats doubt = kept_between(brightest * (2 / tables->header.person_white) - 1.6f, 0, 0.8f);
+    floats share = kept_between(person * 3 - 1.2f - doubt, 0, 1);
     for_unrolled (int i = 0; i < 3; i++)
         levels[i] += (enhance_follow_curve(tables->header.lift, levels[i]) - levels[i]) * share;
 }

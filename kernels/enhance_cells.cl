@@ -73,11 +73,10 @@ INLINE int row_within(int row)
 INLINE cells least_around(global const plane *values, int row, int x, int reach, float sign)
 {
     cells least = INFINITY;
-    for_unrolled (int down = -reach; down <= reach; down += reach)
-        for_unrolled (int across = -reach; across <= reach; across += reach) {
-            cells value = sign * cells_at(&(*values)[row_within(row + down)][x + across]);
-            least = lesser(least, value);
-        }
+    for_unrolled (int i = 0; i < 9; i++) {
+        global const float *line = (*values)[row_within(row + (i / 3 - 1) * reach)];
+        least = at_most(least, sign * cells_at(line + x + (i % 3 - 1) * reach));
+    }
     return least;
 }
 

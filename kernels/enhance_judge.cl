@@ -61,7 +61,7 @@ typedef struct {
 
 INLINE float presence_of(in_group const survey *found, int part)
 {
-    return ramp(FEW_CELLS / 4, 4 * FEW_CELLS, found->counts[part][GREEN][0]);
+    return ramp(FEW_CELLS / 4, 4 * FEW_CELLS, COUNTS(found, part, GREEN)[0]);
 }
 
 /* The brightest channel of level_reached(), after the gains. */
@@ -156,31 +156,39 @@ INLINE float2 judge_cast(in_group const survey *found, in_group inquiry *asked)
     return sums.xy / (sums.z + 1e-36f);
 }
 
+/* From 0 where white is bright enough to be left alone, to 1. */
+INLINE float dimness_of(float white)
+{
+    return ramp(195, 168, white);
+}
+
 INLINE float face_level(in_group const survey *found, const float gains[3])
 {
     in_group const float *face = &found->sums[SUM_FACE];
     return fmax(gains[RED] * face[RED], gains[GREEN] * face[GREEN]) / (face[3] + 1) + 1;
 }
 
-/* The level of the people's brightest parts. Bits of a window get into their outline, so small
- * things count only in the middle of a face. */
-INLINE float highlights_of_people(in_group const survey *found, const float gains[3])
+/* The level of eyes, teeth or a sheen. One row of cells alone may be a mistake. */
+INLINE float glint_of(in_group const survey *found, const float gains[3])
 {
     float first = 0, second = 0;
     for_each_row (row) {
         second = greater(second, lesser(first, found->glints[row]));
         first = greater(first, found->glints[row]);
     }
-    return fmax(second * gains[RED], brightness_of(found, PERSON, 0.04f, gains));
+    return second * gains[RED];
 }
 
 /* The steps that backlit people lack. The level of their skin says nothing of that. But anyone in
  * good light has something bright about them, if only eyes, teeth or a sheen. */
-INLINE float judge_lift(in_group const survey *found, float highlights, float face, float white)
+INLINE float judge_lift(in_group const survey *found, const float gains[3], float highlights,
+                        float face, float white)
 {
-    float scale = fmin(fmax(WHITE / white, 1.0f), (float)MAX_GAIN), level = scale * highlights;
+    float scale = fmin(1 + (WHITE / white - 1) * dimness_of(white), (float)MAX_GAIN);
+    float level = scale * highlights;
     float window = ramp(0.01f, 0.05f, found->sums[SUM_BLOWN + ROOM] / (ROWS * COLUMNS));
-    float need = fmax(window * ramp(160, 120, level), ramp(105, 75, level));
+    float glare = ramp(190, 225, scale * brightness_of(found, ROOM, 0.25f, gains));
+    float need = fmax(window * ramp(160, 120, level), ramp(95, 65, level - 28 * glare));
     return need * steps_of(fmax(fmin(fmin(220 / level, 180 / (scale * face)), 2.8f), 1.0f));
 }
 
@@ -194,7 +202,9 @@ INLINE verdict judge_light(in_group const survey *found, float2 cast)
     float blown =
         255 * ramp(0.02f, 0.08f,
                    found->sums[SUM_BLOWN + PERSON] / (found->sums[SUM_CELLS + PERSON] + FEW_CELLS));
-    float highlights = fmax(highlights_of_people(found, gains), blown);
+    /* Bits of a window get into the people's outline, so small things count only in a face. */
+    float glint = glint_of(found, gains);
+    float highlights = fmax(fmax(glint, blown), brightness_of(found, PERSON, 0.04f, gains));
     float room_top = brightness_of(found, ROOM, 0.004f, gains);
 
     /* A little that is far brighter than the rest is a lamp, a screen or a glint. */
@@ -208,12 +218,15 @@ INLINE verdict judge_light(in_group const survey *found, float2 cast)
 
     /* Where a plain wall is the brightest thing, it may be gray, and the light may be good. */
     float gray = 0.8f - 0.07f * present * ramp(0.95f, 0.75f, person / white);
-    float doubt = steps_of(fmax(brightness_of(found, ROOM, 0.5f, gains) / gray / white, 1.0f));
+    float possible = brightness_of(found, ROOM, 0.5f, gains) / gray;
+    /* Nor are eyes and teeth quite white. They may be all that is bright about a dark face. */
+    possible = fmax(possible, present * glint * (1 + 0.45f * ramp(1.3f, 1.6f, glint / face)));
+    float doubt = steps_of(fmax(possible / white, 1.0f));
     return (verdict){.warmth = cast.x,
                      .tint = cast.y,
                      .white = steps_of(white),
                      .doubt = doubt,
                      .excess = steps_of(fmax(room_top / white, 1.0f)),
-                     .lift = present * judge_lift(found, highlights, face, white),
+                     .lift = present * judge_lift(found, gains, highlights, face, white),
                      .person_white = steps_of(highlights / white)};
 }

@@ -59,7 +59,7 @@ INLINE void choose_gains(global memory *state, global enhance_header *header, fl
     balance_for(cast * (colour * ramp(0.02f, 0.1f, amount)), gains);
 
     float white = ratio_of(held.white);
-    float need = fmax(ramp(198, 160, white * ratio_of(held.doubt)), ramp(0.15f, 0.35f, amount));
+    float need = fmax(dimness_of(white * ratio_of(held.doubt)), ramp(0.15f, 0.35f, amount));
     /* White balance alone brightens the picture too, and no more than that is taken back. */
     float least = 1 / (0.114f * gains[BLUE] + 0.587f * gains[GREEN] + 0.299f * gains[RED]);
     float wanted = fmin(fmax(WHITE / white, least), (float)MAX_GAIN);

@@ -19,8 +19,10 @@ typedef struct {
     float rows[ROWS][SUMS], sums[SUMS];
     float glints[ROWS]; /* the highest level of red well inside a face */
     /* Of the cells that are not blown out, nor near one. The last part takes all others. */
-    int counts[PARTS + 1][3][BINS];
+    int counts[(PARTS + 1) * 3 * BINS];
 } survey;
+
+#define COUNTS(found, part, channel) ((found)->counts + (3 * (part) + (channel)) * BINS)
 
 INLINE void count_cells(in_group survey *found, cells parts, const cells levels[3])
 {
@@ -30,7 +32,7 @@ INLINE void count_cells(in_group survey *found, cells parts, const cells levels[
             places_of((parts * 3 + (float)i) * BINS + 0.5f + held_to(2 * levels[i], 0, BINS - 1));
     for_unrolled (int cell = 0; cell < LANES; cell++)
         for_channels (i)
-            count_up(&found->counts[0][0][0] + LANE(bins[i], cell));
+            count_up(found->counts + LANE(bins[i], cell));
 }
 
 LARGE void survey_row(global memory *state, in_group survey *found, int row)
@@ -69,7 +71,7 @@ LARGE void survey_row(global memory *state, in_group survey *found, int row)
         for_unrolled (int part = 0; part < PARTS; part++) {
             sums[SUM_STAYED + part] += where(stayed[part], 1);
             sums[SUM_CELLS + part] += where(inside[part], 1);
-            sums[SUM_BLOWN + part] += where(inside[part], held_to((peak - 240) / 10, 0, 1));
+            sums[SUM_BLOWN + part] += where(inside[part], held_to((peak - 246) / 7, 0, 1));
         }
         cells parts = PARTS - where(inside[ROOM] & clear, PARTS - ROOM) -
                       where(inside[PERSON] & clear, PARTS - PERSON);
@@ -87,6 +89,7 @@ LARGE void survey_face(global const memory *state, in_group survey *found, int r
         higher += found->rows[above][SUM_CELLS + PERSON];
     float depth = higher / (found->sums[SUM_CELLS + PERSON] + 1);
     float head = ramp(0.01f, 0.05f, depth) * ramp(0.36f, 0.2f, depth);
+    int margin = found->sums[SUM_CELLS + PERSON] > ROWS * COLUMNS / 7 ? 3 : 2;
     cells sums[4] = {0}, glints = 0;
     if (head > 0)
         for_columns (x) {
@@ -98,8 +101,8 @@ LARGE void survey_face(global const memory *state, in_group survey *found, int r
             for_channels (i)
                 sums[i] += weight * cells_at(&state->steady[i][row][x]);
             sums[3] += weight;
-            glints =
-                at_least(glints, where(least_around(&state->people, row, x, 3, 1) > 0.85f, red));
+            glints = at_least(glints,
+                              where(least_around(&state->people, row, x, margin, 1) > 0.85f, red));
         }
     for_unrolled (int i = 0; i < 4; i++)
         found->rows[row][SUM_FACE + i] = total_of(sums[i]);
@@ -124,14 +127,14 @@ INLINE void add_up_rows(in_group survey *found, int first, int end)
 INLINE void take_survey(global memory *state, in_group survey *found)
 {
     for (int i = ITEM; i < PARTS * 3 * BINS; i += GROUP_ITEMS)
-        (&found->counts[0][0][0])[i] = 0;
+        found->counts[i] = 0;
     meet();
     for_items (row, ROWS, 1)
         survey_row(state, found, row);
     add_up_rows(found, 0, SUM_FACE);
     for_items (i, PARTS * 3, 1)
         for (int bin = BINS - 1, above = 0; bin >= 0; bin--)
-            above = found->counts[i / 3][i % 3][bin] += above;
+            above = found->counts[i * BINS + bin] += above;
 
     float redness = 0;
     for_rolled (int turn = 0; turn < 2; turn++) {
@@ -145,7 +148,7 @@ INLINE void take_survey(global memory *state, in_group survey *found)
 /* The level that this share of a part's clear cells reaches, and at least three of them. */
 LARGE float level_reached(in_group const survey *found, int part, int channel, float share)
 {
-    in_group const int *counts = found->counts[part][channel];
+    in_group const int *counts = COUNTS(found, part, channel);
     float wanted = greater(share * counts[0], 3.0f);
     int bin = 0;
     for (int stride = BINS / 2; stride > 0; stride /= 2)

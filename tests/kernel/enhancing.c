@@ -41,11 +41,13 @@ static struct take start(struct trial *trial, const char *text, int width, int h
     return take;
 }
 
-/* What holds on one device holds on all, if they agree in enhance_all_parts. */
+/* For a longer test, which is skipped on slow paths unless the scope is all. */
 static struct take start_once(void **state, const char *text)
 {
     struct trial *trial = *state;
-    if (trial->scope < USUAL || (trial->scope == USUAL && trial->compute.lanes == LANES_STANDARD))
+    bool is_default = trial->compute.lanes == LANES_VECTOR ? trial->compute.memory == MEMORY_BUFFER
+                                                           : trial->compute.lanes == LANES_PACKED;
+    if (trial->scope < (is_default ? USUAL : ALL))
         skip();
     return start(trial, text, WIDTH, HEIGHT);
 }
