@@ -11,7 +11,8 @@ PICTURE = noise(96, 64)
 
 def entries(size: int) -> str:
     blue, green, red = np.meshgrid(*[np.linspace(0, 1, size)] * 3, indexing="ij")
-    table = np.stack([1.2 * red**0.7 - 0.2 * green, green * (0.5 + blue / 2), blue**2 + red / 9], -1)
+    table = np.stack([1.2 * red**0.7 - 0.2 * green, green * (0.5 + blue / 2), blue**2 + red / 9],
+                     -1)
     return "".join(f"{r:.6f} {g:.6f} {b:.6f}\n" for r, g, b in table.reshape(-1, 3))
 
 
@@ -36,7 +37,8 @@ class Light(Case):
         self.assert_close(self.filtered("color"), PICTURE, 0)
         self.assert_close(self.filtered("color=-1")[..., :3],
                           255 * ((PICTURE[..., :3] / 255) ** 2.2 / 2) ** (1 / 2.2), 0.51)
-        blue, green, red, _ = self.filtered("color=temperature=0.5", PICTURE * 0 + 128)[0, 0]
+        gray = np.full_like(PICTURE, 128)
+        blue, green, red, _ = self.filtered("color=temperature=0.5", gray)[0, 0]
         self.assertTrue(blue < green < red)
 
     def test_luts_agree_with_ffmpeg(self) -> None:
@@ -59,7 +61,8 @@ class Light(Case):
             GRADE.replace("\n", "\r").rstrip(),
             '#Created by: a program\nTITLE "No. #1, LUT_1D_SIZE 2"\n\n#LUT size\nLUT_3D_SIZE 5\n\n'
             "DOMAIN_MIN 0.0 0.0 0.0\nDOMAIN_MAX 1.0 1.0 1.0\nVENDOR_NOTE x\n" + entries(5) + "#END",
-            "  lut_3d_size\t5 # five\n" + "".join(f"\t{r:+E}  {g:e}\t{b} \n" for r, g, b in numbers),
+            "  lut_3d_size\t5 # five\n"
+            + "".join(f"\t{r:+E}  {g:e}\t{b} \n" for r, g, b in numbers),
             "LUT_1D_SIZE 2\nLUT_1D_INPUT_RANGE 0.0 2.0\nLUT_3D_SIZE 5\nLUT_3D_INPUT_RANGE -1 1\n"
             "-1 -1 -1\n3 3 3\n" + entries(5),
         ):

@@ -89,9 +89,10 @@ static struct lit_scene lit(struct lit_scene scene, double blue, double green, d
 static double level_at(struct picture picture, struct place at, int channel)
 {
     double sum = 0;
-    for (int i = 0; i < 75; i++)
-        sum += picture_pixel(picture, (int)(at.x * picture.width) + i % 15 - 7,
-                             (int)(at.y * picture.height) + i / 15 - 2)[channel];
+    int x = (int)(at.x * picture.width), y = (int)(at.y * picture.height);
+    for (int down = -2; down <= 2; down++)
+        for (int across = -7; across <= 7; across++)
+            sum += picture_pixel(picture, x + across, y + down)[channel];
     return sum / 75;
 }
 

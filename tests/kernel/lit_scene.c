@@ -68,5 +68,7 @@ void lit_scene_draw(const struct lit_scene *scene, double time, struct picture p
     for (int row = 0; row < PEOPLE_ROWS; row++)
         for (int column = 0; column < PEOPLE_COLUMNS; column++)
             people[row][column] = person_at(scene, (column + 0.5) / PEOPLE_COLUMNS,
-                                            (row + 0.5) / PEOPLE_ROWS + scene->tilt) != NOBODY;
+                                            (row + 0.5) / PEOPLE_ROWS + scene->tilt) != NOBODY
+                                      ? 1.0F
+                                      : 0.0F;
 }
