@@ -19,7 +19,8 @@ static void shoot(struct shooting *shooting, double time, int column)
 {
     float map[PEOPLE_CELLS];
     for (int i = 0; i < PEOPLE_CELLS; i++)
-        map[i] = column >= 0 && abs(i % PEOPLE_COLUMNS - column) < 8 && i / PEOPLE_COLUMNS >= 30;
+        map[i] = (float)(column >= 0 && abs(i % PEOPLE_COLUMNS - column) < 8 &&
+                         i / PEOPLE_COLUMNS >= 30);
     for (int i = 0; i < WIDTH * HEIGHT; i++)
         memcpy(shooting->room[i / WIDTH][i % WIDTH],
                (uint8_t[]){(uint8_t)(i % WIDTH), (uint8_t)(i / WIDTH), 0, 255}, 4);

@@ -2,6 +2,7 @@
 #include "base/numbers.h"
 #include "base/random.h"
 #include "check.h"
+#include "filter/chain.h"
 #include "filter/kinds/follow_operator.h"
 
 #include <math.h>
@@ -166,6 +167,17 @@ TEST(closeness_and_resolution_decide_the_size)
     view = at(shoot_with(sitting, 0, 30, coarse), 0);
     assert_true(view.size == 0.7);
     assert_shows(view, sitter);
+}
+
+TEST(earlier_filters_use_up_the_resolution)
+{
+    struct chain chain;
+    struct error error;
+    assert_works(chain_parse(&chain, "zoom=2,resize=160x90,rotate,resize=270x480,zoom", &error));
+    static const double expected[] = {1, 2, 1, 1, 3, 4.5};
+    struct frame_shape source = {.width = 1280, .height = 720};
+    for (int i = 0; i < COUNT_OF(expected); i++)
+        assert_true(chain_enlargement(&chain, i, source) == expected[i]);
 }
 
 /* Sways and nods, and raises either arm or both, as far as above the head. */
@@ -354,6 +366,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_first_frame_is_framed_already),
         cmocka_unit_test(closeness_and_resolution_decide_the_size),
+        cmocka_unit_test(earlier_filters_use_up_the_resolution),
         cmocka_unit_test(gestures_move_nothing),
         cmocka_unit_test(a_poor_map_moves_nothing),
         cmocka_unit_test(a_faint_head_stays_in_view),

@@ -5,7 +5,7 @@
 
 enum { CLOSENESS, SPEED };
 
-/* A view keeps this many pixels along the picture's shorter side, within these factors. */
+/* A view keeps this many of the source's pixels along its shorter side, within these factors. */
 static const double least_pixels = 360, least_factor = 1.25, most_factor = 4;
 
 struct following {
@@ -16,9 +16,11 @@ struct following {
     double time; /* of the last frame */
 };
 
-static struct operator_settings settings_of(const struct filter *filter, struct frame_shape input)
+static struct operator_settings settings_of(const struct filter *filter,
+                                            const struct frame_context *frame)
 {
-    double factor = fmin(input.width, input.height) / least_pixels;
+    struct frame_shape input = move_input(frame);
+    double factor = fmin(input.width, input.height) / fmax(frame->enlargement, 1) / least_pixels;
     return (struct operator_settings){
         .closeness = filter->spec.values[CLOSENESS].number,
         .speed = filter->spec.values[SPEED].number,
@@ -38,7 +40,7 @@ static bool update(struct filter *filter, const struct frame_context *frame, str
     double seconds = filter->age == 0 ? INFINITY : fmax(frame->time - state->time, 0);
     state->time = frame->time;
     struct people people = people_find(&state->finder, state->likelihoods, seconds);
-    struct operator_settings settings = settings_of(filter, move_input(frame));
+    struct operator_settings settings = settings_of(filter, frame);
 
     /* Time stands still for a picture that is filtered again, so it could show no move. */
     if (filter->age == 0 || (filter->changed && seconds == 0)) {
@@ -64,7 +66,7 @@ const struct filter_type filter_follow = {
             [CLOSENESS] = {"closeness", "0 is a wide view, 1 head and shoulders", PARAMETER_NUMBER,
                            0, 1, 0.5, .step = STEP_LEADS, .stride = 0.1},
             [SPEED] = {"speed", "of its moves; at 1 they take about a second", PARAMETER_NUMBER,
-                       0.1, 10, 1},
+                       0.1, 10, .default_value = 1},
         },
     .needs = {[ANALYSIS_PEOPLE] = true},
     .needs_person_model = true,

@@ -21,6 +21,11 @@ static bool reshape(const struct filter_spec *spec, struct frame_shape *shape, s
     return true;
 }
 
+static double enlargement(const struct filter_spec *spec, struct frame_shape input)
+{
+    return (double)size_value_resolve(spec->values[SIZE], input).height / input.height;
+}
+
 static enum resampling_method method_of(const struct filter *filter)
 {
     return (enum resampling_method)filter->spec.values[METHOD].number;
@@ -102,6 +107,7 @@ const struct filter_type filter_resize = {
     .kernel_names = KERNEL_NAMES([RESAMPLE] = "filter", [SHRINK] = "shrink"),
     .buffer_count = 2,
     .reshape = reshape,
+    .enlargement = enlargement,
     .sets_scene = true,
     .moves_pixels = true,
     .write_source = write_source,

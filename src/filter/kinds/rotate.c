@@ -42,12 +42,20 @@ static enum alpha_use alpha_for(const struct filter_spec *spec)
     return rotation_of(spec).tilt == 0 ? ALPHA_MOVED : ALPHA_MIXED;
 }
 
-/* Turns the picture as it is seen, and enlarges it just enough to fill the corners. */
-static struct pixel_map tilt_map(struct frame_shape shape, double tilt)
+/* A tilted picture grows just enough to fill the corners. */
+static double enlargement(const struct filter_spec *spec, struct frame_shape input)
 {
-    double aspect = frame_shape_pixel_aspect(shape), oblong = shape.width * aspect / shape.height;
-    double growth = cos(tilt) + fabs(sin(tilt)) * fmax(oblong, 1 / oblong);
-    double along = cos(tilt) / growth, aside = sin(tilt) / growth;
+    double tilt = rotation_of(spec).tilt;
+    double oblong = input.width * frame_shape_pixel_aspect(input) / input.height;
+    return cos(tilt) + fabs(sin(tilt)) * fmax(oblong, 1 / oblong);
+}
+
+/* It is the picture as it is seen that turns, and not the grid of its pixels. */
+static struct pixel_map tilt_map(const struct filter_spec *spec, struct frame_shape shape)
+{
+    double tilt = rotation_of(spec).tilt, aspect = frame_shape_pixel_aspect(shape);
+    double growth = enlargement(spec, shape), along = cos(tilt) / growth,
+           aside = sin(tilt) / growth;
     struct dimensions size = {shape.width, shape.height};
     return pixel_map_centred(size, size, (struct point){along, -aside * aspect},
                              (struct point){aside / aspect, along});
@@ -62,7 +70,7 @@ static bool update(struct filter *filter, const struct frame_context *frame, str
         pixel_map_centred(surface_size(frame->from), surface_size(frame->to),
                           steps[rotation.quarters], steps[(rotation.quarters + 3) % 4]);
     *(struct pixel_map *)filter->state =
-        pixel_map_compose(tilt_map(move_input(frame), rotation.tilt), turn);
+        pixel_map_compose(tilt_map(&filter->spec, move_input(frame)), turn);
     return true;
 }
 
@@ -75,6 +83,7 @@ const struct filter_type filter_rotate = {
                               .step = STEP_LEADS, .stride = 1}},
     .reshape = reshape,
     .first_row = first_row,
+    .enlargement = enlargement,
     .alpha_for = alpha_for,
     .update = update,
     MOVE_TYPE(move_all_kernels, struct pixel_map),

@@ -18,6 +18,12 @@ static enum alpha_use alpha_for(const struct filter_spec *spec)
     return is_idle(spec) ? ALPHA_MOVED : ALPHA_MIXED;
 }
 
+static double enlargement(const struct filter_spec *spec, struct frame_shape input)
+{
+    (void)input;
+    return spec->values[FACTOR].number;
+}
+
 static bool update(struct filter *filter, const struct frame_context *frame, struct error *error)
 {
     (void)error;
@@ -38,10 +44,13 @@ const struct filter_type filter_zoom = {
         {
             [FACTOR] = {"factor", "how much larger things get", PARAMETER_NUMBER, 1, 16, 1.5,
                         .step = STEP_LEADS},
-            [X] = {"x", "0 keeps the left edge, 1 the right", PARAMETER_NUMBER, 0, 1, 0.5},
-            [Y] = {"y", "0 keeps the top edge, 1 the bottom", PARAMETER_NUMBER, 0, 1, 0.5},
+            [X] = {"x", "0 keeps the left edge, 1 the right", PARAMETER_NUMBER, 0, 1,
+                   .default_value = 0.5},
+            [Y] = {"y", "0 keeps the top edge, 1 the bottom", PARAMETER_NUMBER, 0, 1,
+                   .default_value = 0.5},
         },
     .first_row = first_row,
+    .enlargement = enlargement,
     .alpha_for = alpha_for,
     .update = update,
     MOVE_TYPE(move_all_kernels, struct pixel_map),
