@@ -3,6 +3,7 @@
 #include "control/cli/help.h"
 #include "control/cli/lists.h"
 #include "control/cli/starter.h"
+#include "control/panel.h"
 #include "control/run.h"
 #include "control/settings/presets.h"
 #include "control/socket/client.h"
@@ -30,6 +31,8 @@ static bool answer(const struct options *options, struct error *error)
         return starter_write(options, error);
     case TASK_SEND:
         return client_send(options, error);
+    case TASK_PANEL:
+        return panel_become(options->socket, error);
     case TASK_TRY_PROGRAM:
         return trial_serve(&compute, &options->chain, options->tried_program, error);
     case TASK_TEST_DRIVER:
@@ -53,10 +56,10 @@ static enum exit_status obey(struct options *options, int count, char **argument
 {
     struct error error;
     bool parsed = options_parse(options, count, arguments, &error);
-    /* This is how the desktop starts camfilter, perhaps while the service has the camera. */
+    /* The service may have the camera, and then its window is what the user wants to see. */
     if (count == 1 && client_show_camera_window(&options->log))
         return EXIT_DONE;
-    if (parsed && options->task != TASK_SEND)
+    if (parsed && options->task != TASK_SEND && options->task != TASK_PANEL)
         device_configure_drivers();
     if (parsed && options->task == TASK_CHECK) {
         bool call_possible;

@@ -76,6 +76,7 @@ static bool follow(struct controller *controller, struct preset_change *change, 
     else if (change->controls[0] && source->set_controls &&
              !source->set_controls(source, change->controls, &refusal))
         text_append(news->text, sizeof news->text, "; its controls are not set: %s", refusal.text);
+    controller->camera.changed |= done && change->controls[0];
     return done;
 }
 
@@ -97,6 +98,7 @@ static void reread_presets(struct controller *controller)
     struct error news;
     bool done = follow(controller, &change, found, &news);
     notices_tell(&params->outcome->notices, done ? LOG_NOTICE : LOG_ERROR, "%s", news.text);
+    memory_keep(&controller->memory, controller);
 }
 
 static void renew(struct controller *controller, struct resource *file)
@@ -130,7 +132,7 @@ void controller_quit(struct controller *controller)
     outcome_end(outcome);
 }
 
-void controller_poll(struct controller *controller)
+double controller_poll(struct controller *controller)
 {
     struct pipeline *pipeline = controller->pipeline;
     if (waiter_take_reread(&outcome_of(controller)->waiter))
@@ -146,4 +148,5 @@ void controller_poll(struct controller *controller)
     }
     pipeline->readers.waived = (controller->viewer.window && controller->viewer.is_visitor) ||
                                recorder_needs_frames(&pipeline->recorder);
+    return memory_poll(&controller->memory, controller);
 }

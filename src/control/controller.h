@@ -1,6 +1,8 @@
 /* What keys, the menu, signals and clients act on. Main thread. */
 #pragma once
 
+#include "control/destinations.h"
+#include "control/memory.h"
 #include "control/viewer.h"
 
 /* The filters that `toggle` has taken out, the latest last. */
@@ -13,11 +15,15 @@ struct toggled {
     long arrangement; /* it counts up when filters come or go, unless they only leave and return */
 };
 
-/* Starts as zeros but for the first three members, the starting chain and `current`. */
+/* Starts as zeros but for the first four members, the starting chain and `current`. */
 struct controller {
     const struct options *options;
     struct pipeline *pipeline;
+    struct destinations *destinations;
     struct viewer viewer;
+    const char *socket; /* the path at which the run listens, or NULL */
+    struct camera_use camera;
+    struct memory memory;
 
     struct chain starting; /* with the newest versions of its files */
     struct chain pinned;   /* what the chain is compared with, if `has_pin` */
@@ -47,5 +53,6 @@ bool controller_choose_preset(struct controller *controller, const char *name, s
 void controller_quit(struct controller *controller);
 
 /* Call it on each turn of the main loop. It takes up saved files, and the configuration after
- * SIGHUP, and closes a window that has been asked to. */
-void controller_poll(struct controller *controller);
+ * SIGHUP, and closes a window that has been asked to. Returns when to call it again at the latest.
+ */
+double controller_poll(struct controller *controller);

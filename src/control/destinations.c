@@ -1,7 +1,10 @@
 #include "control/destinations.h"
 
 #include "adapters/picture/picture.h"
+#include "adapters/v4l2/node.h"
 #include "base/user_folder.h"
+#include "control/virtual_switch.h"
+#include "sink/kinds.h"
 #include "sink/table.h"
 
 #include <stdlib.h>
@@ -74,13 +77,13 @@ static bool check_apart(const struct options *options, struct error *error)
 
 /* Outputs are told by their extensions, but --stats may have any name. */
 static bool check_stats(const struct destinations *destinations, const struct options *options,
-                        struct error *error)
+                        const struct chain *chain, struct error *error)
 {
     struct path stats = resolve(options->stats), settings;
     bool is_input = user_folder_own_file(USER_CONFIGURATION, "config.ini", &settings) &&
                     is_same_file(stats.text, settings.text);
     struct resource *files[CHAIN_FILES];
-    for (int i = chain_files(&options->chain, files); i-- > 0;)
+    for (int i = chain_files(chain, files); i-- > 0;)
         is_input |= is_same_file(stats.text, files[i]->path.text);
     return is_input ? error_fail(error,
                                  "'%s' is the input of a filter or a setting, which is never "
@@ -103,10 +106,28 @@ static bool list_inputs(struct file_set *inputs, const struct origin *origin,
     return made;
 }
 
-bool destinations_open(struct destinations *destinations, const struct options *options,
-                       const struct source *source, struct error *error)
+static bool open_next(struct destinations *destinations, const struct options *options,
+                      struct error *error)
 {
-    const struct chain *chain = &options->chain;
+    struct sink_params *params = &destinations->params;
+    params->name = destinations->names[destinations->count] = options->outputs[destinations->count];
+    bool is_camera = virtual_is_meant(params->name);
+    struct sink *sink = is_camera ? virtual_switch_create(error) : sink_open(params, error);
+    if (!sink)
+        return false;
+    destinations->sinks[destinations->count++] = sink;
+    if (!is_camera || destinations->starts_without_cameras)
+        return true;
+    if (!virtual_switch_on(sink, params, error))
+        return false;
+    if (!virtual_switch_camera(sink)->has_readers)
+        sink->has_readers = NULL;
+    return true;
+}
+
+bool destinations_open(struct destinations *destinations, const struct options *options,
+                       const struct source *source, const struct chain *chain, struct error *error)
+{
     struct sink_params *params = &destinations->params;
     *params = (struct sink_params){
         .shape = options->output_shape,
@@ -124,7 +145,7 @@ bool destinations_open(struct destinations *destinations, const struct options *
     /* In a folder, the first picture does not speak for the others. */
     if ((!chain_reshape(chain, &params->source, error) && !source->origin.folder) ||
         !list_inputs(&destinations->inputs, &source->origin, chain, error) ||
-        (options->stats && !check_stats(destinations, options, error)) ||
+        (options->stats && !check_stats(destinations, options, chain, error)) ||
         !check_apart(options, error))
         return false;
     params->origin.fields = chain_field_order(chain, source->shape, source->origin.fields);
@@ -132,12 +153,9 @@ bool destinations_open(struct destinations *destinations, const struct options *
         log_write(&options->log, LOG_NOTICE,
                   "the chain mixes the fields of this interlaced video, so the result is not "
                   "marked as interlaced; deinterlace it first, as with ffmpeg -vf bwdif");
-    for (int i = 0; i < options->output_count; i++) {
-        params->name = options->outputs[i];
-        destinations->sinks[i] = sink_open(params, error);
-        if (!destinations->sinks[i])
+    while (destinations->count < options->output_count)
+        if (!open_next(destinations, options, error))
             return false;
-    }
     /* The chain may change before a snapshot is taken. */
     params->gray = false;
     return true;
@@ -146,4 +164,64 @@ bool destinations_open(struct destinations *destinations, const struct options *
 void destinations_free(struct destinations *destinations)
 {
     file_set_free(&destinations->inputs);
+}
+
+/* The camera gets the size and the rate that the picture has now. */
+static bool switch_on(struct destinations *destinations, int index, const struct pipeline *pipeline,
+                      struct error *error)
+{
+    const struct source *source = pipeline->params.source;
+    struct node node = {0};
+    if (source->node_number)
+        node_read(&node, source->node_number(source));
+    struct sink_params params = destinations->params;
+    params.name = destinations->names[index];
+    params.source = pipeline->source.shape;
+    params.rate = pipeline->source.rate;
+    params.source_node = node.path;
+    return chain_reshape(&pipeline->chains[SIDE_MAIN], &params.source, error) &&
+           virtual_switch_on(destinations->sinks[index], &params, error);
+}
+
+static bool add_camera(struct destinations *destinations, struct pipeline *pipeline,
+                       struct error *error)
+{
+    int index = destinations->count;
+    if (index == OPTIONS_MAX_OUTPUTS)
+        return error_fail(error, "the run has %d outputs already; start it with fewer", index);
+    struct sink **sink = &destinations->sinks[index];
+    destinations->names[index] = "virtual";
+    bool added = (*sink = virtual_switch_create(error)) &&
+                 switch_on(destinations, index, pipeline, error) &&
+                 delivery_add(&pipeline->delivery, *sink, error);
+    if (!added)
+        sink_close(sink, SINK_ABANDONED, &(struct error){0});
+    destinations->count += added;
+    return added;
+}
+
+bool destinations_switch_cameras(struct destinations *destinations, struct pipeline *pipeline,
+                                 bool on, struct error *error)
+{
+    bool done = true, has_camera = false;
+    for (int i = 0; i < destinations->count; i++) {
+        struct sink *sink = destinations->sinks[i];
+        has_camera |= sink->is_camera;
+        if (!sink->is_camera || on == (virtual_switch_camera(sink) != NULL))
+            continue;
+        done &= on ? switch_on(destinations, i, pipeline, error) : virtual_switch_off(sink, error);
+        delivery_set_shape(&pipeline->delivery, i, sink->shape);
+    }
+    if (on && !has_camera)
+        done = add_camera(destinations, pipeline, error);
+    filtering_refresh(&pipeline->filtering);
+    return done;
+}
+
+const struct sink *destinations_camera(const struct destinations *destinations)
+{
+    for (int i = 0; i < destinations->count; i++)
+        if (virtual_switch_camera(destinations->sinks[i]))
+            return virtual_switch_camera(destinations->sinks[i]);
+    return NULL;
 }

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/thread.h"
 #include "control/settings/saved_state.h"
+#include "source/pipewire/choice.h"
 #include "source/table.h"
 #include "window/display.h"
 
@@ -29,13 +30,43 @@ static void *open_source(void *argument)
 }
 
 /* Leaves the path empty where the default applies. True if that is because the camera is gone. */
-static bool misses_last_camera(const struct options *options, struct node *node)
+static bool misses_last_camera(const struct options *options, const struct memory *memory,
+                               struct node *node)
 {
-    struct saved_state state = saved_state_read(options);
+    struct camera_identity kept = memory_camera(memory),
+                           last = saved_state_read_window(options).camera;
     struct error no_display;
     *node = (struct node){0};
-    return *state.camera.node.name && display_check(&no_display) &&
-           !camera_find(&state.camera, node);
+    if (*kept.node.name)
+        return !camera_find(&kept, node);
+    return *last.node.name && display_check(&no_display) && !camera_find(&last, node);
+}
+
+static bool is_in_pipewire(const char *name)
+{
+    struct pipewire_listing listing = {0};
+    struct error ignored;
+    bool found = pipewire_listing_update(&listing, NULL, &ignored) &&
+                 pipewire_choose(&listing.survey, name, &ignored);
+    pipewire_listing_close(&listing);
+    return found;
+}
+
+/* A camera or a mode of last time that cannot be had must not keep the run from starting. */
+static void recall_camera(const struct memory *memory, struct source_params *params)
+{
+    const char *name = memory_pipewire_camera(memory);
+    if (name && !params->controls[0] && is_in_pipewire(name))
+        params->name = name;
+    struct mode mode;
+    if (camera_use_parse_mode(memory_mode(memory).text, &mode, &(struct error){0}) &&
+        source_is_camera(params->name, params->wait)) {
+        params->shape.width = mode.shape.width;
+        params->shape.height = mode.shape.height;
+        params->shape.format = mode.shape.format;
+        params->rate = mode.rate;
+        params->lenient = true;
+    }
 }
 
 static bool writes_only_videos(const struct options *options)
@@ -46,11 +77,11 @@ static bool writes_only_videos(const struct options *options)
     return options->output_count > 0;
 }
 
-struct source *opener_open(const struct options *options, struct waiter *waiter,
-                           struct error *error)
+struct source *opener_open(const struct options *options, const struct memory *memory,
+                           struct waiter *waiter, struct error *error)
 {
     struct node last;
-    bool missed = misses_last_camera(options, &last);
+    bool missed = misses_last_camera(options, memory, &last);
     struct opening opening = {
         .params =
             {
@@ -70,6 +101,7 @@ struct source *opener_open(const struct options *options, struct waiter *waiter,
         .error = error,
     };
     memcpy(opening.params.usual_node, last.path, sizeof last.path);
+    recall_camera(memory, &opening.params);
     struct thread thread = {0};
     if (!thread_start(&thread, "opener", open_source, &opening, error))
         return NULL;

@@ -3,8 +3,9 @@
 #pragma once
 
 #include "base/waiter.h"
+#include "control/memory.h"
 #include "control/settings/options.h"
 #include "source/source.h"
 
-struct source *opener_open(const struct options *options, struct waiter *waiter,
-                           struct error *error);
+struct source *opener_open(const struct options *options, const struct memory *memory,
+                           struct waiter *waiter, struct error *error);

@@ -5,6 +5,7 @@
 #include "control/commands/table.h"
 #include "control/destinations.h"
 #include "control/opener.h"
+#include "control/panel.h"
 #include "control/progress.h"
 #include "control/settings/presets.h"
 #include "control/socket/server.h"
@@ -61,12 +62,13 @@ static bool make_pipeline(struct run *run, struct error *error)
         .tags = options->input_shape,
         .compute = {.device = options->device, .memory = options->memory},
         .sinks = sinks,
-        .sink_names = options->outputs,
+        .sink_names = run->destinations.names,
         .sink_count = options->output_count,
         .recording = run->destinations.params,
         .live = live,
         .on_demand = options->on_demand,
         .has_window = live ? !options->no_window : options->window,
+        .awaits_mending = run->controller.memory.recalled != NULL,
         .frames = single && !live ? 1 : options->frames,
         .seconds = options->duration,
         .outcome = &run->outcome,
@@ -74,10 +76,13 @@ static bool make_pipeline(struct run *run, struct error *error)
     if (!live && run->source->endless && params.frames == 0 && params.seconds == 0)
         return error_usage(error, "the %s never ends; add --frames N or --duration SECONDS",
                            run->source->name);
-    if (!live && options->socket)
-        return error_usage(error, "a conversion takes no commands; leave out --socket");
+    if (!live && (options->socket || options->panel || options->remember))
+        return error_usage(error, "a conversion takes no commands; leave out --%s",
+                           options->socket  ? "socket"
+                           : options->panel ? "panel"
+                                            : "remember");
     bool made = pipeline_init(&run->pipeline, &params, error);
-    chain_copy(&run->pipeline.chains[SIDE_MAIN], &options->chain);
+    chain_copy(&run->pipeline.chains[SIDE_MAIN], &run->controller.starting);
     return made;
 }
 
@@ -92,7 +97,8 @@ static bool listen_for_commands(struct run *run, struct error *error)
     else if (!options->socket)
         log_write(&options->log, *run->server.path.text ? LOG_NOTICE : LOG_DETAIL,
                   "--send cannot reach this run: %s", error->text);
-    return run->server.listener > 0 || !options->socket;
+    run->controller.socket = run->server.listener > 0 ? run->server.path.text : NULL;
+    return run->controller.socket || !(options->socket || options->panel);
 }
 
 struct device_opening {
@@ -124,8 +130,8 @@ static bool open_device_and_window(struct run *run, struct error *error)
     thread_join(&thread, INFINITY);
     if (!opening.done)
         *error = opening.error;
-    run->tour.on =
-        displayless && options->output_count == 0 && !options->stats && !options->print_latency;
+    run->tour.on = displayless && options->output_count == 0 && !options->remember &&
+                   !options->stats && !options->print_latency;
     if (opening.done && displayless)
         log_write(&options->log, LOG_NOTICE, "%s%s", reason.text,
                   run->tour.on ? " and nothing to write; timing three filters for a second each"
@@ -140,20 +146,27 @@ static bool open_run(struct run *run, struct error *error)
     struct controller *controller = &run->controller;
     controller->options = controller->viewer.options = options;
     controller->pipeline = controller->viewer.pipeline = pipeline;
+    controller->destinations = &run->destinations;
     controller->viewer.callbacks = (struct window_params){.on_key = command_on_key,
                                                           .list_keys = command_list_keys,
                                                           .on_close = command_on_close,
                                                           .context = controller};
     chain_copy(&controller->starting, &options->chain);
-    controller->current = options->chain.count - 1;
-    if (!outcome_open(&run->outcome, &options->log, error))
+    if (!outcome_open(&run->outcome, &options->log, error) ||
+        (options->panel && !panel_check(error)))
         return false;
     prepare_environment();
-    if (!(run->source = opener_open(options, &run->outcome.waiter, error)))
+    struct memory *memory = &controller->memory;
+    memory_open(memory, options);
+    if (!(run->source = opener_open(options, memory, &run->outcome.waiter, error)))
         return false;
     if (run->source->notice)
         notices_tell(&run->outcome.notices, LOG_NOTICE, "%s", run->source->notice);
-    if (!destinations_open(&run->destinations, options, run->source, error) ||
+    memory_recall_chain(memory, &controller->starting, run->source->shape, &run->outcome.notices);
+    controller->current = controller->starting.count - 1;
+    run->destinations.starts_without_cameras = memory_has_virtual_camera_off(memory);
+    if (!destinations_open(&run->destinations, options, run->source, &controller->starting,
+                           error) ||
         !make_pipeline(run, error) || !listen_for_commands(run, error) ||
         !open_device_and_window(run, error))
         return false;
@@ -171,17 +184,13 @@ static bool open_run(struct run *run, struct error *error)
     if (run->tour.on)
         tour_begin(controller);
     else
-        pipeline_request(pipeline, &options->chain);
+        pipeline_request(pipeline, &controller->starting);
     run->started = true;
-    return pipeline_start(pipeline, error);
-}
-
-static bool has_virtual_camera(const struct pipeline_params *params)
-{
-    for (int i = 0; i < params->sink_count; i++)
-        if (params->sinks[i]->is_camera)
-            return true;
-    return false;
+    memory_recall_switches(memory, controller);
+    if (!pipeline_start(pipeline, error))
+        return false;
+    memory_begin(memory, controller);
+    return !options->panel || panel_start(controller->socket, error);
 }
 
 /* The keys' filters are built after the first frame. Without a window, only a GPU needs that: a CPU
@@ -193,7 +202,7 @@ static void anticipate_keys(struct run *run)
     bool takes_commands = run->server.listener > 0 && pipeline->delivery.delivered > 0;
     bool all = run->controller.viewer.shown ||
                (takes_commands && device_is_gpu(&pipeline->engines.current->compute.device));
-    bool some = takes_commands && has_virtual_camera(&pipeline->params);
+    bool some = takes_commands && destinations_camera(&run->destinations);
     enum anticipation wanted = all ? ALL_FILTERS : some ? FIRST_FILTER : NO_FILTERS;
     if (run->anticipated >= wanted)
         return;
@@ -211,7 +220,7 @@ static void serve(void *argument)
     while (!run->outcome.ending) {
         double again = pipeline_poll(&run->pipeline);
         again = fmin(again, server_serve(&run->server));
-        controller_poll(&run->controller);
+        again = fmin(again, controller_poll(&run->controller));
         if (run->tour.on)
             tour_advance(&run->tour, &run->controller);
         progress_update(&run->progress, run->pipeline.delivery.delivered);
@@ -285,7 +294,7 @@ static void close_sinks(struct run *run)
 {
     enum sink_ending ending = ending_of(run);
     struct error error;
-    for (int i = 0; i < run->options->output_count; i++)
+    for (int i = 0; i < run->destinations.count; i++)
         if (!run->pipeline.delivery.outputs[i].thread.running &&
             !sink_close(&run->destinations.sinks[i], ending, &error))
             outcome_note_loss(&run->outcome, &error);
@@ -298,6 +307,7 @@ static bool finish(struct run *run)
     struct viewer *viewer = &run->controller.viewer;
     outcome_end(&run->outcome);
     server_stop_listening(&run->server);
+    memory_close(&run->controller.memory, &run->controller);
     viewer_remember(viewer);
     bool stopped = !pipeline->params.source || pipeline_stop(pipeline, clock_now() + stop_seconds);
     note_empty_files(run);

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "control/camera_use.h"
 #include "control/settings/saved_state.h"
 #include "window/display.h"
 
@@ -59,7 +60,7 @@ bool viewer_open(struct viewer *viewer, struct frame_shape picture, struct error
 {
     const struct options *options = viewer->options;
     compose_title(viewer);
-    struct saved_state last = saved_state_read(options);
+    struct saved_window last = saved_state_read_window(options);
     struct opening opening = {viewer, viewer->callbacks, error};
     opening.params.title = viewer->title;
     opening.params.width = frame_shape_width_for(picture, 0);
@@ -88,7 +89,9 @@ void viewer_remember(const struct viewer *viewer)
     if (!viewer->window)
         return;
     struct box size = window_chosen_size(viewer->window);
-    saved_state_write(viewer->options, viewer->pipeline->params.source, size.width, size.height);
+    struct node node;
+    bool has_node = camera_use_node(viewer->pipeline->params.source, &node);
+    saved_state_write_window(viewer->options, has_node ? &node : NULL, size.width, size.height);
 }
 
 static void let_go_of_frames(struct viewer *viewer)

@@ -14,6 +14,11 @@ static const struct part {
 
 static const uint32_t graph_ink = 0x262a31;
 
+const char *hud_part_name(int part)
+{
+    return parts[part].name;
+}
+
 struct page {
     cairo_t *pen;
     double size, pitch, left, right;

@@ -23,5 +23,7 @@ struct hud {
     double frames[HUD_FRAMES][HUD_PARTS]; /* the newest last; zeros before the first */
 };
 
+const char *hud_part_name(int part);
+
 /* Draws the HUD, without the graph where that would take up most of a window of this height. */
 cairo_surface_t *hud_draw(const struct hud *hud, double letter_size, int window_height);

@@ -135,12 +135,11 @@ static int show_pipewire(const struct options *options, cJSON *items)
     return count;
 }
 
-bool list_cameras(const struct options *options, struct error *error)
+static void show_all(const struct options *options, cJSON *items)
 {
     struct node chosen;
-    if (!camera_choose(options->input, &chosen, error))
+    if (!camera_choose(options->input, &chosen, &(struct error){0}))
         chosen.number = -1;
-    cJSON *items = options->json ? cJSON_CreateArray() : NULL;
     int count = 0;
     struct error libcamera = {0}; /* one message stands for the dozens of nodes of an IPU */
     for (struct node node = {.number = -1}; node_next(&node);) {
@@ -158,5 +157,18 @@ bool list_cameras(const struct options *options, struct error *error)
         log_write(&options->log, LOG_NOTICE, "%s", libcamera.text);
     else if (count == 0)
         log_write(&options->log, LOG_NOTICE, "no camera is connected");
+}
+
+cJSON *list_cameras_describe(const char *input)
+{
+    cJSON *items = cJSON_CreateArray();
+    show_all(&(struct options){.input = input, .json = true, .log.level = LOG_ERROR}, items);
+    return items;
+}
+
+bool list_cameras(const struct options *options, struct error *error)
+{
+    cJSON *items = options->json ? cJSON_CreateArray() : NULL;
+    show_all(options, items);
     return !options->json || listing_print_json(items, error);
 }

@@ -45,18 +45,24 @@ static void add_control(cJSON *item, const struct control *control,
                                 (double)control->choices[i].value);
 }
 
+cJSON *list_controls_describe(int descriptor)
+{
+    cJSON *items = cJSON_CreateArray();
+    struct control_value value;
+    for (struct control control = {0}; control_next(descriptor, &control);)
+        add_control(listing_add(items), &control,
+                    control_get(descriptor, &control, &value) ? &value : NULL);
+    return items;
+}
+
 static bool list(const struct options *options, int descriptor, struct error *error)
 {
-    cJSON *items = options->json ? cJSON_CreateArray() : NULL;
-    for (struct control control = {0}; control_next(descriptor, &control);) {
-        struct control_value read;
-        const struct control_value *value = control_get(descriptor, &control, &read) ? &read : NULL;
-        if (options->json)
-            add_control(listing_add(items), &control, value);
-        else
-            print_control(&control, value);
-    }
-    return !options->json || listing_print_json(items, error);
+    if (options->json)
+        return listing_print_json(list_controls_describe(descriptor), error);
+    struct control_value value;
+    for (struct control control = {0}; control_next(descriptor, &control);)
+        print_control(&control, control_get(descriptor, &control, &value) ? &value : NULL);
+    return true;
 }
 
 bool list_controls(const struct options *options, struct error *error)

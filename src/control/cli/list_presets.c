@@ -3,29 +3,48 @@
 #include "control/cli/listing.h"
 #include "control/settings/presets.h"
 
-static void add_preset(cJSON *item, const char *name, const char *key, const char *filter)
+struct key_name {
+    char text[16];
+};
+
+static struct key_name key_of(const struct options *options, int index)
 {
-    cJSON_AddStringToObject(item, "name", name);
-    cJSON_AddItemToObject(item, "key", *key ? cJSON_CreateString(key) : cJSON_CreateNull());
-    cJSON_AddItemToObject(item, "filter", filter ? cJSON_CreateString(filter) : cJSON_CreateNull());
+    struct key_name key = {""};
+    if (presets_has_key(options, index))
+        snprintf(key.text, sizeof key.text, "F%d", index + 1);
+    return key;
+}
+
+cJSON *list_presets_describe(const struct options *options)
+{
+    cJSON *items = cJSON_CreateArray();
+    for (int i = 0; presets_label(options, i); i++) {
+        cJSON *item = listing_add(items);
+        listing_add_text(item, "name", presets_label(options, i));
+        if (presets_has_key(options, i))
+            listing_add_text(item, "key", key_of(options, i).text);
+        else
+            cJSON_AddNullToObject(item, "key");
+        if (presets_filter(options, i))
+            listing_add_text(item, "filter", presets_filter(options, i));
+        else
+            cJSON_AddNullToObject(item, "filter");
+        cJSON_AddBoolToObject(item, "saved", presets_is_saved(options, i));
+    }
+    return items;
 }
 
 bool list_presets(const struct options *options, struct error *error)
 {
-    cJSON *items = options->json ? cJSON_CreateArray() : NULL;
-    const char *name;
-    for (int i = 0; (name = presets_label(options, i)); i++) {
+    if (options->json)
+        return listing_print_json(list_presets_describe(options), error);
+    for (int i = 0; presets_label(options, i); i++) {
         const char *filter = presets_filter(options, i);
-        char key[16] = "";
-        if (presets_has_key(options, i))
-            snprintf(key, sizeof key, "F%d", i + 1);
-        if (options->json)
-            add_preset(listing_add(items), name, key, filter);
-        else
-            printf("%-4s%-18s  %s\n", key, name, filter ? filter : "");
+        printf("%-4s%-18s  %s\n", key_of(options, i).text, presets_label(options, i),
+               filter ? filter : "");
     }
-    if (!options->json && !presets_label(options, 0))
+    if (!presets_label(options, 0))
         log_write(&options->log, LOG_NOTICE,
                   "there are no presets; add some to ~/.config/camfilter/config.ini");
-    return !options->json || listing_print_json(items, error);
+    return true;
 }

@@ -1,5 +1,7 @@
 #include "control/cli/listing.h"
 
+#include "base/text.h"
+
 #include <stdio.h>
 
 cJSON *listing_add(cJSON *list)
@@ -7,6 +9,13 @@ cJSON *listing_add(cJSON *list)
     cJSON *item = cJSON_CreateObject();
     cJSON_AddItemToArray(list, item);
     return item;
+}
+
+void listing_add_text(cJSON *object, const char *name, const char *text)
+{
+    cJSON *item = cJSON_AddStringToObject(object, name, text ? text : "");
+    if (item)
+        text_mend(item->valuestring);
 }
 
 bool listing_print_json(cJSON *list, struct error *error)

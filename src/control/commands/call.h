@@ -41,15 +41,20 @@ bool call_read_switch(const struct call *call, bool *on, struct error *error);
 bool call_switch_chain(struct call *call, const struct chain *chain, struct error *error);
 
 /* chain_commands.c */
-command_function command_filter, command_choose, command_set, command_add, command_remove,
-    command_step_value, command_restore, command_preset, command_save;
+command_function command_filter, command_choose, command_set, command_add, command_place,
+    command_move, command_remove, command_step_value, command_restore, command_preset, command_save,
+    command_rename;
+/* camera_commands.c; the lists are for cJSON_Delete() */
+command_function command_camera, command_mode, command_control;
+cJSON *call_list_cameras(struct call *call);
+cJSON *call_list_controls(struct call *call);
 /* toggle.c */
 enum { TOGGLE_BY_KEY = 1 };
 command_function command_toggle;
 /* run_commands.c */
-command_function command_camera, command_control, command_device, command_hide, command_snapshot,
-    command_record, command_pause, command_step_frame, command_print_latency, command_trace_latency,
-    command_status, command_events, command_quit;
+command_function command_device, command_hide, command_virtual, command_panel, command_list,
+    command_snapshot, command_record, command_pause, command_step_frame, command_print_latency,
+    command_trace_latency, command_status, command_events, command_quit;
 /* window_commands.c */
 command_function command_window, command_close, command_back, command_view, command_pin,
     command_keypoints, command_fullscreen, command_begin_adding;

@@ -36,6 +36,58 @@ bool command_add(struct call *call, struct error *error)
     return append_argument(call, *controller_chain(call->controller), error);
 }
 
+/* `chain` is a view. */
+static bool place(struct chain *chain, const struct filter_spec *wanted, struct error *error)
+{
+    const struct filter_type *type = wanted->type;
+    int index = chain_find_last(
+        chain, type->from_user ? path_name(wanted->values[0].file->path.text) : type->name);
+    if (index < 0)
+        return chain_insert(chain, chain_best_place(chain, type),
+                            &(struct chain){.specs = {*wanted}, .count = 1}, error);
+    struct filter_spec *spec = &chain->specs[index];
+    if (spec->type != type) /* another version of a user's kernel */
+        *spec = *wanted;
+    for (int i = 0; i < filter_parameter_count(type); i++)
+        if (wanted->values[i].given)
+            spec->values[i] = wanted->values[i];
+    filter_spec_complete(spec);
+    return true;
+}
+
+bool command_place(struct call *call, struct error *error)
+{
+    struct chain chain = *controller_chain(call->controller), wanted;
+    bool done = chain_parse_in(&wanted, call->arguments[0], call->folder, error);
+    for (int i = 0; done && i < wanted.count; i++)
+        done = place(&chain, &wanted.specs[i], error);
+    done = done && call_switch_chain(call, &chain, error);
+    chain_free(&wanted);
+    return done;
+}
+
+static bool refuse_absent(const struct chain *chain, const char *name, struct error *error)
+{
+    return error_fail(error, "the chain %s has no %.80s; name one that it has",
+                      chain_format(chain).text, name);
+}
+
+bool command_move(struct call *call, struct error *error)
+{
+    struct chain chain = *controller_chain(call->controller);
+    int from = chain_find_last(&chain, call->arguments[0]);
+    if (from < 0)
+        return refuse_absent(&chain, call->arguments[0], error);
+    long to;
+    if (!text_to_integer(call->arguments[1], &to) || to < 1 || to > chain.count)
+        return error_usage(error, "'%.80s' is not a place in the chain; use 1 to %d",
+                           call->arguments[1], chain.count);
+    struct chain moved = {.specs = {chain.specs[from]}, .count = 1};
+    chain_remove(&chain, from);
+    return chain_insert(&chain, (int)to - 1, &moved, error) &&
+           call_switch_chain(call, &chain, error);
+}
+
 bool command_choose(struct call *call, struct error *error)
 {
     const struct chain *chain = controller_chain(call->controller);
@@ -70,8 +122,7 @@ bool command_remove(struct call *call, struct error *error)
     if (index < 0 && !name)
         return call_say(call, "there is no filter to remove");
     if (index < 0)
-        return error_fail(error, "the chain %s has no %.80s; name one that it has",
-                          chain_format(&chain).text, name);
+        return refuse_absent(&chain, name, error);
     chain_remove(&chain, index);
     return call_switch_chain(call, &chain, error);
 }
@@ -138,5 +189,13 @@ bool command_save(struct call *call, struct error *error)
     return presets_save(call->controller->options, call->arguments[0],
                         controller_chain(call->controller),
                         source->controls ? source->controls(source) : NULL, error) &&
+           tell_news(call, error);
+}
+
+/* Without a second argument it deletes the preset. */
+bool command_rename(struct call *call, struct error *error)
+{
+    return presets_rename(call->controller->options, call->arguments[0], call->arguments[1],
+                          error) &&
            tell_news(call, error);
 }

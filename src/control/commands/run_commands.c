@@ -1,39 +1,14 @@
-/* The commands for the source, the device, the outputs and the run as a whole. */
-#include "base/text.h"
+/* The commands for the device, the outputs and the run as a whole. */
+#include "control/cli/lists.h"
 #include "control/commands/call.h"
 #include "control/commands/status.h"
+#include "control/panel.h"
 
-#include <string.h>
+#include <strings.h>
 
 static struct pipeline *pipeline_of(const struct call *call)
 {
     return call->controller->pipeline;
-}
-
-bool command_camera(struct call *call, struct error *error)
-{
-    struct source *source = pipeline_of(call)->params.source;
-    const char *name = call->arguments[0];
-    if (!source->is_camera)
-        return error_fail(error, "the source is not a camera; start again with -i");
-    if (!name && !source->request_next(source))
-        return error_fail(error, "there is no other camera");
-    if (name && !source->request_camera(source, name, error))
-        return false;
-    watchdog_interrupt(&pipeline_of(call)->capture.watchdog, false);
-    return true;
-}
-
-bool command_control(struct call *call, struct error *error)
-{
-    struct source *source = pipeline_of(call)->params.source;
-    for (const char *const *setting = call->arguments; *setting; setting++)
-        if (!strchr(*setting, '=') || **setting == '=')
-            return error_usage(error, "'%.80s' is not NAME=VALUE; see --list-controls", *setting);
-    if (!source->set_controls)
-        return error_fail(error, "%s has no controls; they are for V4L2 cameras",
-                          pipeline_of(call)->source.name);
-    return source->set_controls(source, call->arguments, error);
 }
 
 bool command_device(struct call *call, struct error *error)
@@ -52,6 +27,25 @@ bool command_hide(struct call *call, struct error *error)
     filtering->hidden = on;
     filtering_refresh(filtering);
     return call_say(call, on ? "hidden; all outputs show the placeholder" : "the picture is back");
+}
+
+bool command_virtual(struct call *call, struct error *error)
+{
+    struct destinations *destinations = call->controller->destinations;
+    bool on = destinations_camera(destinations) != NULL;
+    return call_read_switch(call, &on, error) &&
+           destinations_switch_cameras(destinations, pipeline_of(call), on, error) &&
+           call_say(call, on ? "on air; choose the camera camfilter in your call"
+                             : "the virtual camera is off");
+}
+
+bool command_panel(struct call *call, struct error *error)
+{
+    const char *socket = call->controller->socket;
+    if (!socket)
+        return error_fail(error,
+                          "the control panel needs a live run that takes commands; see --socket");
+    return panel_start(socket, error) && call_say(call, "opening the control panel");
 }
 
 static bool start_job(struct call *call, bool recording, struct error *error)
@@ -126,6 +120,23 @@ bool command_trace_latency(struct call *call, struct error *error)
 bool command_status(struct call *call, struct error *error)
 {
     call->data = status_describe(call->controller, true);
+    return call->data || error_memory(error);
+}
+
+bool command_list(struct call *call, struct error *error)
+{
+    const char *what = call->arguments[0];
+    if (strcasecmp(what, "filters") == 0)
+        call->data = list_filters_describe();
+    else if (strcasecmp(what, "cameras") == 0)
+        call->data = call_list_cameras(call);
+    else if (strcasecmp(what, "controls") == 0)
+        call->data = call_list_controls(call);
+    else if (strcasecmp(what, "presets") == 0)
+        call->data = list_presets_describe(call->controller->options);
+    else
+        return error_usage(
+            error, "there is no list '%.80s'; use filters, cameras, controls or presets", what);
     return call->data || error_memory(error);
 }
 

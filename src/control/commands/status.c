@@ -2,7 +2,10 @@
 
 #include "base/secret.h"
 #include "base/text.h"
+#include "control/cli/listing.h"
+#include "control/cli/lists.h"
 #include "control/settings/presets.h"
+#include "control/virtual_switch.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -16,16 +19,11 @@ void status_add_text(cJSON *object, const char *name, const char *text)
     cJSON_AddItemToObject(object, name, *copy ? cJSON_CreateString(copy) : cJSON_CreateNull());
 }
 
-static cJSON *add_item(cJSON *array)
-{
-    cJSON *item = cJSON_CreateObject();
-    cJSON_AddItemToArray(array, item);
-    return item;
-}
-
 static void add_filter(cJSON *item, const struct filter_spec *spec)
 {
     status_add_text(item, "name", spec->type->name);
+    if (spec->type->from_user)
+        list_filters_add_type(item, spec->type);
     cJSON *values = cJSON_AddObjectToObject(item, "values");
     for (int i = 0; i < filter_parameter_count(spec->type); i++) {
         const struct filter_parameter *parameter = &spec->type->parameters[i];
@@ -63,19 +61,23 @@ static void add_chain(cJSON *root, struct controller *controller)
     status_add_text(root, "chain", chain_format(chain).text);
     cJSON *filters = cJSON_AddArrayToObject(root, "filters");
     for (int i = 0; i < chain->count; i++)
-        add_filter(add_item(filters), &chain->specs[i]);
+        add_filter(listing_add(filters), &chain->specs[i]);
     struct error problem = file_watcher_problem(&controller->pipeline->file_watcher);
     status_add_text(root, "state", states[pipeline_build_state(controller->pipeline, &problem)]);
     status_add_text(root, "problem", problem.text);
     status_add_text(root, "preset", presets_chosen(controller->options));
+    cJSON_AddItemToObject(root, "presets", list_presets_describe(controller->options));
 }
 
-static void add_source(cJSON *item, const struct pipeline *pipeline)
+static void add_source(cJSON *item, struct controller *controller)
 {
+    const struct pipeline *pipeline = controller->pipeline;
     const struct source_state *state = &pipeline->source;
     struct source *source = pipeline->params.source;
     status_add_text(item, "name", state->name);
     cJSON_AddBoolToObject(item, "camera", source->is_camera);
+    status_add_text(item, "path", camera_use_path(&controller->camera, pipeline));
+    status_add_text(item, "mode", controller->camera.mode.text);
     cJSON_AddNumberToObject(item, "width", state->shape.width);
     cJSON_AddNumberToObject(item, "height", state->shape.height);
     status_add_text(item, "format",
@@ -98,6 +100,34 @@ static void add_timing(cJSON *item, struct pipeline *pipeline)
     cJSON_AddNumberToObject(item, "filter_ms", hud.typical_ms[STAGE_FILTER]);
     cJSON_AddNumberToObject(item, "total_ms", hud.median_ms);
     cJSON_AddNumberToObject(item, "total_p99_ms", hud.worst_ms);
+    cJSON *stages = cJSON_AddArrayToObject(item, "stages");
+    for (int i = 0; i < HUD_PARTS; i++) {
+        cJSON *stage = listing_add(stages);
+        cJSON_AddStringToObject(stage, "name", hud_part_name(i));
+        cJSON_AddNumberToObject(stage, "ms", hud.typical_ms[i]);
+    }
+}
+
+/* A virtual camera that is off is not among the outputs. */
+static void add_outputs(cJSON *root, const struct destinations *destinations)
+{
+    cJSON *outputs = cJSON_AddArrayToObject(root, "outputs");
+    bool any_read = false;
+    for (int i = 0; i < destinations->count; i++) {
+        struct sink *camera = virtual_switch_camera(destinations->sinks[i]);
+        if (destinations->sinks[i]->is_camera && !camera)
+            continue;
+        cJSON *item = listing_add(outputs);
+        status_add_text(item, "name", destinations->names[i]);
+        if (camera && camera->has_readers)
+            any_read |=
+                cJSON_IsTrue(cJSON_AddBoolToObject(item, "read", camera->has_readers(camera)));
+    }
+    const struct sink *camera = destinations_camera(destinations);
+    cJSON *item = cJSON_AddObjectToObject(root, "virtual");
+    cJSON_AddBoolToObject(item, "on", camera != NULL);
+    cJSON_AddBoolToObject(item, "read", any_read);
+    status_add_text(item, "name", camera ? camera->camera_name : "");
 }
 
 cJSON *status_describe(struct controller *controller, bool with_timing)
@@ -107,16 +137,9 @@ cJSON *status_describe(struct controller *controller, bool with_timing)
     status_add_text(root, "version", CAMFILTER_VERSION);
     cJSON_AddNumberToObject(root, "pid", getpid());
     add_chain(root, controller);
-    add_source(cJSON_AddObjectToObject(root, "source"), pipeline);
+    add_source(cJSON_AddObjectToObject(root, "source"), controller);
     status_add_text(root, "device", pipeline->engines.current->compute.device.name);
-    cJSON *outputs = cJSON_AddArrayToObject(root, "outputs");
-    for (int i = 0; i < pipeline->params.sink_count; i++) {
-        struct sink *sink = pipeline->params.sinks[i];
-        cJSON *item = add_item(outputs);
-        status_add_text(item, "name", controller->options->outputs[i]);
-        if (sink->has_readers)
-            cJSON_AddBoolToObject(item, "read", sink->has_readers(sink));
-    }
+    add_outputs(root, controller->destinations);
     cJSON_AddBoolToObject(root, "hidden", pipeline->filtering.hidden);
     cJSON_AddBoolToObject(root, "paused", pause_is_on(&pipeline->pause));
     cJSON_AddBoolToObject(root, "recording", recorder_recording(&pipeline->recorder) != 0);

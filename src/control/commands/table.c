@@ -16,6 +16,8 @@ const struct command command_table[] = {
     {"set", "FILTER.PARAMETER=VALUE...", "change values, as in gaussian.sigma=2",
      .run = command_set},
     {"add", "FILTER", "add a filter at the end", .run = command_add},
+    {"place", "FILTER", "add a filter at its usual place, or set its values", .run = command_place},
+    {"move", "FILTER PLACE", "move a filter to that place, counted from 1", .run = command_move},
     {"toggle", "FILTER", "take a filter out, or put it back", .run = command_toggle},
     {"choose", "CHAIN", "as a filter's key: replace all but the scene", .run = command_choose},
     {NULL, NULL, "hide the room, or show it", TOGGLE("background"), KEY("x", 'x')},
@@ -41,10 +43,16 @@ const struct command command_table[] = {
     {"restore", "", "back to the starting chain", .run = command_restore, KEY("0", '0')},
     {"preset", "NAME", "use a preset's chain and controls", .run = command_preset},
     {"save", "NAME", "keep the chain and controls as a preset", .run = command_save},
+    {"rename", "NAME NEW", "rename a saved preset", .run = command_rename},
+    {"delete", "NAME", "delete a saved preset", .run = command_rename},
     {"device", "", "next OpenCL device", .run = command_device, KEY("o", 'o')},
     {"camera", "[NAME]", "that camera, or the next", .run = command_camera, KEY("Tab", '\t'),
      .key_help = "next camera"},
-    {"control", "NAME=VALUE...", "set the camera's controls", .run = command_control},
+    {"mode", "WxH [FPS [FORMAT]]", "change the camera's mode; or: mode auto", .run = command_mode},
+    {"control", "NAME=VALUE...", "set the camera's controls; or: control reset",
+     .run = command_control},
+    {"virtual", SWITCH, "open or close the virtual camera", .run = command_virtual},
+    {"panel", "", "open the control panel", .run = command_panel, KEY("u", 'u')},
     {"hide", SWITCH, "send the placeholder in place of the picture", .run = command_hide},
     {"split", SWITCH, "split into before and after", VIEW(VIEW_SPLIT), KEY("c", 'c')},
     {"pin", "", "pin this chain on the left", .run = command_pin, KEY("p", 'p'),
@@ -70,6 +78,8 @@ const struct command command_table[] = {
     {"close", "", "close the window; a run that began with it quits", .run = command_close,
      KEY("q", 'q'), .key_help = "quit"},
     {"status", "", "print the state as JSON", .run = command_status},
+    {"list", "WHAT", "print the filters, cameras, controls or presets as JSON",
+     .run = command_list},
     {"events", "", "the same, and then a line for each change", .run = command_events},
     {"quit", "", "finish all files and end the run", .run = command_quit},
     {0},
@@ -98,8 +108,14 @@ static int preset_key_of(const char *name)
 
 static bool check_count(const char *name, const char *form, int count, struct error *error)
 {
-    int most = strstr(form, "...") ? CALL_MAX_ARGUMENTS : !*form ? 0 : strchr(form, ' ') ? 2 : 1;
-    if (count <= most && (count > 0 || !*form || *form == '['))
+    int least = 0, most = 0;
+    for (const char *letter = form; *letter; letter++) {
+        bool starts_word = letter == form || letter[-1] == ' ';
+        most += starts_word;
+        least += starts_word && *letter != '[';
+    }
+    most = strstr(form, "...") ? CALL_MAX_ARGUMENTS : most;
+    if (count >= least && count <= most)
         return true;
     if (!*form)
         return error_usage(error, "%s takes no argument; give it alone", name);
@@ -134,7 +150,9 @@ static bool run_row(const struct command *row, bool as_key, struct call *call, s
     if (row->key_argument)
         call->arguments[0] = row->key_argument;
     call->option = row == &preset_keys ? call->option : row->option;
-    return (adds ? command_add : row->run)(call, error);
+    bool done = (adds ? command_add : row->run)(call, error);
+    memory_keep(&controller->memory, controller);
+    return done;
 }
 
 bool command_run(const char *name, struct call *call, struct error *error)

@@ -67,6 +67,8 @@ static bool check_together(const struct options *options, struct error *error)
 {
     if (options->preset && options->no_config)
         return error_usage(error, "--preset needs the file that --no-config ignores; keep one");
+    if (options->remember && options->no_config)
+        return error_usage(error, "--remember needs the file that --no-config ignores; keep one");
     if (options->task == TASK_CHECK && has_others_than(options, "check", "device"))
         return error_usage(error, "--check tries what a plain run would use; give it alone, or "
                                   "with --device, --no-config or --json");
@@ -113,6 +115,9 @@ bool options_parse(struct options *options, int count, char **arguments, struct 
     options_set_log_level(options);
     if (!check_together(options, error))
         return false;
+    if (options->panel && options->task == TASK_RUN && !options->no_config &&
+        !has_others_than(options, "panel", "socket"))
+        options->task = TASK_PANEL;
     options->window |= options->fullscreen || options->keypoints;
     return true;
 }

@@ -1,4 +1,4 @@
-/* The command line, and what app/settings/presets.h adds to it from the configuration file. */
+/* The command line, and what presets.h adds to it from the configuration file. */
 #pragma once
 
 #include "base/frame.h"
@@ -20,6 +20,7 @@ enum task {
     TASK_LIST_PRESETS,
     TASK_NEW_KERNEL,
     TASK_SEND,
+    TASK_PANEL, /* --panel with no options for a run */
     TASK_TRY_PROGRAM,
     TASK_TEST_DRIVER,
 };
@@ -32,7 +33,7 @@ struct options {
     uint64_t given; /* a bit for each row of the option table */
 
     const char *preset;
-    bool no_config;
+    bool no_config, remember;
     struct presets *presets;  /* NULL if the file is not read */
     char lines_in_force[256]; /* of that file, as in "3, 8" */
 
@@ -60,6 +61,7 @@ struct options {
     bool window; /* a conversion is to have one too */
     bool no_window, fullscreen, no_overlay, keypoints;
 
+    bool panel;
     const char *socket, *send;
     char *const *send_arguments;
     int send_count;

@@ -146,6 +146,18 @@ const char *presets_filter(const struct options *options, int index)
     return filter ? filter->text : NULL;
 }
 
+bool presets_is_saved(const struct options *options, int index)
+{
+    const struct config_section *preset = preset_at(options, index);
+    return preset && preset->saved;
+}
+
+bool presets_is_typed(const struct options *options, const char *option)
+{
+    return option_is_given(options->presets ? &options->presets->typed : options,
+                           option_find(option));
+}
+
 bool presets_has_key(const struct options *options, int index)
 {
     const struct config_section *preset = preset_at(options, index);
@@ -272,6 +284,28 @@ bool presets_save(const struct options *options, const char *name, const struct 
         return false;
     look_again(presets);
     error_set(news, EXIT_DONE, "saved the preset %s in %s", name, path.text);
+    return true;
+}
+
+bool presets_rename(const struct options *options, const char *name, const char *new_name,
+                    struct error *news)
+{
+    struct presets *presets = options->presets;
+    if (!presets)
+        return error_fail(news, "there are no presets under --no-config");
+    look_again(presets);
+    const struct config_section *preset;
+    if (!find(presets->latest, name, &preset, news) ||
+        !(preset || error_usage(news, "the preset's name is empty; see --list-presets")) ||
+        !saved_preset_rename(presets->latest, preset, new_name, news))
+        return false;
+    if (strcmp(presets->chosen, preset->name) == 0)
+        snprintf(presets->chosen, CONFIG_NAME, "%s", new_name ? new_name : "");
+    if (new_name)
+        error_set(news, EXIT_DONE, "the preset %s is now called %s", preset->name, new_name);
+    else
+        error_set(news, EXIT_DONE, "deleted the preset %s", preset->name);
+    look_again(presets);
     return true;
 }
 

@@ -28,6 +28,8 @@ const char *presets_label(const struct options *options, int index);
 /* Its chain as it is written, or NULL if it has none. */
 const char *presets_filter(const struct options *options, int index);
 
+bool presets_is_saved(const struct options *options, int index);
+
 /* Saved presets have none, so that saving one never changes what a key does. */
 bool presets_has_key(const struct options *options, int index);
 /* The name for a function key, or NULL with the reason. */
@@ -45,3 +47,9 @@ bool presets_reread(const struct options *options, struct preset_change *change,
 /* `news` says where the preset is, or why it is not. */
 bool presets_save(const struct options *options, const char *name, const struct chain *chain,
                   const char *const *controls, struct error *news);
+/* Renames a saved preset, or deletes it if `new_name` is NULL. */
+bool presets_rename(const struct options *options, const char *name, const char *new_name,
+                    struct error *news);
+
+/* Whether the command line itself has this option. */
+bool presets_is_typed(const struct options *options, const char *option);

@@ -4,6 +4,7 @@
 #include "base/user_folder.h"
 #include "sink/partial_file.h"
 
+#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -17,8 +18,7 @@ static bool is_plain_text(const char *text)
     return strcmp(mended, text) == 0;
 }
 
-static bool choose_path(const struct config *config, const char *name, struct path *path,
-                        struct error *error)
+static bool check_name(const char *name, struct error *error)
 {
     size_t length = strlen(name);
     if (length == 0 || length >= CONFIG_NAME || strchr(name, '/') || strchr(". ", *name) ||
@@ -27,6 +27,14 @@ static bool choose_path(const struct config *config, const char *name, struct pa
                            "'%.80s' cannot name a preset; use up to %d characters, with no / and "
                            "no dot or space at the start",
                            name, CONFIG_NAME - 1);
+    return true;
+}
+
+static bool choose_path(const struct config *config, const char *name, struct path *path,
+                        struct error *error)
+{
+    if (!check_name(name, error))
+        return false;
     const struct config_section *same = config_find_preset(config, name);
     if (same && !same->saved)
         return error_fail(
@@ -73,4 +81,24 @@ bool saved_preset_write(const struct config *config, const char *name, const str
         done = append_setting(text, "control", *controls, error);
     return done && choose_path(config, name, path, error) &&
            partial_file_save_text(path->text, text, true, log, error);
+}
+
+bool saved_preset_rename(const struct config *config, const struct config_section *preset,
+                         const char *new_name, struct error *error)
+{
+    if (!preset->saved)
+        return error_fail(error,
+                          "the preset '%s' is in %s:%d, which is never rewritten; edit that file",
+                          preset->name, config->path.text, preset->line);
+    struct path path;
+    if (new_name &&
+        !(check_name(new_name, error) && path_print(&path, error, "%s/%s" SAVED_EXTENSION,
+                                                    path_folder(preset->saved).text, new_name)))
+        return false;
+    const struct config_section *same = new_name ? config_find_preset(config, new_name) : NULL;
+    if (new_name && (same ? same != preset : access(path.text, F_OK) == 0))
+        return error_fail(error, "there is a preset '%s' already; choose another name", new_name);
+    return (new_name ? rename(preset->saved, path.text) : unlink(preset->saved)) == 0 ||
+           error_fail(error, "cannot change '%s': %s; check its folder's permissions",
+                      preset->saved, strerror(errno));
 }

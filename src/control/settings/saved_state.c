@@ -5,27 +5,82 @@
 #include "base/user_folder.h"
 #include "sink/partial_file.h"
 
-#include <cJSON.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-enum { FORMAT_VERSION = 1, FILE_BYTES = 16 << 10 };
+enum { FORMAT_VERSION = 1, FILE_BYTES = 64 << 10 };
 
-static bool locate(const struct options *options, struct path *path)
+static bool locate(enum saved_file file, struct path *path)
 {
-    return !options->input && !options->no_window && !options->no_config &&
-           user_folder_own_file(USER_STATE, "state.json", path);
-}
-
-static char *read_text(const struct path *path)
-{
-    struct error ignored;
-    return text_file_read(&(struct text_file){path->text, "", "", FILE_BYTES}, &ignored);
+    return user_folder_own_file(USER_STATE, file == SAVED_CALL ? "call.json" : "state.json", path);
 }
 
 static double number_in(const cJSON *object, const char *name)
 {
     return cJSON_GetNumberValue(cJSON_GetObjectItem(object, name));
+}
+
+cJSON *saved_state_load(enum saved_file file, bool *damaged)
+{
+    struct path path;
+    struct error ignored;
+    bool exists = locate(file, &path) && access(path.text, F_OK) == 0;
+    char *text = exists
+                     ? text_file_read(&(struct text_file){path.text, "", "", FILE_BYTES}, &ignored)
+                     : NULL;
+    cJSON *root = cJSON_Parse(text);
+    free(text);
+    *damaged = exists && number_in(root, "version") != FORMAT_VERSION;
+    if (*damaged)
+        cJSON_Delete(root);
+    return *damaged ? NULL : root;
+}
+
+static void flush(const char *path)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor >= 0) {
+        fsync(descriptor);
+        close(descriptor);
+    }
+}
+
+static bool write_file(const struct path *path, const cJSON *root, const struct log *log,
+                       struct error *error)
+{
+    struct path folder = path_folder(path->text);
+    char *text = cJSON_Print(root);
+    bool written = (text || error_memory(error)) && path_make_folder(folder.text, error) &&
+                   partial_file_save_text(path->text, text, true, log, error);
+    cJSON_free(text);
+    if (written) {
+        flush(path->text);
+        flush(folder.text);
+    }
+    return written;
+}
+
+void saved_state_store(enum saved_file file, cJSON *changes, const struct log *log)
+{
+    cJSON *root = saved_state_load(file, &(bool){false});
+    if (!root) {
+        root = cJSON_CreateObject();
+        cJSON_AddNumberToObject(root, "version", FORMAT_VERSION);
+    }
+    bool differs = false;
+    for (const cJSON *item = changes ? changes->child : NULL; item; item = item->next) {
+        differs |= !cJSON_Compare(item, cJSON_GetObjectItem(root, item->string), true);
+        cJSON_DeleteItemFromObject(root, item->string);
+        cJSON_AddItemToObject(root, item->string, cJSON_Duplicate(item, true));
+    }
+    struct path path;
+    struct error error;
+    if (differs && locate(file, &path) && !write_file(&path, root, log, &error))
+        log_write(log, LOG_NOTICE, "what you have set is not remembered: %s", error.text);
+    cJSON_Delete(root);
+    cJSON_Delete(changes);
 }
 
 static bool copy_text(const cJSON *object, const char *name, char *text, size_t capacity)
@@ -34,7 +89,7 @@ static bool copy_text(const cJSON *object, const char *name, char *text, size_t 
     return value && snprintf(text, capacity, "%s", value) > 0;
 }
 
-static struct camera_identity parse_camera(const cJSON *object)
+struct camera_identity saved_state_parse_camera(const cJSON *object)
 {
     struct camera_identity camera = {.has_twin = cJSON_IsTrue(cJSON_GetObjectItem(object, "twin"))};
     struct node *node = &camera.node;
@@ -46,71 +101,45 @@ static struct camera_identity parse_camera(const cJSON *object)
     return camera;
 }
 
-static struct saved_state parse(const char *text)
+cJSON *saved_state_describe_camera(const struct node *node)
 {
-    struct saved_state state = {0};
-    cJSON *root = text ? cJSON_Parse(text) : NULL;
-    if (number_in(root, "version") == FORMAT_VERSION) {
-        state.camera = parse_camera(cJSON_GetObjectItem(root, "camera"));
-        double width = number_in(root, "width"), height = number_in(root, "height");
-        if (width >= 1 && width <= FRAME_MAX_SIDE && height >= 1 && height <= FRAME_MAX_SIDE) {
-            state.width = (int)width;
-            state.height = (int)height;
-        }
+    struct camera_identity identity = camera_identify(node);
+    cJSON *camera = cJSON_CreateObject();
+    cJSON_AddStringToObject(camera, "name", identity.node.name);
+    cJSON_AddStringToObject(camera, "model", identity.node.model);
+    cJSON_AddStringToObject(camera, "port", identity.node.port);
+    cJSON_AddBoolToObject(camera, "twin", identity.has_twin);
+    return camera;
+}
+
+static bool keeps_window(const struct options *options)
+{
+    return !options->input && !options->no_window && !options->no_config;
+}
+
+struct saved_window saved_state_read_window(const struct options *options)
+{
+    cJSON *root = keeps_window(options) ? saved_state_load(SAVED_WINDOW, &(bool){false}) : NULL;
+    struct saved_window last = {.camera =
+                                    saved_state_parse_camera(cJSON_GetObjectItem(root, "camera"))};
+    double width = number_in(root, "width"), height = number_in(root, "height");
+    if (width >= 1 && width <= FRAME_MAX_SIDE && height >= 1 && height <= FRAME_MAX_SIDE) {
+        last.width = (int)width;
+        last.height = (int)height;
     }
     cJSON_Delete(root);
-    return state;
+    return last;
 }
 
-/* For cJSON_free(). */
-static char *format(const struct saved_state *state)
+void saved_state_write_window(const struct options *options, const struct node *camera, int width,
+                              int height)
 {
-    cJSON *root = cJSON_CreateObject();
-    cJSON_AddNumberToObject(root, "version", FORMAT_VERSION);
-    cJSON_AddNumberToObject(root, "width", state->width);
-    cJSON_AddNumberToObject(root, "height", state->height);
-    if (*state->camera.node.name) {
-        cJSON *camera = cJSON_AddObjectToObject(root, "camera");
-        cJSON_AddStringToObject(camera, "name", state->camera.node.name);
-        cJSON_AddStringToObject(camera, "model", state->camera.node.model);
-        cJSON_AddStringToObject(camera, "port", state->camera.node.port);
-        cJSON_AddBoolToObject(camera, "twin", state->camera.has_twin);
-    }
-    char *text = cJSON_Print(root);
-    cJSON_Delete(root);
-    return text;
-}
-
-struct saved_state saved_state_read(const struct options *options)
-{
-    struct path path;
-    char *text = locate(options, &path) ? read_text(&path) : NULL;
-    struct saved_state state = parse(text);
-    free(text);
-    return state;
-}
-
-void saved_state_write(const struct options *options, const struct source *source, int width,
-                       int height)
-{
-    struct path path;
-    if (!locate(options, &path))
+    if (!keeps_window(options))
         return;
-    char *before = read_text(&path);
-    struct saved_state state = parse(before);
-    state.width = width;
-    state.height = height;
-    struct node node;
-    if (source->node_number && node_read(&node, source->node_number(source)) && !node.loopback)
-        state.camera = camera_identify(&node);
-
-    char *after = format(&state);
-    struct error error;
-    if (after && (!before || strcmp(before, after) != 0) &&
-        !(path_make_folder(path_folder(path.text).text, &error) &&
-          partial_file_save_text(path.text, after, true, &options->log, &error)))
-        log_write(&options->log, LOG_NOTICE, "the camera and window size are not remembered: %s",
-                  error.text);
-    cJSON_free(after);
-    free(before);
+    cJSON *changes = cJSON_CreateObject();
+    cJSON_AddNumberToObject(changes, "width", width);
+    cJSON_AddNumberToObject(changes, "height", height);
+    if (camera && !camera->loopback)
+        cJSON_AddItemToObject(changes, "camera", saved_state_describe_camera(camera));
+    saved_state_store(SAVED_WINDOW, changes, &options->log);
 }

@@ -14,7 +14,10 @@
 #include <unistd.h>
 
 /* Nothing wakes the main thread when a program starts to read the virtual camera. */
-static const double event_seconds = 0.5;
+static const double readers_seconds = 0.5;
+/* Each frame of a window wakes it, so changes that no command has made are looked for less often.
+ */
+static const double look_seconds = 0.1;
 enum { HALF_SENT_SECONDS = 10 };
 
 struct client {
@@ -99,6 +102,7 @@ static bool run_next_command(struct server *server, struct client *client)
     client->id = cJSON_Duplicate(request.id, false);
     done = done && command_run(request.name, &client->call, &error);
     cJSON_Delete(request.root);
+    server->commanded = true;
     client->subscribed |= done && client->call.subscribes;
     if (!done && !blank)
         reply(client, error.status, error.text);
@@ -214,6 +218,23 @@ static void send_changes(struct server *server)
             send_event(server, item->string, item);
     cJSON_Delete(server->told);
     server->told = status;
+    server->last_look = clock_now();
+    server->commanded = false;
+}
+
+/* Returns when to call it again at the latest. */
+static double follow_changes(struct server *server)
+{
+    if (!server->told)
+        return INFINITY;
+    if (!server->commanded && clock_now() < server->last_look + look_seconds)
+        return server->last_look + look_seconds;
+    send_changes(server);
+    const struct controller *controller = server->controller;
+    struct notice notice = notices_latest(&controller->pipeline->params.outcome->notices);
+    return fmin(*notice.text ? notice.until : INFINITY,
+                destinations_camera(controller->destinations) ? clock_now() + readers_seconds
+                                                              : INFINITY);
 }
 
 double server_serve(struct server *server)
@@ -236,8 +257,7 @@ double server_serve(struct server *server)
         if (*place && (*place)->subscribed && !server->told)
             send_changes(server);
     }
-    send_changes(server);
-    return server->told ? fmin(again, clock_now() + event_seconds) : again;
+    return fmin(again, follow_changes(server));
 }
 
 bool server_open(struct server *server, struct controller *controller, const char *path,

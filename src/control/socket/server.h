@@ -11,7 +11,9 @@ struct server {
     struct path path;
     int listener;
     struct client *clients[SERVER_CLIENTS];
-    cJSON *told; /* the status as subscribers have it; NULL while there is none */
+    cJSON *told;      /* the status as subscribers have it; NULL while there is none */
+    double last_look; /* at the status */
+    bool commanded;   /* since then */
 };
 
 /* `path` is NULL for the first free one in the user's runtime folder. */
