@@ -25,6 +25,8 @@ static bool answer(const struct options *options, struct error *error)
         return list_devices(options, error);
     case TASK_LIST_FILTERS:
         return list_filters(options, error);
+    case TASK_LIST_MICROPHONES:
+        return list_microphones(options, error);
     case TASK_LIST_PRESETS:
         return list_presets(options, error);
     case TASK_NEW_KERNEL:

@@ -11,6 +11,7 @@ static struct outcome *outcome_of(const struct controller *controller)
 
 void controller_free(struct controller *controller)
 {
+    microphone_free(&controller->microphone);
     chain_free(&controller->starting);
     chain_free(&controller->pinned);
     chain_free(&controller->toggled.off);
@@ -148,5 +149,9 @@ double controller_poll(struct controller *controller)
     }
     pipeline->readers.waived = (controller->viewer.window && controller->viewer.is_visitor) ||
                                recorder_needs_frames(&pipeline->recorder);
+    /* Whoever has taken their picture away does not expect to be heard. */
+    microphone_mute(&controller->microphone, pipeline->filtering.hidden ||
+                                                 pause_is_on(&pipeline->pause) ||
+                                                 !readers_want_frames(&pipeline->readers));
     return memory_poll(&controller->memory, controller);
 }

@@ -4,6 +4,7 @@
 #include "control/destinations.h"
 #include "control/memory.h"
 #include "control/viewer.h"
+#include "sink/sound/microphone.h"
 
 /* The filters that `toggle` has taken out, the latest last. */
 struct toggled {
@@ -15,12 +16,13 @@ struct toggled {
     long arrangement; /* it counts up when filters come or go, unless they only leave and return */
 };
 
-/* Starts as zeros but for the first four members, the starting chain and `current`. */
+/* Starts as zeros but for the first five members, the starting chain and `current`. */
 struct controller {
     const struct options *options;
     struct pipeline *pipeline;
     struct destinations *destinations;
     struct viewer viewer;
+    struct microphone microphone;
     const char *socket; /* the path at which the run listens, or NULL */
     struct camera_use camera;
     struct memory memory;

@@ -5,10 +5,12 @@
 #include "base/user_folder.h"
 #include "control/virtual_switch.h"
 #include "sink/kinds.h"
+#include "sink/sound/microphone.h"
 #include "sink/table.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -126,7 +128,8 @@ static bool open_next(struct destinations *destinations, const struct options *o
 }
 
 bool destinations_open(struct destinations *destinations, const struct options *options,
-                       const struct source *source, const struct chain *chain, struct error *error)
+                       const struct source *source, const struct chain *chain,
+                       struct microphone *microphone, struct error *error)
 {
     struct sink_params *params = &destinations->params;
     *params = (struct sink_params){
@@ -136,6 +139,7 @@ bool destinations_open(struct destinations *destinations, const struct options *
         .source_node = source->node,
         .origin = source->origin,
         .inputs = &destinations->inputs,
+        .microphone = microphone,
         .warming_up = source->real_time,
         .limited = options->frames > 0 || options->duration > 0,
         .gray = chain_makes_gray(chain),
@@ -159,6 +163,27 @@ bool destinations_open(struct destinations *destinations, const struct options *
     /* The chain may change before a snapshot is taken. */
     params->gray = false;
     return true;
+}
+
+bool destinations_choose_microphone(struct destinations *destinations,
+                                    const struct options *options, bool live, struct error *error)
+{
+    if (!options->microphone || strcasecmp(options->microphone, "off") == 0)
+        return true;
+    if (!live)
+        return !options->microphone_is_typed ||
+               error_usage(error, "a conversion keeps the sound of its source and records none; "
+                                  "leave out --microphone");
+    /* A call takes its sound from the microphone itself, and nobody expects any of a picture. */
+    for (int i = 0; i < options->output_count; i++) {
+        const struct sink *sink = destinations->sinks[i];
+        if (!sink->holds_sound && !sink->is_camera && !sink->single)
+            log_write(&options->log, LOG_NOTICE,
+                      "'%s' cannot hold the microphone's sound; write .mkv or .mp4 to have it",
+                      options->outputs[i]);
+    }
+    return microphone_choose(destinations->params.microphone, options->microphone,
+                             options->microphone_is_typed && !options->wait, error);
 }
 
 void destinations_free(struct destinations *destinations)

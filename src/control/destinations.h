@@ -16,7 +16,11 @@ struct destinations {
 
 /* After a failure too, the sinks that are open have to be closed, and the rest freed. */
 bool destinations_open(struct destinations *destinations, const struct options *options,
-                       const struct source *source, const struct chain *chain, struct error *error);
+                       const struct source *source, const struct chain *chain,
+                       struct microphone *microphone, struct error *error);
+/* Switches on the microphone that the options name. That of the configuration is for live runs. */
+bool destinations_choose_microphone(struct destinations *destinations,
+                                    const struct options *options, bool live, struct error *error);
 void destinations_free(struct destinations *destinations);
 
 /* Opens or closes all virtual cameras of a running pipeline. Without any, it adds `virtual`. */

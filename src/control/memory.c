@@ -129,6 +129,19 @@ void memory_recall_chain(struct memory *memory, struct chain *chain, struct fram
               chain_format(chain).text);
 }
 
+static void recall_microphone(const struct memory *memory, struct microphone *microphone)
+{
+    const cJSON *last = recalled(memory, "microphone");
+    const char *name = text_in(last, "name");
+    struct error error;
+    if (!name || memory->options->microphone_is_typed)
+        return;
+    if (!microphone_choose(microphone, *name ? name : "on", false, &error))
+        log_write(&memory->options->log, LOG_NOTICE, "%s", error.text);
+    if (!cJSON_IsTrue(cJSON_GetObjectItem(last, "on")))
+        microphone_choose(microphone, "off", false, &error);
+}
+
 void memory_recall_switches(struct memory *memory, struct controller *controller)
 {
     if (!is_call(memory))
@@ -140,6 +153,7 @@ void memory_recall_switches(struct memory *memory, struct controller *controller
         log_write(&memory->options->log, LOG_NOTICE,
                   "the picture is hidden%s; `camfilter --send hide off` shows it",
                   memory->must_hide ? ", since a filter is missing" : ", as it was last time");
+    recall_microphone(memory, &controller->microphone);
     if (source->is_camera)
         controller->camera.mode = memory_mode(memory);
     memory_poll(memory, controller);
@@ -202,6 +216,10 @@ static cJSON *describe(const struct memory *memory, struct controller *controlle
         cJSON_AddBoolToObject(state, "hidden", controller->pipeline->filtering.hidden);
         cJSON_AddBoolToObject(state, "virtual",
                               destinations_camera(controller->destinations) != NULL);
+        struct microphone_state sound = microphone_state(&controller->microphone);
+        cJSON *microphone = cJSON_AddObjectToObject(state, "microphone");
+        cJSON_AddBoolToObject(microphone, "on", sound.on);
+        cJSON_AddStringToObject(microphone, "name", sound.name);
     }
     return state;
 }

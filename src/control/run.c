@@ -152,6 +152,7 @@ static bool open_run(struct run *run, struct error *error)
                                                           .on_close = command_on_close,
                                                           .context = controller};
     chain_copy(&controller->starting, &options->chain);
+    microphone_init(&controller->microphone, &run->outcome);
     if (!outcome_open(&run->outcome, &options->log, error) ||
         (options->panel && !panel_check(error)))
         return false;
@@ -166,9 +167,11 @@ static bool open_run(struct run *run, struct error *error)
     controller->current = controller->starting.count - 1;
     run->destinations.starts_without_cameras = memory_has_virtual_camera_off(memory);
     if (!destinations_open(&run->destinations, options, run->source, &controller->starting,
-                           error) ||
-        !make_pipeline(run, error) || !listen_for_commands(run, error) ||
-        !open_device_and_window(run, error))
+                           &controller->microphone, error) ||
+        !make_pipeline(run, error) ||
+        !destinations_choose_microphone(&run->destinations, options, pipeline->params.live,
+                                        error) ||
+        !listen_for_commands(run, error) || !open_device_and_window(run, error))
         return false;
     struct report_params report = {
         .stats = options->stats,
@@ -312,6 +315,7 @@ static bool finish(struct run *run)
     bool stopped = !pipeline->params.source || pipeline_stop(pipeline, clock_now() + stop_seconds);
     note_empty_files(run);
     close_sinks(run);
+    stopped &= microphone_stop(&run->controller.microphone, clock_now() + tick_seconds);
     if (!pipeline->filtering.thread.running || report_seize(&pipeline->report))
         report_close(&pipeline->report,
                      pipeline->report.on_screen && run->options->log.level > LOG_ERROR);

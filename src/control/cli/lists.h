@@ -10,6 +10,7 @@ bool list_cameras(const struct options *options, struct error *error);
 bool list_controls(const struct options *options, struct error *error);
 bool list_devices(const struct options *options, struct error *error);
 bool list_filters(const struct options *options, struct error *error);
+bool list_microphones(const struct options *options, struct error *error);
 bool list_presets(const struct options *options, struct error *error);
 
 /* These give the JSON of a list, for cJSON_Delete(). `input` names the chosen camera, as for -i. */

@@ -10,10 +10,11 @@ enum { CALL_MAX_ARGUMENTS = 32 };
 /* What a client's reply has to wait for. */
 enum awaited {
     AWAIT_NOTHING,
-    AWAIT_CHAIN,     /* until it is built */
-    AWAIT_RECORDING, /* until the job writes */
-    AWAIT_FILE,      /* until the job has ended */
-    AWAIT_END,       /* of the run */
+    AWAIT_CHAIN,      /* until it is built */
+    AWAIT_RECORDING,  /* until the job writes */
+    AWAIT_FILE,       /* until the job has ended */
+    AWAIT_MICROPHONE, /* until the sound server has said whether it is there */
+    AWAIT_END,        /* of the run */
 };
 
 struct call {
@@ -51,6 +52,8 @@ cJSON *call_list_controls(struct call *call);
 /* toggle.c */
 enum { TOGGLE_BY_KEY = 1 };
 command_function command_toggle;
+/* microphone.c */
+command_function command_microphone;
 /* run_commands.c */
 command_function command_device, command_hide, command_virtual, command_panel, command_list,
     command_snapshot, command_record, command_pause, command_step_frame, command_print_latency,

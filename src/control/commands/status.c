@@ -90,6 +90,15 @@ static void add_source(cJSON *item, struct controller *controller)
         cJSON_AddItemToArray(controls, cJSON_CreateString(*text));
 }
 
+static void add_microphone(cJSON *item, struct microphone *microphone)
+{
+    struct microphone_state state = microphone_state(microphone);
+    cJSON_AddBoolToObject(item, "on", state.on);
+    status_add_text(item, "name", state.name);
+    cJSON_AddBoolToObject(item, "open", state.open);
+    status_add_text(item, "problem", state.problem);
+}
+
 static void add_timing(cJSON *item, struct pipeline *pipeline)
 {
     struct hud hud = {.paused = pause_is_on(&pipeline->pause)};
@@ -143,6 +152,7 @@ cJSON *status_describe(struct controller *controller, bool with_timing)
     cJSON_AddBoolToObject(root, "hidden", pipeline->filtering.hidden);
     cJSON_AddBoolToObject(root, "paused", pause_is_on(&pipeline->pause));
     cJSON_AddBoolToObject(root, "recording", recorder_recording(&pipeline->recorder) != 0);
+    add_microphone(cJSON_AddObjectToObject(root, "microphone"), &controller->microphone);
     cJSON_AddBoolToObject(root, "window", controller->viewer.window != NULL);
     status_add_text(root, "notice", notices_latest(&pipeline->params.outcome->notices).text);
     if (with_timing) {

@@ -65,6 +65,8 @@ const struct command command_table[] = {
     {"step", "", "step one frame", .run = command_step_frame, KEY(".", '.'), .repeats = true},
     {"snapshot", "", "save a snapshot", .run = command_snapshot, KEY("s", 's')},
     {"record", SWITCH, "start or stop recording", .run = command_record, KEY("r", 'r')},
+    {"microphone", "[on|off|NAME]", "sound in recordings, and from where",
+     .run = command_microphone},
     {"latency", "", "print the latency", .run = command_print_latency, KEY("f", 'f')},
     {"trace", SWITCH, "print it for every frame", .run = command_trace_latency, KEY("t", 't')},
     {"overlay", SWITCH, "show or hide the overlay", VIEW(VIEW_OVERLAY), KEY("i", 'i')},

@@ -107,6 +107,7 @@ bool options_parse(struct options *options, int count, char **arguments, struct 
                 : !explain_refusal(arguments[optind - 1], error))
             return false;
     }
+    options->microphone_is_typed = options->microphone != NULL;
     options->send_arguments = arguments + optind;
     options->send_count = count - optind;
     if (optind < count && options->task != TASK_SEND)

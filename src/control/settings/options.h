@@ -17,6 +17,7 @@ enum task {
     TASK_LIST_CONTROLS,
     TASK_LIST_DEVICES,
     TASK_LIST_FILTERS,
+    TASK_LIST_MICROPHONES,
     TASK_LIST_PRESETS,
     TASK_NEW_KERNEL,
     TASK_SEND,
@@ -57,6 +58,8 @@ struct options {
     bool output_format_given;
     bool video_on_stdout;
     bool overwrite;
+    const char *microphone;
+    bool microphone_is_typed; /* It is from the command line. */
 
     bool window; /* a conversion is to have one too */
     bool no_window, fullscreen, no_overlay, keypoints;

@@ -75,6 +75,8 @@ static void reply_if_due(struct server *server, struct client *client, bool ende
     bool due = ended;
     if (call->awaited == AWAIT_CHAIN)
         due |= pipeline_build_state(pipeline, &result) != BUILD_BUSY;
+    else if (call->awaited == AWAIT_MICROPHONE)
+        due |= microphone_search_ended(&server->controller->microphone, &result);
     else if (call->awaited == AWAIT_END && pipeline->params.outcome->status != EXIT_DONE)
         error_set(&result, EXIT_FAILED, "the run has ended with a failure; see its messages");
     else if (call->awaited != AWAIT_END)
