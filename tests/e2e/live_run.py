@@ -39,7 +39,7 @@ class LiveRun(Commanding):
     def begin(self, *arguments: str) -> "subprocess.Popen[bytes]":
         with (self.folder / "messages").open("wb") as file:
             self.process = self.start(*LIVE_PIPE, "--no-window", *TO_PIPE, *arguments, stderr=file)
-        self.filtered()  # a pipeline is open only once it has given a frame
+        self.first = self.filtered()  # a pipeline is open only once it has given a frame
         self.await_run()
         return self.process
 
