@@ -2,6 +2,7 @@
  * function of all channels' means. */
 
 #define MOST_CHANNELS 128
+#define MAY_SKIP_BARRIERS PACKED_LANES /* PoCL miscompiles conditional ones */
 
 /* A CPU takes a SPAN of a matrix's columns at once. A GPU has to wait long for each load, so it
  * starts a BATCH of them together. */
@@ -60,10 +61,14 @@ INLINE void multiply(local float *result, global const float *matrix, int rows, 
 }
 
 /* Scales the rows of the group's matrix. A layer without a gate, or without its first half, has
- * counts of 0 there. It meets the same barriers, as PoCL miscompiles conditional ones. */
+ * counts of 0 there.  */
 INLINE void apply_gate(local struct group *group, global const float *tensors,
                        global const float *weights, const struct network_layer *layer)
 {
+    if (MAY_SKIP_BARRIERS && !layer->excite) {
+        group_barrier();
+        return;
+    }
     int measured = layer->gate_channels, squeezed = layer->squeezed_channels;
     int gated = layer->excite ? layer->input_channels : 0;
     local float *means = group->vectors[0], *middle = group->vectors[1], *gate = group->vectors[2];
@@ -95,6 +100,8 @@ INLINE void write_shares(local float *partial, global float *tensors, const stru
 {
     const struct network_layer *layer = &job->layer;
     int cell_count = (layer->height << layer->width_shift) / (layer->stride * layer->stride);
+    if (MAY_SKIP_BARRIERS && layer->share_channels == 0)
+        return;
     for_unrolled (int c = 0; c < CHANNELS; c++)
         partial[c * GROUP_ITEMS + ITEM] = sums[c];
     /* Each of two rounds leaves a sixteenth of the sums. */

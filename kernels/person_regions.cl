@@ -13,7 +13,7 @@
 #define LEAST_SHAPE 0.7f /* the window's shorter side over its longer one */
 #define SLACK 1.3f       /* a window stays until its area is this much too large */
 #define MOST_NOISE 60.0f
-#define FLOOD_STEPS 24 /* an even number */
+#define FLOOD_STEPS 16 /* an even number */
 #define WIDER 0.15f
 
 #define REGION_COLUMNS 64
@@ -68,7 +68,8 @@ INLINE float4 bounds_of(local const ulong *rows)
 {
     ulong columns = 0;
     int top = REGION_ROWS, bottom = 0;
-    for (int y = 0; y < REGION_ROWS; y++) {
+    _Pragma("unroll 12") for (int y = 0; y < REGION_ROWS; y++)
+    {
         columns |= rows[y];
         top = rows[y] ? min(top, y) : top;
         bottom = rows[y] ? y + 1 : bottom;
@@ -123,8 +124,7 @@ INLINE void measure_change(local float2 *sums, global struct tracking *tracking,
     if (ITEM != 0)
         return;
     float2 means = 0;
-    for (int y = 0; y < REGION_ROWS; y++)
-        means += sums[y];
+    _Pragma("unroll 12") for (int y = 0; y < REGION_ROWS; y++) means += sums[y];
     tracking->unrest = fresh ? 1 : clamp((means.y - 0.2f) / 0.3f, 0.0f, 1.0f);
     tracking->noise = fresh ? noise : clamp(means.x, 0.2f, MOST_NOISE);
 }
@@ -161,7 +161,8 @@ INLINE bool has_same_shape(local const ulong *before, local const ulong *sure,
                            local const ulong *hinted)
 {
     int both = 0, either = 0;
-    for (int y = 0; y < REGION_ROWS; y++) {
+    _Pragma("unroll 12") for (int y = 0; y < REGION_ROWS; y++)
+    {
         both += popcount(before[y] & sure[y]);
         either += popcount(before[y] | hinted[y]);
     }

@@ -43,7 +43,8 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void watch(SOURCE source, global const float *
     group_barrier();
     if (ITEM == 0) {
         int away = 0, own = 0, all_own = 0;
-        for (int y = 0; y < REGION_ROWS; y++) {
+        _Pragma("unroll 12") for (int y = 0; y < REGION_ROWS; y++)
+        {
             away += popcount(changed[y] & ~widened(taken, y));
             own += popcount(changed[y] & taken[y]);
             all_own += popcount(taken[y]);
