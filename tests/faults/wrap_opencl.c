@@ -125,6 +125,8 @@ ENQUEUE(clEnqueueReadImage, (cl_mem a, cl_bool b, sizes c, sizes d, size_t e, si
 ENQUEUE(clEnqueueWriteImage,
         (cl_mem a, cl_bool b, sizes c, sizes d, size_t e, size_t f, const void *g),
         (a, b, c, d, e, f, g))
+ENQUEUE(clEnqueueFillBuffer, (cl_mem a, const void *b, size_t c, size_t d, size_t e),
+        (a, b, c, d, e))
 ENQUEUE(clEnqueueFillImage, (cl_mem a, const void *b, sizes c, sizes d), (a, b, c, d))
 ENQUEUE(clEnqueueCopyBufferToImage, (cl_mem a, cl_mem b, size_t c, sizes d, sizes e),
         (a, b, c, d, e))
