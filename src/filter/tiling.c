@@ -80,8 +80,8 @@ struct tiling tiling_for_neighbours(const struct compute *compute)
 struct tiling tiling_for_denoise(const struct compute *compute)
 {
     if (compute->lanes == LANES_VECTOR)
-        return (struct tiling){METHOD_ONLY, 1, 1, 2048, 8, 1, 0};
-    return (struct tiling){METHOD_ONLY, 1, 1, 64, 4, 64, 0};
+        return (struct tiling){METHOD_ONLY, 1, 1, FRAME_MAX_SIDE, 4, 1, 0};
+    return (struct tiling){METHOD_ONLY, 1, 1, 256, 1, 64, 0};
 }
 
 struct tiling tiling_for_resize(const struct compute *compute, int taps)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
+import numpy.typing as npt
 
 from harness import TO_PIPE, Case, Picture, from_pipe, noise
 
@@ -27,6 +28,32 @@ def spoiled(frames: Sequence[Picture], deviation: float) -> list[Picture]:
     grain = np.random.default_rng(7).normal(0, deviation, (len(frames), HEIGHT, WIDTH, 4))
     grain[..., 3] = 0
     return list(np.clip(np.rint(np.array(frames) + grain), 0, 255).astype(np.uint8))
+
+
+def textured(seed: int, width: int = WIDTH, height: int = HEIGHT) -> Picture:
+    """Gray detail everywhere, which no filter in space can tell from noise."""
+    grain = cv2.GaussianBlur(np.random.default_rng(seed).normal(0, 1, (height, width)), (0, 0), 1.2)
+    return cv2.cvtColor(np.clip(128 + 90 * grain, 0, 255).astype(np.uint8), cv2.COLOR_GRAY2BGRA)
+
+
+def from_a_sensor(frames: Sequence[Picture], deviation: float, quality: int) -> list[Picture]:
+    """Noise in a Bayer mosaic, which grows with brightness; then demosaicing and JPEG."""
+    random, result = np.random.default_rng(3), []
+    for frame in frames:
+        mosaic = frame[..., 1].astype(float)
+        mosaic[::2, ::2], mosaic[1::2, 1::2] = frame[::2, ::2, 2], frame[1::2, 1::2, 0]
+        mosaic += random.normal(0, deviation, mosaic.shape) * np.sqrt(mosaic / 128)
+        colour = cv2.cvtColor(np.clip(np.rint(mosaic), 0, 255).astype(np.uint8),
+                              cv2.COLOR_BayerBG2BGR)
+        packed = cv2.imencode(".jpg", colour, [cv2.IMWRITE_JPEG_QUALITY, quality])[1]
+        result.append(cv2.cvtColor(cv2.imdecode(packed, cv2.IMREAD_COLOR), cv2.COLOR_BGR2BGRA))
+    return result
+
+
+def lit(picture: Picture, gains: npt.NDArray[np.float64]) -> Picture:
+    result = picture.copy()
+    result[..., :3] = np.clip(np.rint(picture[..., :3] * gains), 0, 255)
+    return result
 
 
 def error(picture: Picture, clean: Picture) -> float:
@@ -90,8 +117,59 @@ class Denoise(Case):
         made = self.denoised(noisy)[-1]
         self.assertLess(error(made, after), 1.1 * error(self.denoised(noisy[-1:])[0], after))
         ghost = (before.astype(float) - after)[..., :3]
-        from_cut = (made.astype(float) - self.denoised(noisy[-1:])[0])[..., :3]
+        after_another = self.denoised(spoiled([scene(6)] * 25 + [after], 10))[-1]
+        from_cut = (made.astype(float) - after_another)[..., :3]
         self.assertLess(abs((from_cut * ghost).sum() / (ghost * ghost).sum()), 0.003)
+
+    def test_a_cut_to_a_like_scene_forgets_even_faint_detail(self) -> None:
+        before, after = scene(4), scene(5)
+        before[:60], after[:60] = 128, 128
+        cv2.putText(before, "private", (20, 45), 0, 1.5, (134, 134, 134, 128), 3)
+        noisy = spoiled([before] * 25 + [after], 10)
+        self.assertTrue(np.array_equal(self.denoised(noisy, chain="denoise=10")[-1],
+                                       self.denoised(noisy[-1:], chain="denoise=10")[0]))
+
+    def test_a_wall_keeps_a_fifth_of_a_cheap_sensors_shimmer(self) -> None:
+        wall = cv2.resize(noise(3, 2, 1) // 4 + 80, (WIDTH, HEIGHT))
+        for deviation, quality in ((4, 75), (6, 90), (15, 80)):
+            noisy = from_a_sensor([wall] * 30, deviation, quality)
+            steps = [np.diff(np.array(clip[15:], float)[..., :3], axis=0).std()
+                     for clip in (noisy, list(self.denoised(noisy)))]
+            self.assertLess(steps[1], steps[0] / 5)
+
+    def test_a_photo_from_a_cheap_sensor_is_denoised(self) -> None:
+        clean, noisy = (from_a_sensor([scene(2)], *how)[0] for how in ((0, 100), (15, 85)))
+        self.assertLess(error(self.denoised([noisy])[0], clean), 0.65 * error(noisy, clean))
+
+    def test_moving_detail_is_averaged_too(self) -> None:
+        large = textured(1, 3 * WIDTH, 2 * HEIGHT)
+        for across, down in ((0.6, 0.3), (-3.4, 2), (17, -5.5)):
+            frames = [cv2.warpAffine(large, np.array([[1, 0, 300 + across * step],
+                                                      [0, 1, 120 + down * step]]), (WIDTH, HEIGHT),
+                                     flags=cv2.INTER_LANCZOS4 | cv2.WARP_INVERSE_MAP)
+                      for step in range(12)]
+            noisy, middle = spoiled(frames, 10), np.s_[50:-50, 90:-90]
+            alone = self.denoised(noisy[-1:], chain="denoise=10")[0]
+            self.assertLess(error(self.denoised(noisy)[-1][middle], frames[-1][middle]),
+                            0.8 * error(alone[middle], frames[-1][middle]))
+
+    def test_bands_and_exposure_steps_neither_restart_the_mean_nor_are_smeared(self) -> None:
+        rows = np.arange(HEIGHT)[:, None, None] / HEIGHT
+        lights = [[1 + depth * np.sin(19 * rows + 2.1 * step) for step in range(25)]
+                  for depth in (0.1, 0.02)]
+        lights.append([np.full_like(rows, 1 - 0.2 * (step // 4 % 2)) for step in range(25)])
+        clean = textured(2)
+        steady = error(self.denoised(spoiled([clean] * 25, 10))[-1], clean)
+        for light, most in zip(lights, (0.8, 0.4, 0.4)):
+            frames = [lit(clean, gains) for gains in light]
+            made = self.denoised(spoiled(frames, 10))[-1]
+            self.assertLess(error(made, frames[-1]), 1.4 * steady)
+            by_row = (made.astype(float) - frames[-1])[..., :3].mean(axis=(1, 2))
+            self.assertLess(np.sqrt(np.mean(by_row ** 2)), most)
+
+    def test_clean_still_texture_is_not_taken_for_noise(self) -> None:
+        clean = textured(3)
+        self.assertLess(error(self.denoised([clean] * 4)[-1], clean), 0.5)
 
     def test_strength_overrides_the_estimate(self) -> None:
         noisy = spoiled([scene(6)] * 5, 10)

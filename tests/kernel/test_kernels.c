@@ -11,7 +11,6 @@
 #include "base/numbers.h"
 #include "base/random.h"
 #include "contents.h"
-#include "denoising.h"
 #include "filter/chain.h"
 #include "rig.h"
 #include "trial.h"
@@ -162,21 +161,6 @@ KERNEL_TEST(gray_of_every_colour)
     assert_works(reference_check(&step.parts[STEP_FILTER].spec, colours, result, INFINITY, &error));
     step_close(&step);
     free(pixels);
-}
-
-KERNEL_TEST(denoise_over_frames)
-{
-    /* At the last size, only some patches report their noise. */
-    static const int shapes[][2] = {{1, 1}, {37, 9}, {128, 64}, {3, 70}, {203, 117}, {330, 131}};
-    struct trial *trial = *state;
-    bool tiny = trial->scope == TINY;
-    for (int given = 0; given < (tiny ? 1 : 2); given++) {
-        struct step step = trial_open_step(trial, given ? "denoise=6" : "denoise");
-        for (int i = 0; i < (tiny ? 2 : COUNT_OF(shapes)); i++)
-            denoising_check(&trial->queue, &step, given ? 6 : -1, shapes[i][0], shapes[i][1],
-                            tiny ? 2 : 8);
-        step_close(&step);
-    }
 }
 
 static int word_index(const char *word, const char *const *words)

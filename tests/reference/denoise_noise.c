@@ -1,131 +1,174 @@
-#include "reference/denoise_noise.h"
+/* The twin of kernels/denoise_noise.cl. */
+#include "reference/denoise_model.h"
 
-#include "base/numbers.h"
+enum { BINS = 96, REPORTS = 1280 };
 
-#include <math.h>
-#include <stdbool.h>
-#include <stdlib.h>
-#include <string.h>
+/* The kernels' bins are of variances in their own units, in which a level is 32 times the root of
+ * 3. Each doubling has four bins of equal width. */
+static const double first_bin = 64.0 / 3072;
 
-struct peak {
-    double variance; /* negative if there were too few reports */
-    bool sure;       /* it is noise, and not detail */
+struct report {
+    double bands[BANDS];
+    int shade;
+    bool changed;
 };
 
-struct noise_model noise_model_start(void)
+struct peak {
+    double variance;
+    int last_bin, reports;
+    bool sure;
+};
+
+static int bin_of(double variance)
 {
-    return (struct noise_model){.by_shade = {1, 1, 1, 1, 1, 1, 1, 1},
-                                .by_band = {1, 1, 1, 1, 1, 1, 1, 1}};
+    int doublings;
+    double fraction = frexp(fmax(variance / first_bin, 1), &doublings);
+    return min_int(4 * (doublings - 1) + (int)(8 * fraction) - 4, BINS - 1);
 }
 
-static double shade_of(double brightness)
+static double variance_of(int bin)
 {
-    return brightness / sqrt(3) / 256 * NOISE_SHADES;
+    return ldexp(first_bin * (1.125 + bin % 4 / 4.0), bin / 4);
 }
 
-/* Interpolates between the middles of the shades. */
-double noise_model_finest(const struct noise_model *noise, double brightness)
+/* Adds `weight` times the variances of the bands of 8x8 samples. */
+static void add_bands(struct plane plane, int left, int top, bool still, double weight,
+                      double bands[3])
 {
-    double place = fmin(fmax(shade_of(brightness) - 0.5, 0), NOISE_SHADES - 1);
-    int below = min_int((int)place, NOISE_SHADES - 2);
-    return noise->by_shade[below] * (below + 1 - place) +
-           noise->by_shade[below + 1] * (place - below);
-}
-
-/* Each doubling from 2^-12 on is cut into four equal bins. A half gives a bin's middle. */
-static double variance_at(int bin, double part)
-{
-    return ldexp(1 + (bin % 4 + part) / 4, bin / 4 - 12);
-}
-
-void noise_model_report(struct noise_model *noise, int band, double brightness, double variance)
-{
-    int histogram = min_int((int)shade_of(brightness), NOISE_SHADES - 1), bin = 0;
-    if (band > 0) {
-        histogram = NOISE_SHADES + band;
-        variance /= noise_model_finest(noise, brightness);
-    }
-    while (bin < NOISE_BINS - 1 && variance >= variance_at(bin, 1))
-        bin++;
-    noise->counts[histogram][bin]++;
-}
-
-static struct peak lowest_peak(const int *counts, int first)
-{
-    int total = 0, start = first;
-    for (int bin = first; bin < NOISE_BINS; bin++)
-        total += counts[bin];
-    if (total < 24)
-        return (struct peak){-1, false};
-    for (int seen = counts[first]; seen < total / 6; seen += counts[start])
-        start++;
-    double peak = variance_at(start, 0.5), reports = 0;
-    for (int turn = 0; turn < 2; turn++) {
-        double sum = 0;
-        reports = 0;
-        for (int bin = max_int(start - 6, first); bin < min_int(start + 10, NOISE_BINS); bin++) {
-            int count = variance_at(bin, 0.5) < 2 * peak ? counts[bin] : 0;
-            sum += count * variance_at(bin, 0.5);
-            reports += count;
+    for (int band = FINE; band <= (still ? MIDDLE : COARSE); band++) {
+        int side = 1 << band, count = 64 >> 2 * band;
+        for (int y = top; y < top + 8; y += side) {
+            for (int x = left; x < left + 8; x += side) {
+                double around = denoise_mean(plane, x & -2 * side, y & -2 * side, 2 * side);
+                bands[band] += weight * square(side * (denoise_mean(plane, x, y, side) - around)) /
+                               (0.75 * count);
+            }
         }
-        peak = sum / reports;
     }
-    return (struct peak){peak, reports > 0.6 * total && peak < 600};
+    double diagonal = denoise_mean(plane, left, top, 4) +
+                      denoise_mean(plane, left + 4, top + 4, 4) -
+                      2 * denoise_mean(plane, left, top, 8);
+    bands[COARSE] += still ? weight * square(4 * diagonal) : 0;
 }
 
-static void drop_edges(struct peak *shades)
+static struct report report_of(const struct plane planes[3], int x, int y, bool still,
+                               double weight)
 {
-    double least = variance_at(1, 0.5);
+    struct report report = {0};
+    for (int i = 0; i < 4; i++)
+        add_bands(planes[0], x + i % 2 * 8, y + i / 2 * 8, still, weight / 4, report.bands);
+    for (int i = 1; i < 3; i++)
+        add_bands(planes[i], x / 2, y / 2, still, weight / 2, report.bands + COLOUR);
+    return report;
+}
+
+static struct report measure_block(const struct denoise_model *model, int x, int y)
+{
+    double weight = 1 / (1 + fmin(*at(model->moved_doubt, x / 4 + 2, y / 4 + 2), 1));
+    struct report report = report_of(model->now, x, y, true, 1);
+    struct report change = report_of(model->change, x, y, false, weight);
+    if (model->age > 0 && change.bands[MIDDLE] < 1.5 * report.bands[MIDDLE])
+        report = change;
+    else
+        report.bands[MIDDLE] = fmin(report.bands[MIDDLE], 4 * report.bands[FINE]);
+    report.shade = (int)shade_of(denoise_mean(model->now[0], x, y, 16));
+    double whole = (12 * change.bands[MIDDLE] + 3 * change.bands[COARSE]) / 16 +
+                   4 * weight * square(denoise_mean(model->change[0], x, y, 16));
+    for (int i = 1; i < 3; i++)
+        whole += 16 * weight * square(denoise_mean(model->change[i], x / 2, y / 2, 8));
+    report.changed = whole > 4 * model->by_shade[report.shade];
+    return report;
+}
+
+static struct peak find_peak(const int counts[BINS], int enough)
+{
+    int total = 0, bin = 1;
+    for (int i = 1; i < BINS; i++)
+        total += counts[i];
+    if (total + counts[0] < enough)
+        return (struct peak){.variance = -1};
+    for (int seen = counts[1]; 8 * seen < total; seen += counts[bin])
+        bin++;
+    struct peak peak = {.last_bin = min_int(bin + 5, BINS - 1)};
+    for (int i = 1; i <= peak.last_bin; i++) {
+        peak.reports += counts[i];
+        peak.variance += counts[i] * variance_of(i);
+    }
+    peak.variance /= max_int(peak.reports, 1);
+    peak.sure = total >= enough && 5 * peak.reports > 2 * total && peak.variance < 900;
+    return peak.sure || 16 * counts[0] < total ? peak : (struct peak){0};
+}
+
+static double variance_in(const struct peak peaks[SHADES], int shade, double latitude)
+{
     bool spotless = false;
-    for (int i = 0; i < NOISE_SHADES; i++)
-        spotless |= shades[i].variance >= 0 && shades[i].variance < least;
-    for (int i = 0; i < NOISE_SHADES; i++)
-        if (spotless && !shades[i].sure && shades[i].variance >= least)
-            shades[i].variance = -1;
-}
-
-/* That of the nearest shade with a peak, but not far above that of any shade in the middle. */
-static double variance_of_shade(const struct peak *shades, int shade)
-{
-    int nearest = -1;
-    double most = INFINITY;
-    for (int other = 0; other < NOISE_SHADES; other++) {
-        if (shades[other].variance < 0)
+    for (int other = 0; other < SHADES; other++)
+        spotless |= peaks[other].variance == 0;
+    double least = INFINITY, nearest = 0, gap = SHADES;
+    for (int other = 0; other < SHADES; other++) {
+        double apart = fabs((double)other - shade), variance = peaks[other].variance;
+        if (variance <= 0 || (spotless && !peaks[other].sure))
             continue;
-        if (nearest < 0 || abs(other - shade) < abs(nearest - shade))
-            nearest = other;
-        if (other > 0 && other < NOISE_SHADES - 1)
-            most = fmin(most, shades[other].variance * (1 + 1.5 * abs(other - shade)));
+        nearest = apart < gap ? variance : nearest;
+        gap = fmin(gap, apart);
+        if (other > 0 && other < SHADES - 1)
+            least = fmin(least, variance * (1 + latitude * apart));
     }
-    return fmax(nearest < 0 ? 0 : fmin(shades[nearest].variance, most), 0.01);
+    return fmax(fmin(nearest, least) - 0.3, 0.01);
 }
 
-static void settle_bands(double *by_band, const struct peak *bands, int age)
+static double band_total(const struct report *reports, int count, const struct peak *peaks,
+                         int band)
 {
-    for (int band = 0; band < NOISE_BANDS; band++) {
-        int level = band / 2;
-        double white = pow(0.25, level), found = white;
-        double most = level == 0 ? 1 : 0.45 * fmax(by_band[2 * level - 2], by_band[2 * level - 1]);
-        if (band > 0 && age > 0 && bands[band].variance >= 0)
-            found = fmin(fmax(bands[band].variance, white / 1000), most);
-        by_band[band] += (age <= 1 ? 1 : 0.25) * (found - by_band[band]);
+    double total = band < COLOUR ? 1 : 0.25;
+    for (int i = 0; i < count; i++) {
+        const double *bands = reports[i].bands;
+        struct peak peak = peaks[reports[i].shade];
+        if (bin_of(bands[MIDDLE]) > 0 && bin_of(bands[MIDDLE]) <= peak.last_bin)
+            total += fmin(bands[band], 20 * bands[MIDDLE]) / peak.variance;
     }
+    return total;
 }
 
-void noise_model_settle(struct noise_model *noise, int age, double given)
+static void settle(struct denoise_model *model, const struct report *reports, int count,
+                   const struct peak peaks[SHADES], bool cut)
 {
-    struct peak peaks[NOISE_SHADES + NOISE_BANDS];
-    for (int i = 0; i < COUNT_OF(peaks); i++) {
-        peaks[i] = lowest_peak(noise->counts[i], 1);
-        if (!peaks[i].sure)
-            peaks[i] = lowest_peak(noise->counts[i], 0);
-        if (given >= 0)
-            peaks[i].variance = i < NOISE_SHADES ? 0.816 * given * given : -1;
+    bool given = model->strength >= 0, first = model->age == 0;
+    double pace = model->age <= 1 || given ? 1 : cut && !model->cut ? 0 : 0.3, sum = 0, weights = 0;
+    for (int band = 0; band < BANDS; band++) {
+        double white = band < COLOUR ? 1 : 0.25;
+        double ratio = limited(
+            band_total(reports, count, peaks, band) / band_total(reports, count, peaks, MIDDLE),
+            band == COARSE ? 1 : 1e-3, first ? (band % COLOUR == COARSE ? 1.5 : 1) * white : 3);
+        model->by_band[band] += pace * ((given ? white : ratio) - model->by_band[band]);
     }
-    memset(noise->counts, 0, sizeof noise->counts);
-    drop_edges(peaks);
-    for (int shade = 0; shade < NOISE_SHADES; shade++)
-        noise->by_shade[shade] +=
-            (age <= 1 ? 1 : 0.5) * (variance_of_shade(peaks, shade) - noise->by_shade[shade]);
-    settle_bands(noise->by_band, peaks + NOISE_SHADES, age);
+    for (int shade = 0; shade < SHADES; shade++) {
+        double variance =
+            given ? square(model->strength) : variance_in(peaks, shade, first ? 0.5 : 1);
+        model->by_shade[shade] += pace * (variance - model->by_shade[shade]);
+        sum += (peaks[shade].reports + 1) * model->by_shade[shade];
+        weights += peaks[shade].reports + 1;
+    }
+    model->deviation = sqrt(sum / weights * model->by_band[COARSE]);
+    model->tolerance = 1 + 0.3 * fmax(1 - model->by_band[FINE], 0);
+    model->cut = cut;
+}
+
+void denoise_measure_noise(struct denoise_model *model)
+{
+    int columns = model->width / 16, blocks = columns * (model->height / 16);
+    int spacing = divide_up(blocks, REPORTS) | 1, count = blocks / spacing, changed = 0;
+    struct report reports[REPORTS];
+    int counts[SHADES][BINS] = {0};
+    for (int i = 0; i < count; i++) {
+        int block = i * spacing + model->age % spacing;
+        reports[i] =
+            measure_block(model, BORDER + block % columns * 16, BORDER + block / columns * 16);
+        counts[reports[i].shade][bin_of(reports[i].bands[MIDDLE])]++;
+        changed += reports[i].changed;
+    }
+    struct peak peaks[SHADES];
+    for (int shade = 0; shade < SHADES; shade++)
+        peaks[shade] = find_peak(counts[shade], min_int(12, 1 + count / 8));
+    settle(model, reports, count, peaks, model->age == 0 || 2 * changed > count);
 }

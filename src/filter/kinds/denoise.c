@@ -1,98 +1,152 @@
+/* docs/denoise.md has the method, and kernels/denoise_planes.cl the layout of the memory. */
 #include "base/numbers.h"
 #include "embedded.h"
 #include "filter/filter.h"
 
 enum { STRENGTH };
-enum { FILTER, REDUCE, COMPARE, ESTIMATE_NOISE };
-enum { PYRAMID, NOISE, BUFFERS };
+enum { SPLIT, FIT_ROWS, SETTLE_GAINS, SEARCH, FOLLOW, SETTLE_NOISE, BLEND, SHRINK, MERGE };
+enum { SAMPLES, NUMBERS, NOISE, BUFFERS };
 
-/* As the kernels lay out their memory. */
-enum { LEVELS = 4, PLANES = 20, NOISE_WORDS = 16 * (1 + 96) + 2 };
+enum { BORDER = 16, SLACK = 96, PICTURES = 4, NUMBER_PLANES = 11 };
+enum { REPORTS = 1280, NOISE_WORDS = 17 + 8 * REPORTS };
+
+static bool is_cpu(const struct compute *compute)
+{
+    return compute->lanes == LANES_VECTOR;
+}
+
+/* The rows of patches that a work-group of `shrink` finishes. It has to transform one more. */
+static int band_patches(const struct compute *compute)
+{
+    return is_cpu(compute) ? 16 : 12;
+}
 
 static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
 {
-    fprintf(source, "#define LEVELS %d\n", LEVELS);
+    fprintf(source,
+            "#define BORDER %d\n#define SLACK %d\n#define REPORTS %d\n"
+            "#define BAND_PATCHES %d\n",
+            BORDER, SLACK, REPORTS, band_patches(compute));
     return filter_write(filter, tiling_for_denoise(compute), source, embedded_lanes_float_cl,
-                        embedded_denoise_pyramid_cl, embedded_denoise_noise_cl,
-                        embedded_denoise_cl);
+                        embedded_denoise_planes_cl, embedded_denoise_frame_cl,
+                        embedded_denoise_light_cl, embedded_denoise_motion_cl,
+                        embedded_denoise_noise_cl, embedded_denoise_change_cl,
+                        embedded_denoise_time_cl, embedded_denoise_space_cl);
 }
 
-static struct dimensions cells_of(const struct queue *queue, const struct surface *frame, int level)
+/* Whole vectors of cells across, whole searches down, and room for one search. */
+static struct dimensions padded_size(const struct surface *frame)
 {
-    int padded = round_up(frame->width, compute_chunk_pixels(queue->compute) << LEVELS);
-    return (struct dimensions){padded >> (level + 1), divide_up(frame->height, 2 << level)};
+    return (struct dimensions){max_int(round_up(frame->width + 2 * BORDER, 64), 128),
+                               max_int(round_up(frame->height + 2 * BORDER, 32), 96)};
 }
 
-static bool allocate(struct filter *filter, const struct queue *queue, const struct surface *frame,
-                     struct error *error)
+static bool allocate(struct filter *filter, const struct frame_context *frame, struct error *error)
 {
-    size_t floats = 0;
-    for (int level = 0; level < LEVELS; level++) {
-        struct dimensions cells = cells_of(queue, frame, level);
-        floats += (size_t)(cells.width + 2 * compute_chunk_pixels(queue->compute)) *
-                  (size_t)cells.height * PLANES;
-    }
-    float noise[NOISE_WORDS] = {0};
-    for (int i = 0; i < 16; i++)
-        noise[i] = 1; /* any estimate that can be divided by */
-    return filter_make_buffer(filter, PYRAMID, queue, floats * sizeof(float), NULL, error) &&
-           filter_make_buffer(filter, NOISE, queue, sizeof noise, noise, error);
+    static const float no_estimate[NOISE_WORDS];
+    struct dimensions padded = padded_size(frame->from);
+    size_t samples = (size_t)(padded.width + 2 * SLACK) * (size_t)padded.height;
+    return filter_make_buffer(filter, SAMPLES, frame->queue,
+                              PICTURES * samples / 2 * 3 * sizeof(cl_short), NULL, error) &&
+           filter_make_buffer(filter, NUMBERS, frame->queue,
+                              NUMBER_PLANES * samples / 16 * sizeof(float), NULL, error) &&
+           filter_make_buffer(filter, NOISE, frame->queue, sizeof no_estimate, no_estimate, error);
 }
 
-/* Past the first frames, the age only varies which patches report their noise. */
-static int age_of(const struct filter *filter)
+/* A kernel with the arguments that all have. On a CPU, one work-group goes along a whole row. */
+static struct launch launch_of(const struct filter *filter, const struct frame_context *frame,
+                               int kernel, int columns, int rows)
 {
-    return (int)(filter->age < 2 ? filter->age : 2 + filter->age % 10000);
-}
-
-static bool run_level(const struct filter *filter, struct queue *queue, int kernel, int level,
-                      const struct surface *from, const struct surface *to, struct error *error)
-{
-    struct dimensions cells = cells_of(queue, from, level);
+    struct dimensions padded = padded_size(frame->from);
     struct launch launch = {
         .kernel = filter->kernels[kernel],
-        .memory = {from->memory, filter->buffers[PYRAMID]},
-        .values = {from->width, from->height, level, age_of(filter)},
-        .value_count = kernel == REDUCE ? 3 : 4,
-        .groups = {divide_up(cells.width, filter->tiling.block_width),
-                   divide_up(cells.height, filter->tiling.block_height)},
+        .values = {frame->from->width, frame->from->height, padded.width, padded.height},
+        .value_count = 4,
+        .groups = {is_cpu(frame->queue->compute) ? 1 : columns, rows},
     };
-    if (kernel == FILTER) {
-        launch.memory[1] = to->memory;
-        launch.memory[2] = filter->buffers[PYRAMID];
-        launch.memory[3] = filter->buffers[NOISE];
-    }
-    return queue_launch(queue, &launch, error);
+    cl_mem *next = launch.memory;
+    if (kernel == SPLIT || kernel == MERGE)
+        *next++ = frame->from->memory;
+    if (kernel == MERGE)
+        *next++ = frame->to->memory;
+    for (int i = 0; i < BUFFERS; i++)
+        *next++ = filter->buffers[i];
+    return launch;
 }
 
-static bool estimate_noise(const struct filter *filter, struct queue *queue, bool measured,
-                           struct error *error)
+static bool run_groups(const struct filter *filter, const struct frame_context *frame, int kernel,
+                       int columns, int rows, struct error *error)
 {
-    struct launch launch = {.kernel = filter->kernels[ESTIMATE_NOISE],
-                            .memory = {filter->buffers[NOISE]},
-                            .groups = {1, 1}};
-    launch_add(&launch, age_of(filter));
-    launch_add(&launch, measured);
-    launch_add_float(&launch, filter->spec.values[STRENGTH].number);
-    return queue_launch(queue, &launch, error);
+    struct launch launch = launch_of(filter, frame, kernel, columns, rows);
+    return queue_launch(frame->queue, &launch, error);
+}
+
+/* For a kernel with a work-item for each of these places. */
+static bool run_items(const struct filter *filter, const struct frame_context *frame, int kernel,
+                      int columns, int rows, struct error *error)
+{
+    return run_groups(filter, frame, kernel, divide_up(columns, filter->tiling.group_items),
+                      divide_up(rows, filter->tiling.block_height), error);
+}
+
+static bool guess_light_and_motion(const struct filter *filter, const struct frame_context *frame,
+                                   struct error *error)
+{
+    struct dimensions size = padded_size(frame->from);
+    return run_groups(filter, frame, FIT_ROWS, 1, size.height / 4, error) &&
+           run_groups(filter, frame, SETTLE_GAINS, 1, 1, error) &&
+           run_groups(filter, frame, SEARCH, size.width / 32, size.height / 32, error);
+}
+
+static bool find_change_and_noise(const struct filter *filter, const struct frame_context *frame,
+                                  struct error *error)
+{
+    /* Past the first frames, the age only varies which blocks report their noise. */
+    int age = (int)(filter->age < 2 ? filter->age : 2 + filter->age % 10000);
+    int blocks = (frame->from->width / 16) * (frame->from->height / 16);
+    int spacing = divide_up(blocks, REPORTS) | 1, reports = blocks / spacing;
+    struct dimensions size = padded_size(frame->from);
+    int span = is_cpu(frame->queue->compute) ? size.width : 64;
+
+    struct launch follow = launch_of(filter, frame, FOLLOW, size.width / span, size.height / 16);
+    launch_add(&follow, span);
+    launch_add(&follow, age);
+    launch_add(&follow, reports);
+    launch_add(&follow, spacing);
+    struct launch settle = launch_of(filter, frame, SETTLE_NOISE, 1, 1);
+    launch_add(&settle, age);
+    launch_add(&settle, reports);
+    launch_add_float(&settle, filter->spec.values[STRENGTH].number);
+    return queue_launch(frame->queue, &follow, error) && queue_launch(frame->queue, &settle, error);
+}
+
+static bool shrink(const struct filter *filter, const struct frame_context *frame,
+                   struct error *error)
+{
+    int patches = band_patches(frame->queue->compute);
+    int gray_bands = divide_up(divide_up(frame->from->height, 4) + 1, patches);
+    int colour_bands = divide_up(divide_up(frame->from->height, 8) + 1, patches);
+    int strips =
+        divide_up(divide_up(frame->from->width, 4) + 1, max_int(filter->tiling.group_items - 1, 1));
+    struct launch launch = launch_of(filter, frame, SHRINK, strips, gray_bands + 2 * colour_bands);
+    launch_add(&launch, gray_bands);
+    launch_add(&launch, colour_bands);
+    return queue_launch(frame->queue, &launch, error);
 }
 
 static bool enqueue(struct filter *filter, const struct frame_context *frame, struct error *error)
 {
-    bool done = filter->buffers[NOISE] || allocate(filter, frame->queue, frame->from, error);
-    /* A new strength counts for this frame already. */
-    if (filter->changed && filter->age > 0 && filter->spec.values[STRENGTH].number > 0)
-        done = done && estimate_noise(filter, frame->queue, false, error);
-    for (int level = 0; done && level < LEVELS; level++)
-        done = run_level(filter, frame->queue, REDUCE, level, frame->from, frame->to, error) &&
-               run_level(filter, frame->queue, COMPARE, level, frame->from, frame->to, error);
-    /* Filtering is what measures the noise, so a first frame goes through twice. */
-    for (int pass = filter->age > 0; pass < 2; pass++) {
-        for (int level = LEVELS - 1; done && level >= 0; level--)
-            done = run_level(filter, frame->queue, FILTER, level, frame->from, frame->to, error);
-        done = done && estimate_noise(filter, frame->queue, true, error);
-    }
-    return done;
+    struct dimensions size = padded_size(frame->from);
+    return (filter->buffers[NOISE] || allocate(filter, frame, error)) &&
+           run_items(filter, frame, SPLIT, size.width / 8, size.height / 4, error) &&
+           (filter->age == 0 || guess_light_and_motion(filter, frame, error)) &&
+           find_change_and_noise(filter, frame, error) &&
+           run_items(filter, frame, BLEND, size.width / 4, size.height / 4, error) &&
+           shrink(filter, frame, error) &&
+           run_items(filter, frame, MERGE, divide_up(frame->from->width, 8),
+                     divide_up(frame->from->height, 2), error) &&
+           (filter->spec.values[STRENGTH].number > 0 ||
+            filter_report(filter, frame, filter->buffers[NOISE], 0, error));
 }
 
 const struct filter_type filter_denoise = {
@@ -103,8 +157,10 @@ const struct filter_type filter_denoise = {
     .parameters = {[STRENGTH] = {"strength", "the noise to remove, as its deviation in levels",
                                  PARAMETER_NUMBER, 0.5, 100, PARAMETER_AUTOMATIC, STEP_LEADS,
                                  .words = {"auto"}}},
-    .kernel_names = KERNEL_NAMES([FILTER] = "filter", [REDUCE] = "reduce", [COMPARE] = "compare",
-                                 [ESTIMATE_NOISE] = "estimate_noise"),
+    .kernel_names =
+        KERNEL_NAMES([SPLIT] = "split", [FIT_ROWS] = "fit_rows", [SETTLE_GAINS] = "settle_gains",
+                     [SEARCH] = "search", [FOLLOW] = "follow", [SETTLE_NOISE] = "settle_noise",
+                     [BLEND] = "blend", [SHRINK] = "shrink", [MERGE] = "merge"),
     .buffer_count = BUFFERS,
     .alpha = ALPHA_KEPT,
     .write_source = write_source,

@@ -1,0 +1,225 @@
+/* The memory that all of denoise's kernels share, and their ways of walking over it.
+ *
+ * A picture is three planes of 16-bit samples: brightness, and two colour differences at half the
+ * width and height. It is the frame with a mirrored BORDER all round, so no later kernel has an
+ * edge to mind. A cell is 4x4 pixels, and a block is 4x4 cells. The host defines BORDER and SLACK,
+ * the samples after each row that a vector may run into, and allocates what is listed here. */
+
+enum picture {
+    NOW,
+    PAST,           /* the running mean */
+    CHANGE,         /* NOW less PAST, after that has been moved and lit like NOW */
+    CLEAN = CHANGE, /* the result, once the change has been used */
+    FINEST_COLOUR   /* see merge() */
+};
+
+/* Planes with a float for each cell. */
+enum numbers {
+    MEAN_NOW,
+    MEAN_PAST,
+    DOUBT, /* how far the running mean may be off, as a share of the noise's variance */
+    MOVED_DOUBT,
+    CHANGE_SUMS,                 /* 3: see sum_changes() */
+    NOISE_NOW = CHANGE_SUMS + 3, /* the variance of the MIDDLE band */
+    NOISE_LEFT,                  /* the same in the running mean */
+    GUESSES,                     /* of motion, two numbers for each 2x2 blocks */
+    ROW_GAINS                    /* see denoise_light.cl */
+};
+
+/* The transform is orthonormal, so noise that is equal in blue, green and red stays so. A level
+ * is LEVEL in a sample, which makes brightness 32 times the sum of blue, green and red. */
+#define ROOT_THIRD 0.57735027f
+#define ROOT_HALF 0.70710678f
+#define ROOT_SIXTH 0.40824829f
+#define LEVEL (32 / ROOT_THIRD)
+#define WHITE (32 * 3 * 255)
+
+typedef struct {
+    global short *samples;
+    global float *numbers;
+    int width, height, pitch; /* of brightness */
+} planes;
+
+#define PLANES_ARGUMENTS                                                                           \
+    global short *samples, global float *numbers, global noise *estimate, int width, int height,   \
+        int padded_width, int padded_height
+#define PASS_PLANES samples, numbers, estimate, width, height, padded_width, padded_height
+#define planes_of(samples, numbers, width, height)                                                 \
+    ((planes){samples, numbers, width, height, (width) + 2 * SLACK})
+#define PLANES planes_of(samples, numbers, padded_width, padded_height)
+
+/* A row of colour has the first difference, and then the second. */
+INLINE global short *sample_at(planes all, int picture, int channel, int x, int y)
+{
+    int row = picture * (all.height / 2 * 3) + (channel > 0) * all.height + y;
+    return all.samples + (long)row * all.pitch + (channel == 2) * (all.pitch / 2) + x;
+}
+
+INLINE global float *number_at(planes all, int plane, int x, int y)
+{
+    return all.numbers + ((plane * (all.height / 4) + y) * (all.pitch / 4) + x);
+}
+
+/* Kernels that work on cells take CELLS of a row at once: a vector on a CPU, and one elsewhere. */
+#if VECTOR_LANES
+#define CELLS CHUNK
+typedef floats cells;
+typedef integers cell_words;
+typedef floats stored_cells __attribute__((aligned(4)));
+typedef integers stored_words __attribute__((aligned(4)));
+typedef PASTE(short, CHUNK) shorts __attribute__((aligned(2)));
+#define CONVERT(type, value) __builtin_convertvector(value, type)
+#define TO_CELLS(words) CONVERT(floats, words)
+#define TO_WORDS(value) nearest_of(value)
+typedef float4 stored_float4 __attribute__((aligned(4)));
+#define global_barrier() (void)0
+#define load_float4(place) (*(global const stored_float4 *)(place))
+#define load_floats(place) (*(global const stored_cells *)(place))
+#define load_shorts(place) CONVERT(floats, *(global const shorts *)(place))
+#else
+#define CELLS 1
+typedef float cells, stored_cells;
+typedef int cell_words, stored_words;
+typedef short4 shorts;
+#define CONVERT(type, value) CONVERT_##type(value)
+#define CONVERT_shorts convert_short4
+#define CONVERT_floats convert_float4
+#define TO_CELLS(words) ((float)(words))
+#define TO_WORDS(value) (as_int((value) + 0x1.8p23f) - as_int(0x1.8p23f))
+#define global_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define load_float4 load_floats
+#define load_floats(place) vload4(0, place)
+#define load_shorts(place) convert_float4(vload4(0, place))
+#endif
+
+#define CELLS_AT(all, plane, x, y) (*(global stored_cells *)number_at(all, plane, x, y))
+#define store_shorts(place, value) (*(global shorts *)(place) = CONVERT(shorts, nearest_of(value)))
+
+/* A CPU's own prefetching cannot follow this many rows. Asks for `count` samples further along. */
+INLINE void expect_ahead(global const short *place, int count)
+{
+    for_unrolled (int i = 0; i < count; i += 32)
+        expect(place + 128 + i);
+}
+
+/* A CPU's work-group is one item. Its memory is private, as PoCL lets all threads share local
+ * memory that is passed to a function which is not inlined. */
+#if VECTOR_LANES
+#define SHARED
+#define add_shared(place, value) (*(place) += (value))
+#else
+#define SHARED local
+#define add_shared atomic_add
+#endif
+
+/* Each work-item takes `step` columns at a time, of the work-group's rows. */
+#define for_places(x, step, columns, y, rows)                                                      \
+    for_rolled (int y = BLOCK_TOP; y < min(BLOCK_TOP + BLOCK_HEIGHT, rows); y++)                   \
+        for_rolled (int x = (int)get_global_id(0) * (step); x < (columns);                         \
+                    x += (int)get_global_size(0) * (step))
+
+#define INTERLEAVE(type, left, right, first, second)                                               \
+    type first, second;                                                                            \
+    first.even = (left).lo, first.odd = (right).lo, second.even = (left).hi, second.odd = (right).hi
+
+INLINE void unpack_pair(cell_words both, cells pair[2])
+{
+    pair[0] = TO_CELLS(both << 16 >> 16);
+    pair[1] = TO_CELLS(both >> 16);
+}
+
+INLINE cell_words pack_pair(const cells pair[2])
+{
+    return TO_WORDS(pair[0]) & 0xffff | TO_WORDS(pair[1]) << 16;
+}
+
+/* One row of each cell: two samples of colour, or four of brightness. The place is even. */
+#define load_two(place, row) unpack_pair(*(global const stored_words *)(place), row)
+#define store_two(place, row) (*(global stored_words *)(place) = pack_pair(row))
+
+INLINE void load_four(global const short *place, cells row[4])
+{
+    global const stored_words *words = (global const stored_words *)place;
+#if VECTOR_LANES
+    unpack_pair((integers)(words[0].even, words[1].even), row);
+    unpack_pair((integers)(words[0].odd, words[1].odd), row + 2);
+#else
+    unpack_pair(words[0], row);
+    unpack_pair(words[1], row + 2);
+#endif
+}
+
+INLINE void store_words(global short *place, cell_words left, cell_words right)
+{
+    global stored_words *words = (global stored_words *)place;
+#if VECTOR_LANES
+    INTERLEAVE(integers, left, right, first, second);
+    words[0] = first, words[1] = second;
+#else
+    words[0] = left, words[1] = right;
+#endif
+}
+
+/* Within 0.04%, of a number that is not tiny. */
+#if CELLS == 16 && defined(__AVX512F__)
+#define rough_inverse(value) __builtin_ia32_rcp14ps512_mask(value, (floats)(0), 0xffff)
+#elif CELLS == 8 && defined(__AVX__)
+#define rough_inverse(value) __builtin_ia32_rcpps256(value)
+#elif VECTOR_LANES
+#define rough_inverse(value) (1 / (value))
+#else
+#define rough_inverse(value) native_recip(value)
+#endif
+
+INLINE float lane_total(floats value)
+{
+#if CHUNK == 16
+    float4 four = (value.lo + value.hi).lo + (value.lo + value.hi).hi;
+#elif CHUNK == 8
+    float4 four = value.lo + value.hi;
+#else
+    float4 four = value;
+#endif
+    return (four.x + four.z) + (four.y + four.w);
+}
+
+/* Turns each item's TOTALS numbers into their totals over the work-group. */
+#define TOTALS 6
+#define TOTALS_SPACE ((TOTALS + 1) * (GROUP_ITEMS + 1))
+
+INLINE void total_over_group(float totals[TOTALS], SHARED float *space)
+{
+#if !VECTOR_LANES
+    for_unrolled (int i = 0; i < TOTALS; i++)
+        space[(i + 1) * (GROUP_ITEMS + 1) + ITEM] = totals[i];
+    group_barrier();
+    if (ITEM < TOTALS) {
+        float total = 0;
+        for (int i = 0; i < GROUP_ITEMS; i++)
+            total += space[(ITEM + 1) * (GROUP_ITEMS + 1) + i];
+        space[ITEM] = total;
+    }
+    group_barrier();
+    for_unrolled (int i = 0; i < TOTALS; i++)
+        totals[i] = space[i];
+#endif
+}
+
+/* What denoise_noise.cl has measured. Variances are in samples' units, as white noise would have
+ * them. A plane's bands are its detail within 2x2 samples, within 4x4, and within 8x8. */
+#define SHADES 8
+enum band { FINE, MIDDLE, COARSE, COLOUR, BANDS = 2 * COLOUR };
+
+typedef struct {
+    float deviation;        /* in levels, for the user */
+    int cut;                /* nothing of the past is of use in this frame */
+    float tolerance;        /* change is judged against this many times the noise */
+    float by_shade[SHADES]; /* the variance of the MIDDLE band of brightness */
+    float by_band[BANDS];   /* as multiples of that */
+    float reports[REPORTS][BANDS + 2];
+} noise;
+
+#define shade_of(brightness)                                                                       \
+    min(max((int)((brightness) * (SHADES / (WHITE + 96.0f))), 0), SHADES - 1)
+#define coarse_noise(estimate, brightness)                                                         \
+    ((estimate)->by_shade[shade_of(brightness)] * (estimate)->by_band[COARSE])
