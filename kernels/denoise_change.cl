@@ -120,7 +120,7 @@ LARGE void sum_changes(PLANES_ARGUMENTS, int x, int y)
     }
     sums[OF_CELL] = whole * whole / 16;
     for_unrolled (int i = 0; i < 3; i++) {
-        CELLS_AT(all, CHANGE_SUMS + i, x, y) = sums[i];
+        NUMBERS(all, CHANGE_SUMS + i, x, y) = sums[i];
         /* The outermost cells' neighbours. */
         if (x == 0) {
             *number_at(all, CHANGE_SUMS + i, -1, y) = 0;

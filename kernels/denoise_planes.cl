@@ -63,36 +63,29 @@ INLINE global float *number_at(planes all, int plane, int x, int y)
 /* Kernels that work on cells take CELLS of a row at once: a vector on a CPU, and one elsewhere. */
 #if VECTOR_LANES
 #define CELLS CHUNK
-typedef floats cells;
-typedef integers cell_words;
-typedef floats stored_cells __attribute__((aligned(4)));
-typedef integers stored_words __attribute__((aligned(4)));
+typedef places stored_words __attribute__((aligned(4)));
 typedef PASTE(short, CHUNK) shorts __attribute__((aligned(2)));
 #define CONVERT(type, value) __builtin_convertvector(value, type)
-#define TO_CELLS(words) CONVERT(floats, words)
-#define TO_WORDS(value) nearest_of(value)
 typedef float4 stored_float4 __attribute__((aligned(4)));
 #define global_barrier() (void)0
 #define load_float4(place) (*(global const stored_float4 *)(place))
-#define load_floats(place) (*(global const stored_cells *)(place))
+#define load_floats(place) CELLS_AT(global const, place)
 #define load_shorts(place) CONVERT(floats, *(global const shorts *)(place))
 #else
 #define CELLS 1
-typedef float cells, stored_cells;
-typedef int cell_words, stored_words;
+typedef places stored_words;
 typedef short4 shorts;
 #define CONVERT(type, value) CONVERT_##type(value)
 #define CONVERT_shorts convert_short4
 #define CONVERT_floats convert_float4
-#define TO_CELLS(words) ((float)(words))
-#define TO_WORDS(value) (as_int((value) + 0x1.8p23f) - as_int(0x1.8p23f))
 #define global_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define load_float4 load_floats
 #define load_floats(place) vload4(0, place)
 #define load_shorts(place) convert_float4(vload4(0, place))
 #endif
 
-#define CELLS_AT(all, plane, x, y) (*(global stored_cells *)number_at(all, plane, x, y))
+#define NUMBERS(all, plane, x, y) CELLS_AT(global, number_at(all, plane, x, y))
+#define nearest_places(value) (as_places((value) + 0x1.8p23f) - as_int(0x1.8p23f))
 #define store_shorts(place, value) (*(global shorts *)(place) = CONVERT(shorts, nearest_of(value)))
 
 /* A CPU's own prefetching cannot follow this many rows. Asks for `count` samples further along. */
@@ -122,15 +115,15 @@ INLINE void expect_ahead(global const short *place, int count)
     type first, second;                                                                            \
     first.even = (left).lo, first.odd = (right).lo, second.even = (left).hi, second.odd = (right).hi
 
-INLINE void unpack_pair(cell_words both, cells pair[2])
+INLINE void unpack_pair(places both, cells pair[2])
 {
-    pair[0] = TO_CELLS(both << 16 >> 16);
-    pair[1] = TO_CELLS(both >> 16);
+    pair[0] = cells_of(both << 16 >> 16);
+    pair[1] = cells_of(both >> 16);
 }
 
-INLINE cell_words pack_pair(const cells pair[2])
+INLINE places pack_pair(const cells pair[2])
 {
-    return TO_WORDS(pair[0]) & 0xffff | TO_WORDS(pair[1]) << 16;
+    return nearest_places(pair[0]) & 0xffff | nearest_places(pair[1]) << 16;
 }
 
 /* One row of each cell: two samples of colour, or four of brightness. The place is even. */
@@ -149,7 +142,7 @@ INLINE void load_four(global const short *place, cells row[4])
 #endif
 }
 
-INLINE void store_words(global short *place, cell_words left, cell_words right)
+INLINE void store_words(global short *place, places left, places right)
 {
     global stored_words *words = (global stored_words *)place;
 #if VECTOR_LANES
@@ -171,17 +164,11 @@ INLINE void store_words(global short *place, cell_words left, cell_words right)
 #define rough_inverse(value) native_recip(value)
 #endif
 
-INLINE float lane_total(floats value)
-{
-#if CHUNK == 16
-    float4 four = (value.lo + value.hi).lo + (value.lo + value.hi).hi;
-#elif CHUNK == 8
-    float4 four = value.lo + value.hi;
+#if VECTOR_LANES
+#define lane_total total_of
 #else
-    float4 four = value;
+#define lane_total(value) (((value).x + (value).z) + ((value).y + (value).w))
 #endif
-    return (four.x + four.z) + (four.y + four.w);
-}
 
 /* Turns each item's TOTALS numbers into their totals over the work-group. */
 #define TOTALS 6

@@ -54,6 +54,25 @@ INLINE void to_samples(cells v[8])
     }
 }
 
+#define BAND_OF(frequency) ((frequency) > 3 ? FINE : (frequency) > 1 ? MIDDLE : COARSE)
+
+/* Pictures have less at high frequencies, so more of what is there is noise. */
+#define RISE(u, v) (0.72f + 0.0155f * ((u) * (u) + (v) * (v)))
+#define RISE_ROW(u)                                                                                \
+    {                                                                                              \
+        RISE(u, 0), RISE(u, 1), RISE(u, 2), RISE(u, 3), RISE(u, 4), RISE(u, 5), RISE(u, 6),        \
+            RISE(u, 7)                                                                             \
+    }
+constant float rises[8][8] = {RISE_ROW(0), RISE_ROW(1), RISE_ROW(2), RISE_ROW(3),
+                              RISE_ROW(4), RISE_ROW(5), RISE_ROW(6), RISE_ROW(7)};
+
+/* A CPU has too few registers for a patch, and its compiler spills less from a loop. */
+#if VECTOR_LANES
+#define for_frequencies for_rolled
+#else
+#define for_frequencies for_unrolled
+#endif
+
 /* All are by row and by frequency across. `upper` is the patch's upper half and becomes the next
  * one's. `lower` is its lower half, and becomes the finished rows of the upper half; `begun` has
  * what the patch above gave to those. `limits` are the squared thresholds of the three bands. */
@@ -61,34 +80,37 @@ INLINE void shrink_patch(cells upper[4][8], cells lower[4][8], cells begun[4][8]
                          const cells limits[3])
 {
     cells columns[8][8], energies[8][8];
-    for_unrolled (int next = 0; next <= 8; next++) {
-        if (next < 8) {
-            for_unrolled (int i = 0; i < 4; i++) {
-                columns[next][i] = upper[i][next];
-                columns[next][4 + i] = upper[i][next] = lower[i][next];
-            }
-            to_frequencies(columns[next]);
-            for_unrolled (int v = 0; v < 8; v++)
-                energies[next][v] = next + v ? columns[next][v] * columns[next][v] : 0;
+    for_frequencies(int u = 0; u < 8; u++)
+    {
+        cells column[8];
+        for_unrolled (int i = 0; i < 4; i++) {
+            column[i] = upper[i][u];
+            column[4 + i] = upper[i][u] = lower[i][u];
         }
-        if (next == 0)
-            continue;
-        int u = next - 1;
-        for_unrolled (int v = u == 0; v < 8; v++) {
+        to_frequencies(column);
+        for_unrolled (int v = 0; v < 8; v++) {
+            columns[u][v] = column[v];
+            energies[u][v] = column[v] * column[v];
+        }
+    }
+    energies[0][0] = 0;
+    for_frequencies(int u = 0; u < 8; u++)
+    {
+        cells column[8];
+        for_unrolled (int v = 0; v < 8; v++) {
             cells around = energies[u ? u - 1 : u][v] + energies[u < 7 ? u + 1 : u][v] +
                            energies[u][v ? v - 1 : v] + energies[u][v < 7 ? v + 1 : v];
             cells energy = energies[u][v] + NEIGHBOURS * around;
-            /* Pictures have less at high frequencies, so more of what is there is noise. */
-            cells limit = limits[u > 3 || v > 3   ? FINE
-                                 : u > 1 || v > 1 ? MIDDLE
-                                                  : COARSE] *
-                          (0.72f + 0.0155f * (u * u + v * v));
-            columns[u][v] -= columns[u][v] * limit * rough_inverse(energy * energy + limit);
+            cells limit = limits[v > 3 ? FINE : u > v ? BAND_OF(u) : BAND_OF(v)] * rises[u][v];
+            column[v] =
+                columns[u][v] - columns[u][v] * limit * rough_inverse(energy * energy + limit);
         }
-        to_samples(columns[u]);
+        if (u == 0)
+            column[0] = columns[0][0];
+        to_samples(column);
         for_unrolled (int i = 0; i < 4; i++) {
-            lower[i][u] = window_at(i) * columns[u][i] + begun[i][u];
-            begun[i][u] = window_at(4 + i) * columns[u][4 + i];
+            lower[i][u] = window_at(i) * column[i] + begun[i][u];
+            begun[i][u] = window_at(4 + i) * column[4 + i];
         }
     }
 }
@@ -104,12 +126,12 @@ INLINE void shrink_patch(cells upper[4][8], cells lower[4][8], cells begun[4][8]
 #define PASSED_WORDS (8 * GROUP_ITEMS)
 #endif
 
-INLINE void pass_right(cell_words halves[8], SHARED cell_words *passed, int step)
+INLINE void pass_right(places halves[8], SHARED places *passed, int step)
 {
 #if VECTOR_LANES
 #define NEXT_FOUR(i) CELLS - 1 + i / 4, CELLS + i / 4, CELLS + 1 + i / 4, CELLS + 2 + i / 4
     for_unrolled (int i = 0; i < 8; i++) {
-        cell_words own = halves[i];
+        places own = halves[i];
         halves[i] = __builtin_shufflevector(passed[8 * step + i], own, EACH_QUAD(NEXT_FOUR));
         passed[8 * step + i] = own;
     }
@@ -127,11 +149,11 @@ INLINE void pass_right(cell_words halves[8], SHARED cell_words *passed, int step
 INLINE cells noise_left(planes all, int x, int y, bool colour)
 {
     if (!colour)
-        return CELLS_AT(all, NOISE_LEFT, x, y);
+        return NUMBERS(all, NOISE_LEFT, x, y);
     cells sums[2];
     for_unrolled (int i = 0; i < 2; i++)
-        sums[i] = CELLS_AT(all, NOISE_LEFT, 2 * x + i * CELLS, 2 * y) +
-                  CELLS_AT(all, NOISE_LEFT, 2 * x + i * CELLS, 2 * y + 1);
+        sums[i] = NUMBERS(all, NOISE_LEFT, 2 * x + i * CELLS, 2 * y) +
+                  NUMBERS(all, NOISE_LEFT, 2 * x + i * CELLS, 2 * y + 1);
 #if VECTOR_LANES
     return ((cells)(sums[0].even, sums[1].even) + (cells)(sums[0].odd, sums[1].odd)) / 4;
 #else
@@ -150,12 +172,13 @@ INLINE void read_rows(planes all, global const short *first, cells rows[4][8])
 }
 
 /* Halves are added as pairs of 16-bit numbers in a word, the upper borrowing for the lower. */
-INLINE cell_words windowed_pair(const cells row[8], int i)
+INLINE places windowed_pair(const cells row[8], int i)
 {
-    return TO_WORDS(window_at(i) * row[i]) + (TO_WORDS(window_at(i + 1) * row[i + 1]) << 16);
+    return nearest_places(window_at(i) * row[i]) +
+           (nearest_places(window_at(i + 1) * row[i + 1]) << 16);
 }
 
-INLINE cell_words without_borrow(cell_words pair)
+INLINE places without_borrow(places pair)
 {
     return pair + ((pair & 0x8000) << 1);
 }
@@ -163,7 +186,7 @@ INLINE cell_words without_borrow(cell_words pair)
 /* The patches from `top` to `bottom` round the cells from `left` on, as far as `right`. */
 LARGE void shrink_strip(global short *samples, global float *numbers, int2 padded, int channel,
                         int left, int right, int top, int bottom, float3 factors,
-                        SHARED cell_words *passed)
+                        SHARED places *passed)
 {
     planes all = planes_of(samples, numbers, padded.x, padded.y);
     int x = min(left + ITEM, right);
@@ -177,7 +200,7 @@ LARGE void shrink_strip(global short *samples, global float *numbers, int2 padde
         if (VECTOR_LANES && y == top)
             continue;
 
-        cell_words lefts[8], rights[8];
+        places lefts[8], rights[8];
         for_unrolled (int i = 0; i < 4; i++) {
             to_samples(lower[i]);
             for_unrolled (int side = 0; side < 2; side++) {
@@ -197,18 +220,16 @@ LARGE void shrink_strip(global short *samples, global float *numbers, int2 padde
     }
 }
 
-/* Makes CLEAN of PAST, as far as merge() reads it. The rows of work-groups are brightness's bands
- * of BAND_PATCHES, and then each colour's. */
-kernel GROUP_SIZE(GROUP_ITEMS, 1) void shrink(PLANES_ARGUMENTS, int gray_bands, int colour_bands)
+/* Makes CLEAN of PAST, as far as merge() reads it. A row of work-groups has BAND_PATCHES rows of
+ * brightness, or from `gray_bands` on as many of both colours, side by side. */
+kernel GROUP_SIZE(GROUP_ITEMS, 1) void shrink(PLANES_ARGUMENTS, int gray_bands)
 {
-    SHARED cell_words passed[PASSED_WORDS];
-    int band = get_group_id(1),
-        channel = (band >= gray_bands) + (band >= gray_bands + colour_bands);
-    bool colour = channel > 0;
-    band -= colour * gray_bands + (channel == 2) * colour_bands;
+    SHARED places passed[PASSED_WORDS];
+    int colour = (int)get_group_id(1) >= gray_bands, band = get_group_id(1) - colour * gray_bands;
     /* The patches round the frame's own samples, and one more on each side. */
     int first = (BORDER / 4 >> colour) - 1, top = first + band * BAND_PATCHES;
-    int right = first + DIVIDE_UP(width, 4 << colour) + 1;
+    int columns = DIVIDE_UP(width, 4 << colour) + 1,
+        strips = DIVIDE_UP(columns + VECTOR_LANES, STRIP);
     int bottom = min(top + BAND_PATCHES, first + DIVIDE_UP(height, 4 << colour) + 1);
 
     /* Where JPEG has left little noise in a band, it has also damaged the detail there. */
@@ -216,8 +237,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void shrink(PLANES_ARGUMENTS, int gray_bands, 
     float threshold = (colour ? COLOUR_THRESHOLD : THRESHOLD) * ratios.z;
     float3 factors = threshold * threshold * sqrt(fmin(ratios / ratios.z, 1));
 
-    for_rolled (int left = first + STRIP * get_group_id(0); left < right + VECTOR_LANES;
-                left += STRIP * get_num_groups(0))
-        shrink_strip(samples, numbers, (int2)(padded_width, padded_height), channel, left, right,
-                     top, bottom, factors, passed);
+    for_rolled (int strip = get_group_id(0); strip < strips << colour; strip += get_num_groups(0))
+        shrink_strip(samples, numbers, (int2)(padded_width, padded_height), colour + strip / strips,
+                     first + strip % strips * STRIP, first + columns, top, bottom, factors, passed);
 }

@@ -16,8 +16,8 @@ INLINE cells patch_mean(planes all, int sum, int x, int y)
     cells total = 0;
     for_unrolled (int row = -1; row <= 1; row++)
         for_unrolled (int column = -1; column <= 1; column++)
-            total += CELLS_AT(all, CHANGE_SUMS + sum, x + column,
-                              min(max(y + row, 0), all.height / 4 - 1));
+            total += NUMBERS(all, CHANGE_SUMS + sum, x + column,
+                             min(max(y + row, 0), all.height / 4 - 1));
     return total * (1.0f / 9);
 }
 
@@ -26,37 +26,36 @@ INLINE cells noise_at(global const noise *estimate, cells brightness)
 {
     cells variance = estimate->by_shade[0], shade = brightness * (SHADES / (WHITE + 96.0f));
     for_unrolled (int i = 1; i < SHADES; i++) {
-        cells beyond = greater(shade - (i - 0.5f), (cells)(0));
         variance +=
-            lesser(beyond, (cells)(1)) * (estimate->by_shade[i] - estimate->by_shade[i - 1]);
+            held_to(shade - (i - 0.5f), 0, 1) * (estimate->by_shade[i] - estimate->by_shade[i - 1]);
     }
     return variance;
 }
 
 INLINE cells grown_doubt(planes all, global const noise *estimate, int x, int y, cells variance)
 {
-    cells doubt = CELLS_AT(all, MOVED_DOUBT, x, y),
+    cells doubt = NUMBERS(all, MOVED_DOUBT, x, y),
           inverse = rough_inverse(variance * estimate->tolerance), excess[3];
     const float ratios[] = {1, estimate->by_band[COARSE], estimate->by_band[COLOUR + COARSE]};
     const float margins[] = {PAIRS_MARGIN, CELL_MARGIN, COLOUR_MARGIN};
     for_unrolled (int i = 0; i < 3; i++) {
         excess[i] = patch_mean(all, i, x, y) * inverse * (1 / ratios[i]) - margins[i] * (1 + doubt);
-        excess[i] = greater(excess[i], (cells)(0));
+        excess[i] = at_least(excess[i], 0);
     }
     return doubt + DRIFT + 0.45f * greater(excess[OF_PAIRS], excess[OF_COLOUR]) +
            0.225f * excess[OF_CELL];
 }
 
 /* Makes the new PAST. */
-kernel GROUP_SIZE(GROUP_ITEMS, 1) void blend(PLANES_ARGUMENTS)
+kernel GROUP_SIZE(GROUP_ITEMS, 1) void average(PLANES_ARGUMENTS)
 {
     planes all = PLANES;
     for_places (x, CELLS, all.width / 4, y, all.height / 4) {
-        cells variance = noise_at(estimate, CELLS_AT(all, MEAN_NOW, x, y));
+        cells variance = noise_at(estimate, NUMBERS(all, MEAN_NOW, x, y));
         cells kept = estimate->cut ? 0 : 1 / (1 + grown_doubt(all, estimate, x, y, variance));
-        CELLS_AT(all, DOUBT, x, y) = 1 - kept;
-        CELLS_AT(all, NOISE_NOW, x, y) = variance;
-        CELLS_AT(all, NOISE_LEFT, x, y) = variance * (1 - kept) * rough_inverse(1 + kept);
+        NUMBERS(all, DOUBT, x, y) = 1 - kept;
+        NUMBERS(all, NOISE_NOW, x, y) = variance;
+        NUMBERS(all, NOISE_LEFT, x, y) = variance * (1 - kept) * rough_inverse(1 + kept);
         cells now[4], change[4];
         for_unrolled (int row = 0; row < 4; row++) {
             load_four(sample_at(all, NOW, 0, 4 * x, 4 * y + row), now);

@@ -77,13 +77,6 @@ struct tiling tiling_for_neighbours(const struct compute *compute)
     return (struct tiling){METHOD_ONLY, 1, 1, 64, 8, 128, 0};
 }
 
-struct tiling tiling_for_denoise(const struct compute *compute)
-{
-    if (compute->lanes == LANES_VECTOR)
-        return (struct tiling){METHOD_ONLY, 1, 1, FRAME_MAX_SIDE, 4, 1, 0};
-    return (struct tiling){METHOD_ONLY, 1, 1, 256, 1, 64, 0};
-}
-
 struct tiling tiling_for_resize(const struct compute *compute, int taps)
 {
     /* Only interpolation has rows to reuse, which pays for tall blocks. */

@@ -23,7 +23,6 @@ struct tiling tiling_for_copy(const struct compute *compute);
 struct tiling tiling_for_conversion(const struct compute *compute);
 /* For kernels that make each chunk by itself, but from many pixels around it. */
 struct tiling tiling_for_neighbours(const struct compute *compute);
-struct tiling tiling_for_denoise(const struct compute *compute);
 /* `taps` is 0 for areas. */
 struct tiling tiling_for_resize(const struct compute *compute, int taps);
 /* A `general` program also has its weights in local memory. */

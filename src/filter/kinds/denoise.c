@@ -1,10 +1,11 @@
 /* docs/denoise.md has the method, and kernels/denoise_planes.cl the layout of the memory. */
+#include "base/frame.h"
 #include "base/numbers.h"
 #include "embedded.h"
 #include "filter/filter.h"
 
 enum { STRENGTH };
-enum { SPLIT, FIT_ROWS, SETTLE_GAINS, SEARCH, FOLLOW, SETTLE_NOISE, BLEND, SHRINK, MERGE };
+enum { SPLIT, FIT_ROWS, SETTLE_GAINS, SEARCH, FOLLOW, SETTLE_NOISE, AVERAGE, SHRINK, MERGE };
 enum { SAMPLES, NUMBERS, NOISE, BUFFERS };
 
 enum { BORDER = 16, SLACK = 96, PICTURES = 4, NUMBER_PLANES = 11 };
@@ -21,14 +22,21 @@ static int band_patches(const struct compute *compute)
     return is_cpu(compute) ? 16 : 12;
 }
 
+static struct tiling tiling_for(const struct compute *compute)
+{
+    if (is_cpu(compute))
+        return (struct tiling){METHOD_ONLY, 1, 1, FRAME_MAX_SIDE, 4, 1, 0};
+    return (struct tiling){METHOD_ONLY, 1, 1, 256, 1, 64, 0};
+}
+
 static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
 {
     fprintf(source,
             "#define BORDER %d\n#define SLACK %d\n#define REPORTS %d\n"
             "#define BAND_PATCHES %d\n",
             BORDER, SLACK, REPORTS, band_patches(compute));
-    return filter_write(filter, tiling_for_denoise(compute), source, embedded_lanes_float_cl,
-                        embedded_denoise_planes_cl, embedded_denoise_frame_cl,
+    return filter_write(filter, tiling_for(compute), source, embedded_lanes_float_cl,
+                        embedded_cells_cl, embedded_denoise_planes_cl, embedded_denoise_frame_cl,
                         embedded_denoise_light_cl, embedded_denoise_motion_cl,
                         embedded_denoise_noise_cl, embedded_denoise_change_cl,
                         embedded_denoise_time_cl, embedded_denoise_space_cl);
@@ -126,11 +134,10 @@ static bool shrink(const struct filter *filter, const struct frame_context *fram
     int patches = band_patches(frame->queue->compute);
     int gray_bands = divide_up(divide_up(frame->from->height, 4) + 1, patches);
     int colour_bands = divide_up(divide_up(frame->from->height, 8) + 1, patches);
-    int strips =
-        divide_up(divide_up(frame->from->width, 4) + 1, max_int(filter->tiling.group_items - 1, 1));
-    struct launch launch = launch_of(filter, frame, SHRINK, strips, gray_bands + 2 * colour_bands);
+    int strips = 2 * divide_up(divide_up(frame->from->width, 8) + 1,
+                               max_int(filter->tiling.group_items - 1, 1));
+    struct launch launch = launch_of(filter, frame, SHRINK, strips, gray_bands + colour_bands);
     launch_add(&launch, gray_bands);
-    launch_add(&launch, colour_bands);
     return queue_launch(frame->queue, &launch, error);
 }
 
@@ -141,7 +148,7 @@ static bool enqueue(struct filter *filter, const struct frame_context *frame, st
            run_items(filter, frame, SPLIT, size.width / 8, size.height / 4, error) &&
            (filter->age == 0 || guess_light_and_motion(filter, frame, error)) &&
            find_change_and_noise(filter, frame, error) &&
-           run_items(filter, frame, BLEND, size.width / 4, size.height / 4, error) &&
+           run_items(filter, frame, AVERAGE, size.width / 4, size.height / 4, error) &&
            shrink(filter, frame, error) &&
            run_items(filter, frame, MERGE, divide_up(frame->from->width, 8),
                      divide_up(frame->from->height, 2), error) &&
@@ -160,7 +167,7 @@ const struct filter_type filter_denoise = {
     .kernel_names =
         KERNEL_NAMES([SPLIT] = "split", [FIT_ROWS] = "fit_rows", [SETTLE_GAINS] = "settle_gains",
                      [SEARCH] = "search", [FOLLOW] = "follow", [SETTLE_NOISE] = "settle_noise",
-                     [BLEND] = "blend", [SHRINK] = "shrink", [MERGE] = "merge"),
+                     [AVERAGE] = "average", [SHRINK] = "shrink", [MERGE] = "merge"),
     .buffer_count = BUFFERS,
     .alpha = ALPHA_KEPT,
     .write_source = write_source,
