@@ -20,9 +20,12 @@ bool connection_turn(struct pulse *pulse, double deadline, struct error *error)
     if (pulse->params.is_cancelled && pulse->params.is_cancelled(pulse->params.context))
         return error_fail(error, "the microphone is no longer wanted");
     double seconds = fmin(fmax(deadline - clock_now(), 0), turn_seconds);
-    bool turned = pa_mainloop_prepare(pulse->loop, (int)ceil(seconds * 1e6)) >= 0 &&
-                  pa_mainloop_poll(pulse->loop) >= 0 && pa_mainloop_dispatch(pulse->loop) >= 0;
-    return (turned && PA_CONTEXT_IS_GOOD(pa_context_get_state(pulse->context))) ||
+    int handled = pa_mainloop_prepare(pulse->loop, (int)ceil(seconds * 1e6)) >= 0 &&
+                          pa_mainloop_poll(pulse->loop) >= 0
+                      ? pa_mainloop_dispatch(pulse->loop)
+                      : -1;
+    pulse->busy = handled > 0;
+    return (handled >= 0 && PA_CONTEXT_IS_GOOD(pa_context_get_state(pulse->context))) ||
            connection_fail(pulse, error);
 }
 

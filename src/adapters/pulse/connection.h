@@ -11,6 +11,7 @@ struct pulse {
     struct pulse_params params;
     pa_mainloop *loop;
     pa_context *context;
+    bool busy; /* The last turn had something to handle, so more may be waiting. */
 
     char default_name[PULSE_NAME_BYTES];
     struct pulse_source sources[PULSE_MOST_SOURCES];

@@ -40,15 +40,15 @@ bool stream_open(struct pulse *pulse, const char *name, struct error *error)
     return check_source(pulse, error);
 }
 
-/* Appends the fragments that have come, as far as there is room. A hole becomes silence. */
-static void take_fragments(struct pulse *pulse, struct pulse_chunk *chunk)
+/* Appends the fragments that have come, and returns false if one has no room. A hole is silence. */
+static bool take_fragments(struct pulse *pulse, struct pulse_chunk *chunk)
 {
     const void *data;
     size_t bytes;
     while (pa_stream_peek(pulse->stream, &data, &bytes) == 0 && bytes > 0) {
         int count = min_int((int)(bytes / sizeof(float)), COUNT_OF(pulse->samples));
         if (chunk->count + count > COUNT_OF(pulse->samples))
-            return;
+            return false;
         if (data)
             memcpy(pulse->samples + chunk->count, data, (size_t)count * sizeof(float));
         else
@@ -56,18 +56,20 @@ static void take_fragments(struct pulse *pulse, struct pulse_chunk *chunk)
         chunk->count += count;
         pa_stream_drop(pulse->stream);
     }
+    return true;
 }
 
 bool stream_read(struct pulse *pulse, double deadline, struct pulse_chunk *chunk,
                  struct error *error)
 {
     *chunk = (struct pulse_chunk){.samples = pulse->samples};
-    /* After a stall of this process, what is waiting takes libpulse a few turns to read. */
-    for (int turns = 0; chunk->count == 0 && (turns < 4 || clock_now() < deadline); turns++) {
-        if (!connection_turn(pulse, deadline, error) || !check_source(pulse, error))
+    /* libpulse reads one fragment in a turn. Only the last that is waiting tells the time. */
+    do {
+        if (!connection_turn(pulse, chunk->count ? 0 : deadline, error) ||
+            !check_source(pulse, error))
             return false;
-        take_fragments(pulse, chunk);
-    }
+    } while (take_fragments(pulse, chunk) &&
+             (pulse->busy || (chunk->count == 0 && clock_now() < deadline)));
     const pa_timing_info *timing = pa_stream_get_timing_info(pulse->stream);
     chunk->heard = clock_now() - (timing ? (double)timing->source_usec * 1e-6 : 0);
     return true;
