@@ -1,5 +1,5 @@
 /* `enhance` judges a picture by the mean levels of cells, on the grid of the people's map. This
- * file has its memory, and the kernel that fills the cells. Ratios of levels are kept as their
+ * file has its memory, and what its kernels share. Ratios of levels are kept as their
  * natural logarithms, which are called steps. */
 
 #define ROWS PEOPLE_ROWS
@@ -14,6 +14,21 @@ enum { ROOM, PERSON, PARTS };
 #define SIDE 4
 typedef float plane[ROWS][SIDE + COLUMNS + SIDE];
 
+/* Sums over cells. Those with three places have one for each channel. */
+enum {
+    SUM_EDGES,                            /* squared differences of neighbours, for each part */
+    SUM_CHANGES = SUM_EDGES + 3 * PARTS,  /* steps since the last frame, for each part */
+    SUM_STAYED = SUM_CHANGES + 3 * PARTS, /* cells that were in their part then too */
+    SUM_CELLS = SUM_STAYED + PARTS,       /* cells in each part */
+    SUM_BLOWN = SUM_CELLS + PARTS,        /* those of them that are blown out */
+    SUM_UPSET = SUM_BLOWN + PARTS,        /* cells that changed much */
+    SUMS,
+    /* These are maxima: of red, two and three cells inside the people's outline. */
+    GLINT_NEAR = SUMS,
+    GLINT_DEEP,
+    FINDINGS
+};
+
 /* What the picture is like, without its flicker. */
 typedef struct {
     float warmth, tint; /* of the light; see enhance_judge.cl */
@@ -27,14 +42,23 @@ typedef struct {
 typedef struct {
     plane seen[3], peak, luma, last_luma, people;
     plane steady[3], last_people; /* `steady` is `seen` without flicker and bands */
+    plane part;                   /* ROOM or PERSON for a clear cell of those, or else PARTS */
+    plane soft;                   /* the people, blurred */
+    plane skin;                   /* how much a cell counts if it is in a face */
+
+    /* For each row, what its work-groups have found. See enhance_rows.cl for the first three. */
+    float2 since_last[ROWS], to_next[ROWS];
+    float4 motion[ROWS];
+    float findings[ROWS][FINDINGS];
 
     /* For each row: the steps above its recent mean, how far to trust those, and the steps that
      * are taken out. */
     float swing[ROWS], swing_weight[ROWS], bands[ROWS];
-    float activity;         /* how fast the light has lately changed, in steps a second */
-    float last_change;      /* of the whole picture, in steps */
-    float2 drift;           /* how far the room has lately moved, in cells */
-    float travel;           /* the most that this has lately been */
+    float risen;       /* the steps by which the whole picture has got brighter, flicker apart */
+    float activity;    /* how fast the light has lately changed, in steps a second */
+    float last_change; /* of the whole picture, in steps */
+    float2 drift;      /* how far the room has lately moved, in cells */
+    float travel;      /* the most that this has lately been */
     float moving_frequency; /* of the bands that are seen to move, or 0 */
     float standing_trust;   /* how clearly standing bands have lately been seen, from 0 to 1 */
 
@@ -47,8 +71,8 @@ typedef struct {
 
 typedef char memory_fits[sizeof(memory) <= MEMORY_BYTES ? 1 : -1];
 
-#define for_each_row(row) for_rolled (int row = 0; row < ROWS; row++)
-#define for_columns(x) for_rolled (int x = SIDE; x < SIDE + COLUMNS; x += LANES)
+#define for_columns(x)                                                                             \
+    for_rolled (int x = SIDE + ITEM; x < SIDE + COLUMNS; x += GROUP_ITEMS * LANES)
 #define for_channels(channel) for_unrolled (int channel = 0; channel < 3; channel++)
 #define cells_at(place) CELLS_AT(global, place)
 #define where(condition, value) ((condition) ? (cells)(value) : (cells)(0))
@@ -56,13 +80,44 @@ typedef char memory_fits[sizeof(memory) <= MEMORY_BYTES ? 1 : -1];
 /* A CPU's work-group is one item. PoCL 3.1 crashes over local memory in a LARGE function. */
 #if VECTOR_LANES
 #define in_group private
+#define for_each_row(row) for_rolled (int row = 0; row < ROWS; row++)
 #define count_up(counter) ++*(counter)
 #define meet() (void)0
 #else
 #define in_group local
+#define for_each_row(row) _Pragma("unroll 4") for (int row = 0; row < ROWS; row++)
 #define count_up atomic_inc
 #define meet() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #endif
+
+/* Room for gather_up(), with a last column for the results. */
+typedef float tally[FINDINGS][GROUP_ITEMS + 1];
+
+/* Gives every item the work-group's totals of `count` values, or from `maxima` on their maxima. */
+INLINE void gather_up(in_group tally *room, const cells *values, float *results, int count,
+                      int maxima)
+{
+    for_unrolled (int i = 0; i < count; i++) {
+        results[i] = i < maxima ? total_of(values[i]) : 0;
+        for_unrolled (int lane = 0; i >= maxima && lane < LANES; lane++)
+            results[i] = greater(results[i], LANE(values[i], lane));
+        (*room)[i][ITEM] = results[i];
+    }
+#if GROUP_ITEMS > 1
+    meet();
+    if (ITEM < count) {
+        float sum = 0, most = 0;
+        for (int item = 0; item < GROUP_ITEMS; item++) {
+            sum += (*room)[ITEM][item];
+            most = fmax(most, (*room)[ITEM][item]);
+        }
+        (*room)[ITEM][GROUP_ITEMS] = ITEM < maxima ? sum : most;
+    }
+    meet();
+    for_unrolled (int i = 0; i < count; i++)
+        results[i] = (*room)[i][GROUP_ITEMS];
+#endif
+}
 
 INLINE int row_within(int row)
 {
@@ -97,56 +152,4 @@ LARGE float steps_of(float ratio)
 LARGE float ratio_of(float steps)
 {
     return exp(steps);
-}
-
-INLINE uint4 read_quad(SOURCE source, int2 size, int x, int y)
-{
-#if VECTOR_LANES && !IMAGE_FRAMES
-    typedef uint4 stored_quad __attribute__((aligned(4)));
-    if (size.x >= 4)
-        return *(global const stored_quad *)(ROW_OF(source, size, y) + x);
-#endif
-    return (uint4)(read_pixel(source, size, x, y), read_pixel(source, size, x + 1, y),
-                   read_pixel(source, size, x + 2, y), read_pixel(source, size, x + 3, y));
-}
-
-/* A work-group takes a row of cells, and 32 pixels of each: two quads in four rows. */
-kernel GROUP_SIZE(GROUP_ITEMS, 1) void measure(SOURCE source, global memory *restrict state,
-                                               global const float *restrict people, int width,
-                                               int height, int transparent)
-{
-    int2 size = (int2)(width, height);
-    int row = get_group_id(1);
-    for_items (column, COLUMNS, 1) {
-        uint4 blue_red = 0, green = 0;
-        for_unrolled (int i = 0; i < 8; i++) {
-            int x = (uint)((4 * column + 1 + i % 2 * 2) * width) / (4 * COLUMNS) - 2;
-            int y = (uint)((8 * row + 1 + i / 2 * 2) * height) / (8 * ROWS);
-            uint4 quad = read_quad(source, size, max(min(x, width - 4), 0), y);
-            if (transparent)
-                quad &= as_uint4(quad >> 24 != 0);
-            blue_red += quad & 0xff00ff;
-            green += quad & 0xff00;
-        }
-        uint both = blue_red.x + blue_red.y + blue_red.z + blue_red.w;
-        uint sums[3] = {both & 0xffff, (green.x + green.y + green.z + green.w) >> 8, both >> 16};
-        int x = SIDE + column;
-        for_channels (i)
-            state->seen[i][row][x] = sums[i] / 32.0f;
-        float peak = max(max(sums[BLUE], sums[GREEN]), sums[RED]) / 32.0f;
-        state->last_luma[row][x] = state->luma[row][x];
-        state->luma[row][x] =
-            peak > BLOWN ? 0 : (sums[BLUE] + 2 * sums[GREEN] + sums[RED]) / 128.0f;
-        state->last_people[row][x] = state->people[row][x];
-        state->peak[row][x] = peak;
-        state->people[row][x] = people[row * COLUMNS + column];
-    }
-    meet();
-    for_items (i, 2 * SIDE, 1) {
-        int x = i < SIDE ? i : COLUMNS + i, end = i < SIDE ? SIDE : SIDE + COLUMNS - 1;
-        state->peak[row][x] = state->peak[row][end];
-        state->people[row][x] = state->people[row][end];
-        for_channels (channel)
-            state->seen[channel][row][x] = state->seen[channel][row][end];
-    }
 }

@@ -54,9 +54,8 @@ constant clue_kind clue_kinds[CLUES] = {
 #define NO_TINT 9
 
 typedef struct {
-    float3 clues[CLUES];   /* warmth, tint, and how much there is to see, from 0 to 1 */
-    float3 weighed[TINTS]; /* the sums of warmth and tint times their odds, and of the odds */
-    float white_odds;      /* for white light, against any one other cast */
+    float3 clues[CLUES]; /* warmth, tint, and how much there is to see, from 0 to 1 */
+    float white_odds;    /* for white light, against any one other cast */
 } inquiry;
 
 INLINE float presence_of(in_group const survey *found, int part)
@@ -90,7 +89,7 @@ INLINE void gather_clues(in_group const survey *found, in_group inquiry *asked)
     float level = fmax(fmax(brightest[BLUE], brightest[GREEN]), brightest[RED]);
     asked->clues[CLUE_BRIGHTEST] =
         (float3)(cast_of(brightest[0], brightest[1], brightest[2]), ramp(6, 24, level));
-    in_group const float *face = &found->sums[SUM_FACE];
+    in_group const float *face = found->face;
     asked->clues[CLUE_SKIN] = (float3)(cast_of(face[0], face[1], face[2]),
                                        face[3] > 0 ? asked->clues[CLUE_HIGHLIGHTS + PERSON].z : 0);
 
@@ -110,50 +109,44 @@ INLINE void gather_clues(in_group const survey *found, in_group inquiry *asked)
     asked->white_odds = ratio_of(5.8f + 3.6f * well_lit);
 }
 
-LARGE void weigh_casts(in_group inquiry *asked, int line)
+/* How likely these casts are, up to a factor that all share. */
+INLINE cells odds_of(in_group const inquiry *asked, cells warmth, float tint)
 {
-    float tint = CAST_STEP * (line - NO_TINT);
-    cells odds_sum = 0, warmth_sum = 0;
-    for_rolled (int first = 0; first < WARMTHS; first += LANES) {
-        cells warmth = CAST_STEP * cells_of(places_from(first - NO_WARMTH));
-        /* Lamps are more often warm than cool, and seldom have much tint. */
-        cells cost = 0.6f * (warmth - 0.4f) * (warmth - 0.4f) + 28 * tint * tint;
-        for_rolled (int i = 0; i < CLUES; i++) {
-            constant clue_kind *kind = &clue_kinds[i];
-            cells along = asked->clues[i].x - kind->warmth - warmth;
-            cells aside =
-                (asked->clues[i].y - kind->tint - tint - kind->slant * along) / kind->aside;
-            along *= along > 0 ? (cells)(1 / kind->warmer) : (cells)(1 / kind->cooler);
-            cost += kind->weight * asked->clues[i].z * logarithm(1 + along * along + aside * aside);
-        }
-        /* No skin is blue or deep orange, whatever the other clues say. */
-        cells skin = asked->clues[CLUE_SKIN].x - clue_kinds[CLUE_SKIN].warmth - warmth;
-        cost +=
-            6 * asked->clues[CLUE_SKIN].z * held_to(at_least(skin - 0.6f, -0.45f - skin), 0, 1.3f);
-        /* Far below zero, the logistic function is the exponential one. */
-        cells odds = logistic(-3 - cost / 2);
-        odds *= odds * (1 + where(warmth * warmth + tint * tint == 0, asked->white_odds));
-        odds_sum += odds;
-        warmth_sum += odds * warmth;
+    /* Lamps are more often warm than cool, and seldom have much tint. */
+    cells cost = 0.6f * (warmth - 0.4f) * (warmth - 0.4f) + 28 * tint * tint;
+    for_rolled (int i = 0; i < CLUES; i++) {
+        constant clue_kind *kind = &clue_kinds[i];
+        cells along = asked->clues[i].x - kind->warmth - warmth;
+        cells aside = (asked->clues[i].y - kind->tint - tint - kind->slant * along) / kind->aside;
+        along *= along > 0 ? (cells)(1 / kind->warmer) : (cells)(1 / kind->cooler);
+        cost += kind->weight * asked->clues[i].z * logarithm(1 + along * along + aside * aside);
     }
-    asked->weighed[line] =
-        (float3)(total_of(warmth_sum), tint * total_of(odds_sum), total_of(odds_sum));
+    /* No skin is blue or deep orange, whatever the other clues say. */
+    cells skin = asked->clues[CLUE_SKIN].x - clue_kinds[CLUE_SKIN].warmth - warmth;
+    cost += 6 * asked->clues[CLUE_SKIN].z * held_to(at_least(skin - 0.6f, -0.45f - skin), 0, 1.3f);
+    /* Far below zero, the logistic function is the exponential one. */
+    cells odds = logistic(-3 - cost / 2);
+    return odds * odds * (1 + where(warmth * warmth + tint * tint == 0, asked->white_odds));
 }
 
 /* The whole work-group calls it. The mean of all casts by their odds changes smoothly with the
  * picture, where the likeliest one would jump. */
-INLINE float2 judge_cast(in_group const survey *found, in_group inquiry *asked)
+INLINE float2 judge_cast(in_group const survey *found, in_group inquiry *asked,
+                         in_group tally *room)
 {
     if (ITEM == 0)
         gather_clues(found, asked);
     meet();
-    for_items (line, TINTS, 1)
-        weigh_casts(asked, line);
-    meet();
-    float3 sums = 0;
-    for_rolled (int line = 0; line < TINTS; line++)
-        sums += asked->weighed[line];
-    return sums.xy / (sums.z + 1e-36f);
+    cells sums[3] = {0};
+    for_items (first, WARMTHS * TINTS, LANES) {
+        cells warmth = CAST_STEP * cells_of(places_from(first % WARMTHS - NO_WARMTH));
+        float tint = CAST_STEP * (first / WARMTHS - NO_TINT);
+        cells odds = odds_of(asked, warmth, tint);
+        sums[0] += odds * warmth, sums[1] += odds * tint, sums[2] += odds;
+    }
+    float totals[3];
+    gather_up(room, sums, totals, 3, 3);
+    return (float2)(totals[0], totals[1]) / (totals[2] + 1e-36f);
 }
 
 /* From 0 where white is bright enough to be left alone, to 1. */
@@ -164,7 +157,7 @@ INLINE float dimness_of(float white)
 
 INLINE float face_level(in_group const survey *found, const float gains[3])
 {
-    in_group const float *face = &found->sums[SUM_FACE];
+    in_group const float *face = found->face;
     return fmax(gains[RED] * face[RED], gains[GREEN] * face[GREEN]) / (face[3] + 1) + 1;
 }
 

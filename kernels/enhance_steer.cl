@@ -24,9 +24,9 @@ INLINE void approach(global float *held, float wanted, float least_share, float 
 }
 
 /* In steady light, what was seen before still holds: white does not get darker when a white shirt
- * leaves. `risen` is the steps by which the whole picture has got brighter. */
+ * leaves. */
 INLINE void hold_verdict(global memory *state, in_group const survey *found, verdict now,
-                         float risen, float seconds, float frames)
+                         float seconds, float frames)
 {
     /* After a change of light, the picture is followed quickly at first and then ever less. */
     bool changed = frames == 1 || light_has_changed(state, found, seconds);
@@ -34,7 +34,7 @@ INLINE void hold_verdict(global memory *state, in_group const survey *found, ver
     float share = frames == 1 ? 1 : 1 - ratio_of(-seconds / (0.04f + 2 * calm * calm * (1 + calm)));
 
     global verdict *held = &state->held;
-    held->white += risen;
+    held->white += state->risen;
     approach(&held->white, now.white, share, seconds / (now.white > held->white ? 2 : 25));
     approach(&held->warmth, now.warmth, share, seconds / 8);
     approach(&held->tint, now.tint, share, seconds / 8);
@@ -77,37 +77,29 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void decide(global memory *state, global enhan
                                               float seconds, float frames, float light,
                                               float colour)
 {
-    in_group profile rows;
-    in_group changes changed;
     in_group survey found;
     in_group inquiry asked;
-    float risen = find_moving_bands(state, &rows, &changed, seconds, frames);
-    find_standing_bands(state, &rows, seconds, frames);
-    take_survey(state, &found);
-    float2 cast = judge_cast(&found, &asked);
+    in_group tally room;
+    take_survey(state, &found, &room);
+    float2 cast = judge_cast(&found, &asked, &room);
     if (ITEM == 0) {
         verdict now = judge_light(&found, colour > 0 ? cast : (float2)(0));
-        hold_verdict(state, &found, now, risen, seconds, frames);
+        hold_verdict(state, &found, now, seconds, frames);
         choose_gains(state, header, light, colour);
     }
 }
 
-/* Softens a row of the people's map, and stretches it to the frame's width. */
-INLINE void spread_people(global const memory *state, global float *map, in_group float *soft,
-                          int row, int width)
+/* Stretches a row of the people's map to the frame's width. */
+INLINE void spread_people(global const float *soft, global float *map, int width)
 {
-    for_items (column, COLUMNS, 1) {
-        float sum = 0;
-        for_unrolled (int i = 0; i < 9; i++)
-            sum += state->people[row_within(row + i / 3 - 1)][SIDE + column + i % 3 - 1];
-        soft[column] = sum / 9;
-    }
-    meet();
-    float scale = (float)COLUMNS / width;
-    for (int x = ITEM; x < ROUND_UP(width, 16); x += GROUP_ITEMS) {
-        float place = lesser(greater((x + 0.5f) * scale - 0.5f, 0.0f), COLUMNS - 1.001f);
-        int left = place;
-        map[x] = soft[left] + (soft[left + 1] - soft[left]) * (place - left);
+    for_items (x, ROUND_UP(width, 16), LANES) {
+        cells place = (cells_of(places_from(x)) + 0.5f) * ((float)COLUMNS / width) - 0.5f;
+        place = held_to(place, 0, COLUMNS - 1.001f);
+        places left = places_of(place);
+        cells sides[2];
+        for_unrolled (int i = 0; i < 2; i++)
+            sides[i] = width > COLUMNS ? gather_near(soft + i, left) : gather(soft + i, left);
+        cells_at(map + x) = blend(sides[0], sides[1], place - cells_of(left));
     }
 }
 
@@ -116,7 +108,6 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void spread(global const memory *restrict stat
                                               global uchar *restrict data, int width, int height,
                                               float flicker)
 {
-    in_group float soft[COLUMNS];
     int row = get_group_id(1), upper = min(row, ROWS - 2);
     float from = ratio_of(-flicker * state->bands[upper]);
     float to = ratio_of(-flicker * state->bands[upper + 1]);
@@ -130,5 +121,6 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void spread(global const memory *restrict stat
             ENHANCE_CURVES(data, y)[i] = enhance_make_curve(gain * state->gains[i], state->knee);
     }
     if (((global const enhance_header *)data)->lift.gain > 1)
-        spread_people(state, ENHANCE_MAP(data, (int2)(width, height), row), soft, row, width);
+        spread_people(state->soft[row] + SIDE, ENHANCE_MAP(data, (int2)(width, height), row),
+                      width);
 }

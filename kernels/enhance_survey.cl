@@ -3,20 +3,10 @@
 
 #define BINS 512 /* of half a level each */
 
-/* Sums over cells. Those with three places have one for each channel. */
-enum {
-    SUM_EDGES,                           /* squared differences between neighbours, for each part */
-    SUM_CHANGES = SUM_EDGES + 3 * PARTS, /* steps since the last frame, for each part */
-    SUM_STAYED = SUM_CHANGES + 3 * PARTS, /* cells that were in their part then too */
-    SUM_CELLS = SUM_STAYED + PARTS,       /* cells in each part */
-    SUM_BLOWN = SUM_CELLS + PARTS,        /* those of them that are nearly white or more */
-    SUM_UPSET = SUM_BLOWN + PARTS,        /* cells that changed much */
-    SUM_FACE,                             /* weighted levels, and then their weight */
-    SUMS = SUM_FACE + 4
-};
-
 typedef struct {
-    float rows[ROWS][SUMS], sums[SUMS];
+    float sums[SUMS];
+    float face[4];      /* weighted levels, and then their weight */
+    float head[ROWS];   /* how likely each row of the people is to have a face, from 0 to 1 */
     float glints[ROWS]; /* the highest level of red well inside a face */
     /* Of the cells that are not blown out, nor near one. The last part takes all others. */
     int counts[(PARTS + 1) * 3 * BINS];
@@ -24,22 +14,14 @@ typedef struct {
 
 #define COUNTS(found, part, channel) ((found)->counts + (3 * (part) + (channel)) * BINS)
 
-INLINE void count_cells(in_group survey *found, cells parts, const cells levels[3])
+/* A work-group takes a row. */
+kernel GROUP_SIZE(GROUP_ITEMS, 1) void survey_row(global memory *state)
 {
-    places bins[3];
-    for_channels (i)
-        bins[i] =
-            places_of((parts * 3 + (float)i) * BINS + 0.5f + held_to(2 * levels[i], 0, BINS - 1));
-    for_unrolled (int cell = 0; cell < LANES; cell++)
-        for_channels (i)
-            count_up(found->counts + LANE(bins[i], cell));
-}
-
-LARGE void survey_row(global memory *state, in_group survey *found, int row)
-{
+    in_group tally room;
+    int row = get_group_id(1);
     int above = row_within(row - 1);
     float gain = ratio_of(-state->bands[row]), gain_above = ratio_of(-state->bands[above]);
-    cells sums[SUM_FACE] = {0};
+    cells sums[FINDINGS] = {0};
     for_columns (x) {
         cells people = cells_at(&state->people[row][x]), peak = cells_at(&state->peak[row][x]);
         cells last_people = cells_at(&state->last_people[row][x]);
@@ -50,11 +32,9 @@ LARGE void survey_row(global memory *state, in_group survey *found, int row)
         places stayed[PARTS] = {
             inside[ROOM] & last_people<0.3f & peak <= BLOWN, inside[PERSON] & last_people> 0.7f &
             peak <= BLOWN};
-        cells levels[3];
         for_channels (i) {
             global const float *seen = &state->seen[i][row][x];
-            cells level = levels[i] = gain * cells_at(seen),
-                  last = cells_at(&state->steady[i][row][x]);
+            cells level = gain * cells_at(seen), last = cells_at(&state->steady[i][row][x]);
             cells across = level - gain * cells_at(seen - 1);
             cells down = level - gain_above * cells_at(&state->seen[i][above][x]);
             cells change = 2 * (level - last) / (level + last + 8);
@@ -73,76 +53,104 @@ LARGE void survey_row(global memory *state, in_group survey *found, int row)
             sums[SUM_CELLS + part] += where(inside[part], 1);
             sums[SUM_BLOWN + part] += where(inside[part], held_to((peak - 246) / 7, 0, 1));
         }
-        cells parts = PARTS - where(inside[ROOM] & clear, PARTS - ROOM) -
-                      where(inside[PERSON] & clear, PARTS - PERSON);
-        count_cells(found, parts, levels);
-    }
-    for_unrolled (int i = 0; i < SUM_FACE; i++)
-        found->rows[row][i] = total_of(sums[i]);
-}
+        cells_at(&state->part[row][x]) = PARTS - where(inside[ROOM] & clear, PARTS - ROOM) -
+                                         where(inside[PERSON] & clear, PARTS - PERSON);
 
-/* Faces are in the top third of the people. There they are brighter than hair, and redder. */
-LARGE void survey_face(global const memory *state, in_group survey *found, int row, float redness)
-{
-    float higher = found->rows[row][SUM_CELLS + PERSON] / 2;
-    for_rolled (int above = 0; above < row; above++)
-        higher += found->rows[above][SUM_CELLS + PERSON];
-    float depth = higher / (found->sums[SUM_CELLS + PERSON] + 1);
-    float head = ramp(0.01f, 0.05f, depth) * ramp(0.36f, 0.2f, depth);
-    int margin = found->sums[SUM_CELLS + PERSON] > ROWS * COLUMNS / 7 ? 3 : 2;
-    cells sums[4] = {0}, glints = 0;
-    if (head > 0)
-        for_columns (x) {
-            cells red = cells_at(&state->steady[RED][row][x]);
-            places counts = red >= redness * cells_at(&state->steady[GREEN][row][x]) &
-                            least_around(&state->people, row, x, 1, 1) > 0.7f &
-                            cells_at(&state->peak[row][x]) <= BLOWN;
-            cells weight = where(counts, head * red * red);
-            for_channels (i)
-                sums[i] += weight * cells_at(&state->steady[i][row][x]);
-            sums[3] += weight;
-            glints = at_least(glints,
-                              where(least_around(&state->people, row, x, margin, 1) > 0.85f, red));
+        cells around = 0;
+        for_unrolled (int i = 0; i < 9; i++)
+            around += cells_at(&state->people[row_within(row + i / 3 - 1)][x + i % 3 - 1]);
+        cells_at(&state->soft[row][x]) = around / 9;
+
+        cells red = cells_at(&state->steady[RED][row][x]);
+        cells_at(&state->skin[row][x]) =
+            where((least_around(&state->people, row, x, 1, 1) > 0.7f) & (peak <= BLOWN), red * red);
+        for_unrolled (int i = 0; i < 2; i++) {
+            places is_deep = least_around(&state->people, row, x, 2 + i, 1) > 0.85f;
+            sums[GLINT_NEAR + i] = at_least(sums[GLINT_NEAR + i], where(is_deep, red));
         }
-    for_unrolled (int i = 0; i < 4; i++)
-        found->rows[row][SUM_FACE + i] = total_of(sums[i]);
-    found->glints[row] = 0;
-    for_rolled (int i = 0; i < LANES; i++)
-        found->glints[row] = greater(found->glints[row], LANE(glints, i));
-}
-
-INLINE void add_up_rows(in_group survey *found, int first, int end)
-{
-    meet();
-    for_rolled (int i = first + ITEM; i < end; i += GROUP_ITEMS) {
-        float sum = 0;
-        for_each_row (row)
-            sum += found->rows[row][i];
-        found->sums[i] = sum;
     }
-    meet();
+    float findings[FINDINGS];
+    gather_up(&room, sums, findings, FINDINGS, SUMS);
+    for_unrolled (int i = 0; i < FINDINGS; i++)
+        if (ITEM == 0)
+            state->findings[row][i] = findings[i];
 }
 
 /* Afterwards each bin counts the cells that are in it or above it. */
-INLINE void take_survey(global memory *state, in_group survey *found)
+LARGE void count_levels(global const memory *state, in_group survey *found)
 {
-    for (int i = ITEM; i < PARTS * 3 * BINS; i += GROUP_ITEMS)
+    for_items (i, PARTS * 3 * BINS, 1)
         found->counts[i] = 0;
     meet();
-    for_items (row, ROWS, 1)
-        survey_row(state, found, row);
-    add_up_rows(found, 0, SUM_FACE);
+    for_each_row (row)
+        for_columns (x) {
+            places bins[3];
+            for_channels (i)
+                bins[i] = places_of((cells_at(&state->part[row][x]) * 3 + (float)i) * BINS + 0.5f +
+                                    held_to(2 * cells_at(&state->steady[i][row][x]), 0, BINS - 1));
+            for_unrolled (int lane = 0; lane < LANES; lane++)
+                for_channels (i)
+                    count_up(found->counts + LANE(bins[i], lane));
+        }
+    meet();
     for_items (i, PARTS * 3, 1)
         for (int bin = BINS - 1, above = 0; bin >= 0; bin--)
             above = found->counts[i * BINS + bin] += above;
+}
 
-    float redness = 0;
-    for_rolled (int turn = 0; turn < 2; turn++) {
-        for_items (row, ROWS, 1)
-            survey_face(state, found, row, redness);
-        add_up_rows(found, SUM_FACE, SUMS);
-        redness = 0.98f * found->sums[SUM_FACE + RED] / (found->sums[SUM_FACE + GREEN] + 1);
+/* Faces are in the top third of the people. Small ones have no cells deep inside. */
+INLINE void find_heads(global const memory *state, in_group survey *found)
+{
+    float all = found->sums[SUM_CELLS + PERSON];
+    for_items (row, ROWS, 1) {
+        float higher = state->findings[row][SUM_CELLS + PERSON] / 2;
+        for (int above = 0; above < row; above++)
+            higher += state->findings[above][SUM_CELLS + PERSON];
+        float depth = higher / (all + 1);
+        found->head[row] = ramp(0.01f, 0.05f, depth) * ramp(0.36f, 0.2f, depth);
+        int glint = all > ROWS * COLUMNS / 7 ? GLINT_DEEP : GLINT_NEAR;
+        found->glints[row] = found->head[row] > 0 ? state->findings[row][glint] : 0;
     }
+}
+
+/* A face is brighter than hair, and redder than the mean of the head. */
+LARGE void measure_face(global const memory *state, in_group survey *found, in_group tally *room)
+{
+    float redness = 0, face[4];
+    for_rolled (int turn = 0; turn < 2; turn++) {
+        cells sums[4] = {0};
+        for_rolled (int row = 0; row < ROWS; row++)
+            if (found->head[row] > 0)
+                for_columns (x) {
+                    cells levels[4] = {1, 1, 1, 1};
+                    for_channels (i)
+                        levels[i] = cells_at(&state->steady[i][row][x]);
+                    cells weight = found->head[row] * cells_at(&state->skin[row][x]);
+                    for_unrolled (int i = 0; i < 4; i++)
+                        sums[i] +=
+                            where(levels[RED] >= redness * levels[GREEN], weight * levels[i]);
+                }
+        gather_up(room, sums, face, 4, 4);
+        redness = 0.98f * face[RED] / (face[GREEN] + 1);
+    }
+    for_unrolled (int i = 0; i < 4; i++)
+        if (ITEM == 0)
+            found->face[i] = face[i];
+}
+
+/* The whole work-group calls it, and the first item gets the result. */
+INLINE void take_survey(global const memory *state, in_group survey *found, in_group tally *room)
+{
+    for_items (i, SUMS, 1) {
+        float sum = 0;
+        for_each_row (row)
+            sum += state->findings[row][i];
+        found->sums[i] = sum;
+    }
+    count_levels(state, found);
+    find_heads(state, found);
+    meet();
+    measure_face(state, found, room);
 }
 
 /* The level that this share of a part's clear cells reaches, and at least three of them. */

@@ -6,11 +6,11 @@
 #include <stdlib.h>
 
 enum { STRENGTH, LIGHT, COLOR, FLICKER };
-enum { APPLY, MEASURE, DECIDE, SPREAD };
+enum { APPLY, MEASURE, COMPARE, FIND_BANDS, SURVEY_ROW, DECIDE, SPREAD };
 enum { CURVES, MEMORY, BUFFERS };
 
 /* Room for the kernels' `memory`, `enhance_header`, and three of `enhance_curve`. */
-enum { MEMORY_BYTES = 432 << 10, HEADER_BYTES = 32, ROW_BYTES = 48 };
+enum { MEMORY_BYTES = 560 << 10, HEADER_BYTES = 32, ROW_BYTES = 48 };
 
 _Static_assert(PEOPLE_COLUMNS == 128 && PEOPLE_ROWS == 72, "kernels/enhance.cl has the same grid");
 
@@ -27,10 +27,11 @@ static struct pixel_stage stage_of(const struct filter_spec *spec)
 static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
 {
     return pixel_pass_write_source(filter, compute, source) &&
-           fprintf(source, "#define MEMORY_BYTES %d\n%s%s%s%s%s%s%s", MEMORY_BYTES,
-                   embedded_cells_cl, embedded_enhance_cells_cl, embedded_enhance_waves_cl,
-                   embedded_enhance_flicker_cl, embedded_enhance_survey_cl,
-                   embedded_enhance_judge_cl, embedded_enhance_steer_cl) >= 0;
+           fprintf(source, "#define MEMORY_BYTES %d\n%s%s%s%s%s%s%s%s", MEMORY_BYTES,
+                   embedded_cells_cl, embedded_enhance_cells_cl, embedded_enhance_rows_cl,
+                   embedded_enhance_waves_cl, embedded_enhance_flicker_cl,
+                   embedded_enhance_survey_cl, embedded_enhance_judge_cl,
+                   embedded_enhance_steer_cl) >= 0;
 }
 
 static bool start(struct filter *filter, const struct frame_context *frame, struct error *error)
@@ -59,26 +60,34 @@ static bool update(struct filter *filter, const struct frame_context *frame, str
     *last_time = frame->time;
 
     cl_mem memory = filter->buffers[MEMORY], curves = filter->buffers[CURVES];
-    struct launch measure = {
-        .kernel = filter->kernels[MEASURE],
-        .memory = {frame->from->memory, memory, frame->analyses[ANALYSIS_PEOPLE]},
-        .values = {frame->from->width, frame->from->height, frame->transparent},
-        .value_count = 3,
-        .groups = {1, PEOPLE_ROWS}};
-    struct launch decide = {
-        .kernel = filter->kernels[DECIDE], .memory = {memory, curves}, .groups = {1, 1}};
-    launch_add_float(&decide, seconds);
-    launch_add_float(&decide, (double)filter->age + 1);
-    launch_add_float(&decide, strength_of(filter, LIGHT));
-    launch_add_float(&decide, strength_of(filter, COLOR));
-    struct launch spread = {.kernel = filter->kernels[SPREAD],
-                            .memory = {memory, curves},
-                            .values = {frame->from->width, frame->from->height},
-                            .value_count = 2,
-                            .groups = {1, PEOPLE_ROWS}};
-    launch_add_float(&spread, strength_of(filter, FLICKER));
-    return queue_launch(frame->queue, &measure, error) &&
-           queue_launch(frame->queue, &decide, error) && queue_launch(frame->queue, &spread, error);
+    int width = frame->from->width, height = frame->from->height;
+    struct launch launches[] = {
+        [MEASURE] = {.memory = {frame->from->memory, memory, frame->analyses[ANALYSIS_PEOPLE]},
+                     .values = {width, height, frame->transparent},
+                     .value_count = 3,
+                     .groups = {1, PEOPLE_ROWS}},
+        [COMPARE] = {.memory = {memory}, .groups = {1, PEOPLE_ROWS}},
+        [FIND_BANDS] = {.memory = {memory}, .groups = {1, 1}},
+        [SURVEY_ROW] = {.memory = {memory}, .groups = {1, PEOPLE_ROWS}},
+        [DECIDE] = {.memory = {memory, curves}, .groups = {1, 1}},
+        [SPREAD] = {.memory = {memory, curves},
+                    .values = {width, height},
+                    .value_count = 2,
+                    .groups = {1, PEOPLE_ROWS}},
+    };
+    launch_add_float(&launches[FIND_BANDS], seconds);
+    launch_add_float(&launches[FIND_BANDS], (double)filter->age + 1);
+    launch_add_float(&launches[DECIDE], seconds);
+    launch_add_float(&launches[DECIDE], (double)filter->age + 1);
+    launch_add_float(&launches[DECIDE], strength_of(filter, LIGHT));
+    launch_add_float(&launches[DECIDE], strength_of(filter, COLOR));
+    launch_add_float(&launches[SPREAD], strength_of(filter, FLICKER));
+    for (int i = MEASURE; i < COUNT_OF(launches); i++) {
+        launches[i].kernel = filter->kernels[i];
+        if (!queue_launch(frame->queue, &launches[i], error))
+            return false;
+    }
+    return true;
 }
 
 const struct filter_type filter_enhance = {
@@ -94,8 +103,9 @@ const struct filter_type filter_enhance = {
                               1, .step = STEP_NONE},
                    [FLICKER] = {"flicker", "removes the flicker and bands of lamps on the mains",
                                 PARAMETER_SWITCH, 0, 1, 1, .step = STEP_NONE}},
-    .kernel_names = KERNEL_NAMES([APPLY] = "filter", [MEASURE] = "measure", [DECIDE] = "decide",
-                                 [SPREAD] = "spread"),
+    .kernel_names = KERNEL_NAMES([APPLY] = "filter", [MEASURE] = "measure", [COMPARE] = "compare",
+                                 [FIND_BANDS] = "find_bands", [SURVEY_ROW] = "survey_row",
+                                 [DECIDE] = "decide", [SPREAD] = "spread"),
     .buffer_count = BUFFERS,
     .state_bytes = sizeof(double),
     .needs[ANALYSIS_PEOPLE] = true,
