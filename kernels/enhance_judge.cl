@@ -105,8 +105,8 @@ INLINE void gather_clues(in_group const survey *found, in_group inquiry *asked)
     asked->clues[CLUE_EDGES + ROOM].z *= credit;
     asked->clues[CLUE_BRIGHTEST].z *= credit;
 
-    /* A camera that has enough light has usually found its colour too. */
-    asked->white_odds = ratio_of(5.8f + 3.6f * well_lit);
+    /* A camera that has enough light has usually found its colour too. A black picture has none. */
+    asked->white_odds = ratio_of(5.8f + 3.6f * well_lit + 6 * ramp(24, 6, level));
 }
 
 /* How likely these casts are, up to a factor that all share. */

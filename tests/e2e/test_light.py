@@ -99,3 +99,4 @@ class Light(Case):
         dim = np.rint(chart * (0.3, 0.4, 0.5, 1)).astype(np.uint8)
         self.assert_close(self.filtered("enhance", np.array([dim] * 3)), chart, 10)
         self.assert_close(self.filtered("enhance", chart), chart, 0)
+        self.assertEqual(np.ptp(self.filtered("enhance", np.full_like(chart, 3))[..., :3]), 0)
