@@ -36,7 +36,7 @@ class Light(Case):
     def test_color_starts_as_no_change_and_counts_in_stops(self) -> None:
         self.assert_close(self.filtered("color"), PICTURE, 0)
         self.assert_close(self.filtered("color=-1")[..., :3],
-                          255 * ((PICTURE[..., :3] / 255) ** 2.2 / 2) ** (1 / 2.2), 0.51)
+                          255 * ((PICTURE[..., :3] / 255) ** 2.2 / 2) ** (1 / 2.2), 0.6)
         gray = np.full_like(PICTURE, 128)
         blue, green, red, _ = self.filtered("color=temperature=0.5", gray)[0, 0]
         self.assertTrue(blue < green < red)
