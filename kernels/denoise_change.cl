@@ -17,85 +17,108 @@ INLINE float8 spline_weights(float beyond)
 }
 
 /* A block's row is 16 samples of brightness, or 8 of each colour. */
-INLINE floats load_block(planes all, global const short *row, int column, bool colour)
+INLINE int place_in_block(planes all, int column, bool colour)
 {
-#if CHUNK == 16
-    typedef short8 stored_half __attribute__((aligned(2)));
-    if (colour)
-        return CONVERT(floats, (short16)(*(global const stored_half *)row,
-                                         *(global const stored_half *)(row + all.pitch / 2)));
-#endif
-    int at = column * CHUNK;
-    return load_shorts(row + (colour && at >= 8 ? all.pitch / 2 + at - 8 : at));
+    return column * CHUNK + (colour && column * CHUNK >= 8 ? all.pitch / 2 - 8 : 0);
 }
 
-INLINE void store_block(planes all, global short *row, int column, bool colour, floats value)
+#if CHUNK == 16
+typedef short8 half_of_shorts __attribute__((aligned(2)));
+#define HALF(all, place, second) (*(global half_of_shorts *)((place) + (second) * (all).pitch / 2))
+#define load_block(load, all, place, colour)                                                       \
+    ((colour) ? CONVERT(floats, (short16)(HALF(all, place, 0), HALF(all, place, 1))) : load(place))
+#else
+#define load_block(load, all, place, colour) load(place)
+#endif
+
+/* Lights one chunk of the moved past, and makes its CHANGE. */
+INLINE void subtract(planes all, global short *now, bool colour, floats moved, float gain)
 {
+    float low = colour ? -WHITE / 2 : 0;
+    floats change =
+        load_block(load_aligned, all, now, colour) - kept_between(gain * moved, low, low + WHITE);
+    global short *place = now + (sample_at(all, CHANGE, 0, 0, 0) - all.samples);
 #if CHUNK == 16
     if (colour) {
-        short16 both = CONVERT(short16, nearest_of(value));
-        *(global short8 *)row = both.lo, *(global short8 *)(row + all.pitch / 2) = both.hi;
+        short16 both = CONVERT(short16, nearest_of(change));
+        HALF(all, place, 0) = both.lo, HALF(all, place, 1) = both.hi;
         return;
     }
 #endif
-    int at = column * CHUNK;
-    store_shorts(row + (colour && at >= 8 ? all.pitch / 2 + at - 8 : at), value);
+    store_shorts(place, change);
 }
 
-INLINE void find_change(planes all, int x, int y, float2 motion, bool colour, SHARED floats *rows)
+INLINE floats interpolate_across(planes all, global const short *first, bool colour, float8 weights)
 {
-    int side = colour ? 8 : 16;
-    bool moves = motion.x != 0 || motion.y != 0;
+    floats sum = 0;
+    for_unrolled (int i = 0; i < 6; i++)
+        sum += ((float *)&weights)[i] * load_block(load_shorts, all, first + i, colour);
+    return sum;
+}
+
+INLINE void find_change(planes all, int x, int y, float2 motion, bool colour)
+{
     global const float *gains = row_gains(all) + y;
     if (colour)
         x /= 2, y /= 2, motion /= 2;
-    float2 whole = rounded(motion - 0.5f);
-    float8 across = spline_weights(motion.x - whole.x), down = spline_weights(motion.y - whole.y);
-    global const short *past = sample_at(all, PAST, colour, x, y);
-    for_cells (column, 16 / CHUNK, row, moves ? side + 5 : 0) {
-        global const short *first = past + (row + (int)whole.y - 2) * all.pitch + (int)whole.x - 2;
-        floats sum = 0;
-        for_unrolled (int i = 0; i < 6; i++)
-            sum += ((float *)&across)[i] * load_block(all, first + i, column, colour);
-        rows[row * (16 / CHUNK) + column] = sum;
-    }
-    group_barrier();
-    global const short *now = sample_at(all, NOW, colour, x, y);
-    global short *change = sample_at(all, CHANGE, colour, x, y);
-    for_cells (column, 16 / CHUNK, row, side) {
-        floats moved = 0;
-        if (moves) {
-            for_unrolled (int i = 0; i < 6; i++)
-                moved += ((float *)&down)[i] * rows[(row + i) * (16 / CHUNK) + column];
-        } else {
-            moved = load_block(all, past + row * all.pitch, column, colour);
+    for_columns (column) {
+        global short *now = sample_at(all, NOW, colour, x + place_in_block(all, column, colour), y);
+        global const short *past = now + (sample_at(all, PAST, 0, 0, 0) - all.samples);
+        if (motion.x == 0 && motion.y == 0) {
+            for_rows (int row = 0; row < 16 >> colour; row++, now += all.pitch, past += all.pitch)
+                subtract(all, now, colour, load_block(load_aligned, all, past, colour),
+                         gains[row << colour]);
+            continue;
         }
-        moved = kept_between(moved * gains[row << colour], colour ? -WHITE / 2 : 0,
-                             colour ? WHITE / 2 : WHITE);
-        store_block(all, change + row * all.pitch, column, colour,
-                    load_block(all, now + row * all.pitch, column, colour) - moved);
+        float2 whole = rounded(motion - 0.5f);
+        float8 across = spline_weights(motion.x - whole.x),
+               down = spline_weights(motion.y - whole.y);
+        past += ((int)whole.y - 2) * all.pitch + (int)whole.x - 2;
+        floats rows[6] = {0};
+        for_rolled (int row = -5; row < 16 >> colour; row++, past += all.pitch) {
+            floats moved = 0;
+            for_unrolled (int i = 0; i < 6; i++) {
+                rows[i] = i < 5 ? rows[i + 1] : interpolate_across(all, past, colour, across);
+                moved += ((float *)&down)[i] * rows[i];
+            }
+            if (row >= 0)
+                subtract(all, now + row * all.pitch, colour, moved, gains[row << colour]);
+        }
     }
 }
 
-LARGE void follow_block(PLANES_ARGUMENTS, int x, int y, SHARED float *space, SHARED floats *rows)
+/* Two blocks share a cache line of brightness, and four share one of colour. */
+INLINE void expect_next_blocks(planes all, int x, int y)
+{
+    global const short *gray = sample_at(all, NOW, 0, x, y + (x & 16) / 2);
+    global const short *colour = sample_at(all, NOW, 1, x / 2 - 64, y / 2 + (x & 48) / 8);
+    for_unrolled (int picture = NOW; picture <= CHANGE; picture++) {
+        long further = sample_at(all, picture, 0, 0, 0) - all.samples;
+        for_unrolled (int i = 0; i < 8; i++)
+            expect_ahead(gray + further + i * all.pitch, 1);
+        for_unrolled (int i = 0; i < 4; i++)
+            expect_ahead(colour + further + i * (all.pitch / 2), 1);
+    }
+}
+
+/* Items beyond the last block call it too, for the barriers, and do no `work`. */
+LARGE void follow_block(PLANES_ARGUMENTS, int x, int y, bool work, SHARED float *space)
 {
     planes all = PLANES;
-    for_unrolled (int picture = NOW; picture <= CHANGE; picture++) {
-        /* Two blocks share a cache line of brightness, and four share one of colour. */
-        for_unrolled (int i = 0; i < 8; i++)
-            expect_ahead(sample_at(all, picture, 0, x & ~31, y + (x & 16) / 2 + i), 1);
-        for_unrolled (int i = 0; i < 4; i++)
-            expect_ahead(sample_at(all, picture, 1 + i / 2, (x & ~63) / 2 - 64,
-                                   y / 2 + (x & 48) / 8 + i % 2),
-                         1);
-    }
+    expect_next_blocks(all, x, y);
     float2 motion = find_motion(all, estimate, x, y, space), in_cells = rounded(motion / 4);
-    find_change(all, x, y, motion, false, rows);
-    find_change(all, x, y, motion, true, rows + 21 * 16 / CHUNK);
-    for_rolled (int row = y / 4 + ITEM; row < y / 4 + 4; row += GROUP_ITEMS)
-        *(global float4 *)number_at(all, MOVED_DOUBT, x / 4, row) =
+    if (!work)
+        return;
+    find_change(all, x, y, motion, false);
+    find_change(all, x, y, motion, true);
+    for_rolled (int row = y / 4 + MEMBER; row < y / 4 + 4; row += TEAM) {
+        global float *doubts = number_at(all, MOVED_DOUBT, x / 4, row);
+        expect(doubts + 32);
+        expect(number_at(all, DOUBT, x / 4 + 32, row));
+        *(global float4 *)doubts =
             load_float4(number_at(all, DOUBT, x / 4 + (int)in_cells.x, row + (int)in_cells.y)) +
             (motion.x != 0 || motion.y != 0 ? MOVED : 0);
+    }
 }
 
 /* CHANGE_SUMS are squared changes, scaled so that white noise gives its variance. */
@@ -129,25 +152,40 @@ LARGE void sum_changes(PLANES_ARGUMENTS, int x, int y)
     }
 }
 
-/* A work-group takes `span` pixels of a row of blocks. Every `spacing` blocks of the frame one
- * reports its noise, each frame other ones. A first frame only does that. */
+/* Every `spacing` blocks of the frame one reports its noise, each frame other ones. Gives that
+ * report's number, or -1. */
+INLINE int report_number(int x, int y, int width, int age, int reports, int spacing)
+{
+    int column = x / 16 - BORDER / 16, row = y / 16 - BORDER / 16;
+    int block = row * (width / 16) + column - age % spacing, number = block / spacing;
+    bool in_frame = column >= 0 && column < width / 16 && block >= 0;
+    return in_frame && number * spacing == block && number < reports ? number : -1;
+}
+
+/* A work-group takes `span` pixels of a row of blocks. A first frame has no past, and only reports
+ * its noise. */
 kernel GROUP_SIZE(GROUP_ITEMS, 1) void follow(PLANES_ARGUMENTS, int span, int age, int reports,
                                               int spacing)
 {
     SHARED float space[TOTALS_SPACE];
-    SHARED floats rows[(21 + 13) * 16 / CHUNK];
-    SHARED float4 parts[BLOCK_PARTS];
-    int left = span * get_group_id(0), y = 16 * get_group_id(1);
-    for_rolled (int x = left; x < left + span; x += 16) {
+    SHARED float4 parts[GROUP_ITEMS / TEAM][BLOCK_PARTS];
+    int left = span * get_group_id(0), right = min(left + span, padded_width),
+        y = 16 * get_group_id(1);
+    for_rolled (int first = left; first < right; first += 16 * GROUP_ITEMS / TEAM) {
+        int x = first + ITEM / TEAM * 16,
+            number = report_number(x, y, width, age, reports, spacing);
         if (age > 0)
-            follow_block(PASS_PLANES, x, y, space, rows);
+            follow_block(PASS_PLANES, min(x, right - 16), y, x < right, space);
         global_barrier();
-        int column = (x - BORDER) / 16,
-            block = (y - BORDER) / 16 * (width / 16) + column - age % spacing;
-        if (x >= BORDER && column < width / 16 && y >= BORDER && block >= 0 &&
-            block % spacing == 0 && block / spacing < reports)
-            measure_block(PASS_PLANES, x, y, age, block / spacing, parts);
+        if (number >= 0)
+            measure_parts(PASS_PLANES, x, y, parts[ITEM / TEAM]);
+        group_barrier();
+        if (number >= 0 && MEMBER == 0) {
+            float doubt = age > 0 ? *number_at(PLANES, MOVED_DOUBT, x / 4 + 2, y / 4 + 2) : 0;
+            report(estimate->reports[number], parts[ITEM / TEAM], lesser(doubt, 1.0f), age);
+        }
     }
-    for_cells (column, span / 4 / CELLS, row, age > 0 ? 4 : 0)
-        sum_changes(PASS_PLANES, left / 4 + column * CELLS, y / 4 + row);
+    for_rolled (int row = y / 4; row < y / 4 + 4 && age > 0; row++)
+        for_items (i, (right - left) / 4, CELLS)
+            sum_changes(PASS_PLANES, left / 4 + i, row);
 }

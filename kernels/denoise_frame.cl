@@ -49,18 +49,11 @@ typedef float4 half_of_floats;
 typedef float2 half_of_floats;
 #endif
 
-/* Takes the sums of each cell's left and right half. */
-INLINE void store_means(global float *place, chunk halves)
-{
-    floats means = floats_of(halves) * (1.0f / 16);
-    *(global half_of_floats *)place = means.even + means.odd;
-}
-
 kernel GROUP_SIZE(GROUP_ITEMS, 1) void split(SOURCE source, PLANES_ARGUMENTS)
 {
     planes all = PLANES;
     for_places (x, 2 * CHUNK, all.width, row, all.height / 4) {
-        chunk now = 0, past = 0;
+        chunk halves = 0;
         for_rolled (int pair = 2 * row; pair < 2 * row + 2; pair++) {
             chunk outer = 0, middle = 0;
             for_unrolled (int y = 2 * pair, i = 0; i < 2; i++, y++) {
@@ -73,19 +66,18 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void split(SOURCE source, PLANES_ARGUMENTS)
                     middle += green;
                 }
                 expect_ahead(sample_at(all, NOW, 0, x, y), 1);
-                expect_ahead(sample_at(all, PAST, 0, x, y), 1);
                 *(global chunk *)sample_at(all, NOW, 0, x, y) = both;
-                both = *(global const chunk *)sample_at(all, PAST, 0, x, y);
-                past += (both & 0xffff) + (both >> 16);
             }
-            now += (outer & 0xffff) + (outer >> 16) + middle;
+            halves += (outer & 0xffff) + (outer >> 16) + middle;
             floats blue = floats_of(outer & 0xffff), green = floats_of(middle),
                    red = floats_of(outer >> 16);
+            for_unrolled (int channel = 1; channel < 3; channel++)
+                expect_ahead(sample_at(all, NOW, channel, x / 2, pair), 1);
             store_shorts(sample_at(all, NOW, 1, x / 2, pair), first_colour(blue, red) / 4);
             store_shorts(sample_at(all, NOW, 2, x / 2, pair), second_colour(blue, green, red) / 4);
         }
-        store_means(number_at(all, MEAN_NOW, x / 4, row), now << 5);
-        store_means(number_at(all, MEAN_PAST, x / 4, row), past);
+        floats means = floats_of(halves) * (32.0f / 16);
+        *(global half_of_floats *)number_at(all, MEAN_NOW, x / 4, row) = means.even + means.odd;
     }
 }
 
@@ -101,6 +93,7 @@ INLINE void to_details(const floats values[4], floats details[3])
 /* A number of the cells for each lane's 2x2 pixels. */
 INLINE floats of_cells(planes all, int plane, int x, int y)
 {
+    expect(number_at(all, plane, x / 2 + 64, y / 2));
     floats numbers = load_floats(number_at(all, plane, x / 2, y / 2));
     INTERLEAVE(floats, numbers, numbers, doubled, unused);
     return doubled;
@@ -140,7 +133,8 @@ INLINE void enlarge_colour(planes all, global const noise *estimate, int x, int 
         to_details(colours[colour], details[colour]);
     float ratio = estimate->by_band[COLOUR + FINE];
     floats variance = ratio * of_cells(all, NOISE_NOW, x, y);
-    if (estimate->cut || ratio > FULL_COLOUR * estimate->by_band[COLOUR + COARSE])
+    if (estimate->cut ||
+        estimate->deviation > 1 && ratio > FULL_COLOUR * estimate->by_band[COLOUR + COARSE])
         variance *= average_details(all, estimate, x, y, variance, details);
 
     for_unrolled (int colour = 0; colour < 2; colour++) {
@@ -148,15 +142,15 @@ INLINE void enlarge_colour(planes all, global const noise *estimate, int x, int 
         expect_ahead(clean + all.pitch, 1);
         slopes[colour][0] = SLOPE * (load_shorts(clean + 1) - load_shorts(clean - 1));
         slopes[colour][1] =
-            SLOPE * (load_shorts(clean + all.pitch) - load_shorts(clean - all.pitch));
+            SLOPE * (load_aligned(clean + all.pitch) - load_aligned(clean - all.pitch));
         for_unrolled (int i = 0; i < 3; i++) {
             details[colour][i] -= slopes[colour][i];
             energy += details[colour][i] * details[colour][i];
         }
     }
-    floats share = greater(1 - 6 * DETAIL_MARGIN * variance * rough_inverse(energy), (floats)(0));
+    floats share = greater(1 - 6 * DETAIL_MARGIN * variance / energy, (floats)(0));
     for_unrolled (int colour = 0; colour < 2; colour++) {
-        floats mean = load_shorts(sample_at(all, CLEAN, 1 + colour, x, y));
+        floats mean = load_aligned(sample_at(all, CLEAN, 1 + colour, x, y));
         floats across = slopes[colour][0] + share * details[colour][0];
         floats down = slopes[colour][1] + share * details[colour][1],
                diagonal = share * details[colour][2];

@@ -29,7 +29,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void fit_rows(PLANES_ARGUMENTS)
         for_rolled (int x = ITEM * CHUNK; x < all.width / 4; x += GROUP_ITEMS * CHUNK) {
             floats past = load_floats(number_at(all, MEAN_PAST, x, y));
             floats step = load_floats(number_at(all, MEAN_NOW, x, y)) - past;
-            floats off = step - change * past, weight = rough_inverse(1 + sharpness * off * off);
+            floats off = step - change * past, weight = 1 / (1 + sharpness * off * off);
             weight *= weight;
             products += weight * past * step;
             squares += weight * past * past;

@@ -5,6 +5,8 @@
  * block stays where it is unless moving it gains more than noise can. Prices and gains are squared
  * differences, in units of the coarse noise. */
 
+#define for_rows _Pragma("unroll 4") for
+
 #define SEARCH 16         /* places across and down, a cell apart */
 #define STILL_ENOUGH 6.0f /* noise alone gives 4 and a little more */
 #define CELL_PRICE 0.5f
@@ -49,33 +51,39 @@ INLINE float mismatch_in_place(planes all, int x, int y)
 
 #define guess_at(all, x, y) ((global int2 *)number_at(all, GUESSES, 0, (y) / 32) + (x) / 32)
 
-/* A work-group takes 8x8 cells at a time. */
+/* Of this item's share of the places. A place's number is in the lowest bits of its cost. */
+INLINE uint least_cost(planes all, int x, int y, int left, int top, float price)
+{
+    uint best = UINT_MAX;
+    chunk least = UINT_MAX;
+    for_rolled (int i = ITEM % SEARCHERS; i < SEARCH * SEARCH / CHUNK; i += SEARCHERS) {
+        int row = i * CHUNK / SEARCH, column = i * CHUNK % SEARCH;
+        floats across = column + lane_numbers();
+        floats cost = mismatches(all, x, y, left + column, top + row) +
+                      price * (fabs(across + (left - x)) + abs(top + row - y));
+        least = min(least, as_chunk(cost) & ~0xffU | as_chunk(nearest_of(across)) + SEARCH * row);
+    }
+    for_unrolled (int i = 0; i < CHUNK; i++)
+        best = min(best, WORD(least, i));
+    return best;
+}
+
+/* SEARCHERS work-items take 8x8 cells. */
 kernel GROUP_SIZE(GROUP_ITEMS, 1) void search(PLANES_ARGUMENTS)
 {
     SHARED uint bests[GROUP_ITEMS];
     planes all = PLANES;
     int y = 8 * get_group_id(1), top = clamp(y - SEARCH / 2, 0, all.height / 4 - 7 - SEARCH);
-    for_rolled (int x = 8 * get_group_id(0); x < all.width / 4; x += 8 * get_num_groups(0)) {
+    for_spans (first, 8 * GROUP_ITEMS / SEARCHERS, all.width / 4) {
+        int wanted = first + ITEM / SEARCHERS * 8, x = min(wanted, all.width / 4 - 8);
         int left = clamp(x - SEARCH / 2, 0, all.width / 4 - 7 - SEARCH);
         float unit = coarse_noise(estimate, *number_at(all, MEAN_NOW, x + 4, y + 4));
         bool still = mismatch_in_place(all, x, y) < STILL_ENOUGH * unit;
-        /* A place's number goes into the lowest bits of its cost. */
-        chunk least = UINT_MAX;
-        for_cells (column, SEARCH / CHUNK, row, still ? 0 : SEARCH) {
-            floats across = column * CHUNK + lane_numbers();
-            floats cost = mismatches(all, x, y, left + column * CHUNK, top + row) +
-                          CELL_PRICE * unit * (fabs(across + (left - x)) + abs(top + row - y));
-            least =
-                min(least, as_chunk(cost) & ~0xffU | as_chunk(nearest_of(across)) + SEARCH * row);
-        }
-        uint best = UINT_MAX;
-        for_unrolled (int i = 0; i < CHUNK; i++)
-            best = min(best, WORD(least, i));
-        bests[ITEM] = best;
+        uint best = bests[ITEM] = still ? 0 : least_cost(all, x, y, left, top, CELL_PRICE * unit);
         group_barrier();
-        if (ITEM == 0) {
-            for (int i = 1; i < GROUP_ITEMS && !still; i++)
-                best = min(best, bests[i]);
+        if (ITEM % SEARCHERS == 0 && x == wanted) {
+            for (int i = 1; i < SEARCHERS && !still; i++)
+                best = min(best, bests[ITEM + i]);
             *guess_at(all, 4 * x, 4 * y) =
                 still ? 0 : 4 * (int2)(left + best % SEARCH - x, top + best / SEARCH % SEARCH - y);
         }
@@ -89,23 +97,30 @@ typedef struct {
     float mismatch, gain;
 } match;
 
-INLINE match try_offset(planes all, int x, int y, float2 offset, SHARED float *space)
+/* All items call it, for its barriers, but only those that are `trying` get a result. */
+INLINE match try_offset(planes all, int x, int y, float2 offset, bool trying, SHARED float *space)
 {
     floats sums[TOTALS] = {0};
-    global const short *now = sample_at(all, NOW, 0, x, y);
-    global const short *past = sample_at(all, PAST, 0, x + (int)offset.x, y + (int)offset.y);
-    for_cells (column, 16 / CHUNK, row, 16) {
-        int at = row * all.pitch + column * CHUNK;
-        floats off = load_shorts(now + at) - row_gains(all)[y + row] * load_shorts(past + at);
-        floats across = load_shorts(past + at + 1) - load_shorts(past + at - 1);
-        floats down = load_shorts(past + at + all.pitch) - load_shorts(past + at - all.pitch);
-        sums[0] += off * off, sums[1] += across * off, sums[2] += down * off;
-        sums[3] += across * across, sums[4] += across * down, sums[5] += down * down;
+    for_columns (column) {
+        if (!trying)
+            break;
+        global const short *now = sample_at(all, NOW, 0, x + column * CHUNK, y);
+        global const short *past =
+            sample_at(all, PAST, 0, x + column * CHUNK + (int)offset.x, y + (int)offset.y);
+        floats above = load_shorts(past - all.pitch), middle = load_shorts(past);
+        for_rows (int row = 0; row < 16; row++, now += all.pitch, past += all.pitch) {
+            floats below = load_shorts(past + all.pitch), down = below - above;
+            floats across = load_shorts(past + 1) - load_shorts(past - 1);
+            floats off = load_aligned(now) - row_gains(all)[y + row] * middle;
+            sums[0] += off * off, sums[1] += across * off, sums[2] += down * off;
+            sums[3] += across * across, sums[4] += across * down, sums[5] += down * down;
+            above = middle, middle = below;
+        }
     }
     float totals[TOTALS];
     for_unrolled (int i = 0; i < TOTALS; i++)
         totals[i] = lane_total(sums[i]);
-    total_over_group(totals, space);
+    total_over_team(totals, space);
     /* The differences span two pixels, so they are twice the gradient. */
     float damping = 4 * DAMPING * totals[0] + 1, mixed = totals[4];
     float2 pull = (float2)(totals[1], totals[2]), own = (float2)(totals[3], totals[5]) + damping;
@@ -130,16 +145,17 @@ INLINE float2 find_motion(planes all, global const noise *estimate, int x, int y
 {
     float2 place = (float2)(x, y);
     float2 low = 8 - place, high = (float2)(all.width, all.height) - 24 - place;
-    if (low.x > 0 || low.y > 0 || high.x < 0 || high.y < 0)
-        return 0;
+    bool inside = low.x < 0 && low.y < 0 && high.x > 0 && high.y > 0, trying = inside;
     int2 guess = *guess_at(all, x, y);
     float price = MOTION_PRICE * estimate->tolerance *
                   coarse_noise(estimate, *number_at(all, MEAN_NOW, x / 4 + 2, y / 4 + 2));
-    float2 next = 0, motion;
-    float still;
-    match best;
-    for_rolled (int turn = 0; turn < 3; turn++) {
-        match tried = try_offset(all, x, y, next, space);
+    float2 next = 0, motion = 0;
+    float still = 0;
+    match best = {0};
+    for_rolled (int turn = 0; turn < 3 && (trying || !VECTOR_LANES); turn++) {
+        match tried = try_offset(all, x, y, next, trying, space);
+        if (!trying)
+            continue;
         bool guessed = turn == 1 && (guess.x || guess.y);
         if (turn == 0)
             still = tried.mismatch;
@@ -149,8 +165,7 @@ INLINE float2 find_motion(planes all, global const noise *estimate, int x, int y
         next = turn == 0 && (guess.x || guess.y)
                    ? within_bounds((float2)(guess.x, guess.y), low, high)
                    : rounded(motion);
-        if (next.x == best.offset.x && next.y == best.offset.y)
-            break;
+        trying = next.x != best.offset.x || next.y != best.offset.y;
     }
-    return best.mismatch - best.gain < still - price ? motion : 0;
+    return inside && best.mismatch - best.gain < still - price ? motion : 0;
 }

@@ -63,20 +63,15 @@ INLINE void report(global float *values, SHARED const float4 *parts, float doubt
 
 #define BLOCK_PARTS 12
 
-LARGE void measure_block(PLANES_ARGUMENTS, int x, int y, int age, int number, SHARED float4 *parts)
+LARGE void measure_parts(PLANES_ARGUMENTS, int x, int y, SHARED float4 *parts)
 {
     planes all = PLANES;
-    for_rolled (int part = ITEM; part < BLOCK_PARTS; part += GROUP_ITEMS) {
+    for_rolled (int part = MEMBER; part < BLOCK_PARTS; part += TEAM) {
         int place = part % 6, picture = part < 6 ? NOW : CHANGE;
         global const short *first =
             place < 4 ? sample_at(all, picture, 0, x + place % 2 * 8, y + place / 2 * 8)
                       : sample_at(all, picture, place - 3, x / 2, y / 2);
         parts[part] = bands_of(all, first, part < 6);
-    }
-    group_barrier();
-    if (ITEM == 0) {
-        float doubt = age > 0 ? *number_at(all, MOVED_DOUBT, x / 4 + 2, y / 4 + 2) : 0;
-        report(estimate->reports[number], parts, fmin(doubt, 1), age);
     }
 }
 

@@ -86,6 +86,7 @@ typedef short4 shorts;
 
 #define NUMBERS(all, plane, x, y) CELLS_AT(global, number_at(all, plane, x, y))
 #define nearest_places(value) (as_places((value) + 0x1.8p23f) - as_int(0x1.8p23f))
+#define load_aligned(place) CONVERT(floats, *(global const shorts *)(place))
 #define store_shorts(place, value) (*(global shorts *)(place) = CONVERT(shorts, nearest_of(value)))
 
 /* A CPU's own prefetching cannot follow this many rows. Asks for `count` samples further along. */
@@ -110,6 +111,11 @@ INLINE void expect_ahead(global const short *place, int count)
     for_rolled (int y = BLOCK_TOP; y < min(BLOCK_TOP + BLOCK_HEIGHT, rows); y++)                   \
         for_rolled (int x = (int)get_global_id(0) * (step); x < (columns);                         \
                     x += (int)get_global_size(0) * (step))
+
+/* Each work-group takes `span` columns at a time. */
+#define for_spans(first, span, columns)                                                            \
+    for_rolled (int first = (int)get_group_id(0) * (span); first < (columns);                      \
+                first += (int)get_num_groups(0) * (span))
 
 #define INTERLEAVE(type, left, right, first, second)                                               \
     type first, second;                                                                            \
@@ -160,6 +166,13 @@ INLINE void store_words(global short *place, places left, places right)
 #define rough_inverse(value) __builtin_ia32_rcpps256(value)
 #elif VECTOR_LANES
 #define rough_inverse(value) (1 / (value))
+#elif PACKED_LANES
+/* native_recip() takes several instructions, for the sake of subnormals. */
+INLINE float rough_inverse(float value)
+{
+    __asm__("rcp.approx.ftz.f32 %0, %0;" : "+f"(value));
+    return value;
+}
 #else
 #define rough_inverse(value) native_recip(value)
 #endif
@@ -189,6 +202,23 @@ INLINE void total_over_group(float totals[TOTALS], SHARED float *space)
     group_barrier();
     for_unrolled (int i = 0; i < TOTALS; i++)
         totals[i] = space[i];
+#endif
+}
+
+/* A block belongs to a TEAM of neighbouring work-items, which share its columns of chunks. */
+#define TEAM (VECTOR_LANES ? 1 : 16 / CHUNK)
+#define MEMBER (ITEM % TEAM)
+#define for_columns(column) for_rolled (int column = MEMBER; column < 16 / CHUNK; column += TEAM)
+
+INLINE void total_over_team(float totals[TOTALS], SHARED float *space)
+{
+#if !VECTOR_LANES
+    for_unrolled (int i = 0; i < TOTALS; i++)
+        space[i * GROUP_ITEMS + ITEM] = totals[i];
+    group_barrier();
+    for_unrolled (int i = 0; i < TOTALS; i++)
+        totals[i] = lane_total(vload4(ITEM / TEAM, space + i * GROUP_ITEMS));
+    group_barrier();
 #endif
 }
 

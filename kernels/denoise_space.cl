@@ -80,8 +80,7 @@ INLINE void shrink_patch(cells upper[4][8], cells lower[4][8], cells begun[4][8]
                          const cells limits[3])
 {
     cells columns[8][8], energies[8][8];
-    for_frequencies(int u = 0; u < 8; u++)
-    {
+    for_frequencies (int u = 0; u < 8; u++) {
         cells column[8];
         for_unrolled (int i = 0; i < 4; i++) {
             column[i] = upper[i][u];
@@ -94,8 +93,7 @@ INLINE void shrink_patch(cells upper[4][8], cells lower[4][8], cells begun[4][8]
         }
     }
     energies[0][0] = 0;
-    for_frequencies(int u = 0; u < 8; u++)
-    {
+    for_frequencies (int u = 0; u < 8; u++) {
         cells column[8];
         for_unrolled (int v = 0; v < 8; v++) {
             cells around = energies[u ? u - 1 : u][v] + energies[u < 7 ? u + 1 : u][v] +
@@ -148,6 +146,7 @@ INLINE void pass_right(places halves[8], SHARED places *passed, int step)
 /* Round these 4x4 samples, which for colour are 2x2 cells. */
 INLINE cells noise_left(planes all, int x, int y, bool colour)
 {
+    expect(number_at(all, NOISE_LEFT, x + 2 * CELLS << colour, y << colour));
     if (!colour)
         return NUMBERS(all, NOISE_LEFT, x, y);
     cells sums[2];
@@ -165,6 +164,9 @@ INLINE void read_rows(planes all, global const short *first, cells rows[4][8])
 {
     for_unrolled (int i = 0; i < 4; i++, first += all.pitch) {
         expect_ahead(first, 4 * CELLS);
+#if PACKED_LANES
+        __asm__ volatile("prefetch.global.L1 [%0];" ::"l"(first + 4 * all.pitch));
+#endif
         load_four(first, rows[i]);
         load_four(first + 4, rows[i] + 4);
         to_frequencies(rows[i]);

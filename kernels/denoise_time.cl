@@ -51,17 +51,21 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void average(PLANES_ARGUMENTS)
 {
     planes all = PLANES;
     for_places (x, CELLS, all.width / 4, y, all.height / 4) {
+        for_unrolled (int plane = MEAN_NOW; plane <= NOISE_LEFT; plane++)
+            expect(number_at(all, plane, x + 64, y + (plane >= CHANGE_SUMS && plane < NOISE_NOW)));
         cells variance = noise_at(estimate, NUMBERS(all, MEAN_NOW, x, y));
         cells kept = estimate->cut ? 0 : 1 / (1 + grown_doubt(all, estimate, x, y, variance));
         NUMBERS(all, DOUBT, x, y) = 1 - kept;
         NUMBERS(all, NOISE_NOW, x, y) = variance;
         NUMBERS(all, NOISE_LEFT, x, y) = variance * (1 - kept) * rough_inverse(1 + kept);
-        cells now[4], change[4];
+        cells now[4], change[4], total = 0;
         for_unrolled (int row = 0; row < 4; row++) {
             load_four(sample_at(all, NOW, 0, 4 * x, 4 * y + row), now);
             load_four(sample_at(all, CHANGE, 0, 4 * x, 4 * y + row), change);
-            for_unrolled (int i = 0; i < 4; i++)
+            for_unrolled (int i = 0; i < 4; i++) {
                 now[i] -= kept * change[i];
+                total += now[i];
+            }
             store_words(sample_at(all, PAST, 0, 4 * x, 4 * y + row), pack_pair(now),
                         pack_pair(now + 2));
 
@@ -76,5 +80,6 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void average(PLANES_ARGUMENTS)
                 now[i] -= kept * change[i];
             store_two(sample_at(all, PAST, channel, 2 * x, down), now);
         }
+        NUMBERS(all, MEAN_PAST, x, y) = total / 16;
     }
 }

@@ -137,7 +137,7 @@ static void enlarge_colour(struct denoise_model *model, int x, int y)
         details[i] = *in_square(model->colours, x, y, i) - *at(model->now[1 + i / 4], x, y);
     double ratio = model->by_band[COLOUR + FINE];
     double variance = ratio * *at(model->noise_now, x / 2, y / 2);
-    if (model->cut || ratio > 0.3 * model->by_band[COLOUR + COARSE])
+    if (model->cut || (model->deviation > 1 && ratio > 0.3 * model->by_band[COLOUR + COARSE]))
         variance *= average_details(model, x, y, variance, details);
     for (int i = 0; i < 8; i++) {
         struct plane clean = model->clean[1 + i / 4];

@@ -9,6 +9,7 @@ enum { SPLIT, FIT_ROWS, SETTLE_GAINS, SEARCH, FOLLOW, SETTLE_NOISE, AVERAGE, SHR
 enum { SAMPLES, NUMBERS, NOISE, BUFFERS };
 
 enum { BORDER = 16, SLACK = 96, PICTURES = 4, NUMBER_PLANES = 11 };
+enum { GPU_SEARCHERS = 16 };
 enum { REPORTS = 1280, NOISE_WORDS = 17 + 8 * REPORTS };
 
 static bool is_cpu(const struct compute *compute)
@@ -26,15 +27,15 @@ static struct tiling tiling_for(const struct compute *compute)
 {
     if (is_cpu(compute))
         return (struct tiling){METHOD_ONLY, 1, 1, FRAME_MAX_SIDE, 4, 1, 0};
-    return (struct tiling){METHOD_ONLY, 1, 1, 256, 1, 64, 0};
+    return (struct tiling){METHOD_ONLY, 1, 1, 512, 1, 128, 0};
 }
 
 static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
 {
     fprintf(source,
             "#define BORDER %d\n#define SLACK %d\n#define REPORTS %d\n"
-            "#define BAND_PATCHES %d\n",
-            BORDER, SLACK, REPORTS, band_patches(compute));
+            "#define BAND_PATCHES %d\n#define SEARCHERS %d\n",
+            BORDER, SLACK, REPORTS, band_patches(compute), is_cpu(compute) ? 1 : GPU_SEARCHERS);
     return filter_write(filter, tiling_for(compute), source, embedded_lanes_float_cl,
                         embedded_cells_cl, embedded_denoise_planes_cl, embedded_denoise_frame_cl,
                         embedded_denoise_light_cl, embedded_denoise_motion_cl,
@@ -103,7 +104,9 @@ static bool guess_light_and_motion(const struct filter *filter, const struct fra
     struct dimensions size = padded_size(frame->from);
     return run_groups(filter, frame, FIT_ROWS, 1, size.height / 4, error) &&
            run_groups(filter, frame, SETTLE_GAINS, 1, 1, error) &&
-           run_groups(filter, frame, SEARCH, size.width / 32, size.height / 32, error);
+           run_groups(filter, frame, SEARCH,
+                      divide_up(size.width / 32 * GPU_SEARCHERS, filter->tiling.group_items),
+                      size.height / 32, error);
 }
 
 static bool find_change_and_noise(const struct filter *filter, const struct frame_context *frame,
@@ -114,9 +117,10 @@ static bool find_change_and_noise(const struct filter *filter, const struct fram
     int blocks = (frame->from->width / 16) * (frame->from->height / 16);
     int spacing = divide_up(blocks, REPORTS) | 1, reports = blocks / spacing;
     struct dimensions size = padded_size(frame->from);
-    int span = is_cpu(frame->queue->compute) ? size.width : 64;
+    int span = is_cpu(frame->queue->compute) ? size.width : 4 * filter->tiling.group_items;
 
-    struct launch follow = launch_of(filter, frame, FOLLOW, size.width / span, size.height / 16);
+    struct launch follow =
+        launch_of(filter, frame, FOLLOW, divide_up(size.width, span), size.height / 16);
     launch_add(&follow, span);
     launch_add(&follow, age);
     launch_add(&follow, reports);
