@@ -1,8 +1,8 @@
 """Milliseconds for `color`, `lut` and `enhance` at 1080p, beside ffmpeg and OpenCV.
 
 ffmpeg gets the pixel format that suits each filter best, and all cores. Its time is what more
-copies of the filter add to a run. The own time of `enhance` is likewise what a second one adds,
-since the two share the person analysis. Arguments go to camfilter-bench.
+copies of the filter add to a run. The picture is still and shows nobody, so the person
+analysis adds little to the time of `enhance`. Arguments go to camfilter-bench.
 """
 
 import statistics
@@ -14,7 +14,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from stage import PROGRAM, read_column, scratch_folder
+from stage import PROGRAM, scratch_folder
 
 FRAMES = 10
 
@@ -47,21 +47,14 @@ def time_opencv_table() -> float:
     return statistics.median(times) * 1e3
 
 
-def time_chain(folder: Path, chain: str) -> float:
-    stats = folder / f"{chain}.csv"
-    subprocess.run([PROGRAM, "-q", "-i", "demo", "--size", "1920x1080", "--frames", "40",
-                    "--no-window", "-f", chain, "--stats", str(stats)], check=True)
-    return statistics.median(map(float, read_column(stats, "filter_ms")))
-
-
 def main() -> None:
     with scratch_folder() as folder:
         curves, lattice = folder / "1d.cube", folder / "3d.cube"
         write_cube(curves, 1024, 1)
         write_cube(lattice, 33, 3)
         subprocess.run([str(Path(PROGRAM).with_name("camfilter-bench")), "--brief", "-f",
-                        f"color=1,color=0.2:1.2:1.3,lut={curves},lut={lattice}", *sys.argv[1:]],
-                       check=True)
+                        f"color=1,color=0.2:1.2:1.3,lut={curves},lut={lattice},enhance",
+                        *sys.argv[1:]], check=True)
         print(f"\nOpenCV LUT, three tables    {time_opencv_table():8.3f}")
         for graph, pixels, copies in (("eq=brightness=0.1", "yuv420p", 40),
                                       ("eq=1.2:0.05:1.3", "yuv420p", 40),
@@ -70,8 +63,6 @@ def main() -> None:
                                       (f"lut3d={lattice}", "gbrp16", 2)):
             name = f"ffmpeg {graph.split('=/')[0]}"
             print(f"{name:28}{time_ffmpeg(graph, pixels, copies):8.3f} in {pixels}", flush=True)
-        once, twice = (time_chain(folder, chain) for chain in ("enhance", "enhance,enhance"))
-        print(f"enhance                     {twice - once:8.3f} beyond the person analysis")
 
 
 if __name__ == "__main__":
