@@ -30,7 +30,9 @@ typedef PASTE(uint, CHUNK) chunk;
 #if VECTOR_LANES
 typedef chunk stored_chunk __attribute__((aligned(4))); /* CPUs load a vector from any address */
 #define RARE static __attribute__((noinline, cold))
-#define LARGE static __attribute__((noinline)) /* PoCL compiles what is inlined three times */
+/* PoCL compiles what is inlined three times. Without the width, a function that takes no vector
+ * has its 512-bit operations split in two. */
+#define LARGE static __attribute__((noinline, min_vector_width(32 * LANES)))
 #else
 typedef chunk stored_chunk;
 #define RARE INLINE
