@@ -65,6 +65,8 @@ class Installed(Case):
             runs.append(self.call("camfilter", "-i", f"a.{ending}", *TO_PIPE))
             self.assertEqual(64 * 64 * 4, len(runs[-1].stdout))
         runs.append(self.call("camfilter", "--list-cameras"))
+        self.environment["PULSE_SERVER"] = f"unix:{self.folder}/no-sound-server"
+        runs.append(self.call("camfilter", "--list-microphones", status=1))
         # The module for cameras is loaded before this one turns out to be absent.
         runs.append(self.call("camfilter", "-i", "255", "--on-demand", "-o", "virtual", status=1))
         loaded = re.findall(rb"calling init: (.*/camfilter-\w+\.so)",
