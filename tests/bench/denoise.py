@@ -2,7 +2,8 @@
 
 Arguments are clips; by default those of Debian's opencv-doc. Each gives 60 frames at up to 640x480.
 PSNR is over B, G and R of all frames, the first included. hqdn3d gets full-range 4:4:4 and a grid
-search over its four strengths, with the clean clip in hand.
+search over its four strengths, with the clean clip in hand. The noise is white, or that of a
+cheap sensor's MJPEG.
 """
 
 import gzip
@@ -10,6 +11,7 @@ import itertools
 import subprocess
 import sys
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
@@ -44,17 +46,55 @@ def with_noise(clean: Clip, deviation: float | npt.NDArray[np.float32]) -> Clip:
     return np.asarray(np.clip(np.rint(clean + noise), 0, 255), np.uint8)
 
 
+def through_jpeg(frame: Clip, quality: int) -> Clip:
+    packed = cv2.imencode(".jpg", frame, [cv2.IMWRITE_JPEG_QUALITY, quality])[1]
+    return np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR))
+
+
 def as_from_a_webcam(clean: Clip) -> Clip:
     """Noise that grows with brightness, from 4 levels to 16, and then JPEG."""
     noisy = with_noise(clean, np.sqrt(16 + 0.94 * clean.astype(np.float32)))
-    return np.array([cv2.imdecode(cv2.imencode(".jpg", frame, [cv2.IMWRITE_JPEG_QUALITY, 85])[1],
-                                  cv2.IMREAD_COLOR) for frame in noisy])
+    return np.array([through_jpeg(frame, 85) for frame in noisy])
 
 
-NOISES: dict[str, Callable[[Clip], Clip]] = {
-    "sigma 10": lambda clean: with_noise(clean, 10),
-    "sigma 20": lambda clean: with_noise(clean, 20),
-    "webcam": as_from_a_webcam,
+@dataclass(frozen=True)
+class Sensor:
+    """Counts photons behind a colour mosaic, adds the noise of reading them, and makes MJPEG."""
+
+    electrons: int  # at white
+    quality: int
+    bands: float = 0  # the depth of a 120 Hz lamp's flicker, which the rolling shutter draws
+
+    def film(self, scene: Clip) -> tuple[Clip, Clip]:
+        """Gives what it would send without noise and compression, and what it does send."""
+        random = np.random.default_rng(1)
+        rows, columns = np.indices(scene.shape[1:3])
+        colour_at = np.array([[1, 2], [0, 1]])[rows % 2, columns % 2]
+        ideal, real = [], []
+        for number, frame in enumerate(scene):
+            seconds = number / 29.5 + rows / len(rows) / 40
+            light = (frame[rows, columns, colour_at] / 255) ** 2.4
+            light *= 1 - self.bands * (1 + np.cos(2 * np.pi * 120 * seconds))
+            counted = random.poisson(light * self.electrons) + random.normal(0, 2, light.shape)
+            ideal.append(through_jpeg(self.develop(light), 100))
+            real.append(through_jpeg(self.develop(counted / self.electrons), self.quality))
+        return np.array(ideal), np.array(real)
+
+    @staticmethod
+    def develop(mosaic: npt.NDArray[np.float64]) -> Clip:
+        counts = np.rint(np.clip(mosaic, 0, 1) * 65535).astype(np.uint16)
+        colour = cv2.cvtColor(counts, cv2.COLOR_BayerGB2BGR_EA) / 65535
+        return np.asarray(np.rint(255 * colour ** (1 / 2.4)), np.uint8)
+
+
+# Each gives the wanted clip and the noisy one.
+NOISES: dict[str, Callable[[Clip], tuple[Clip, Clip]]] = {
+    "sigma 10": lambda clean: (clean, with_noise(clean, 10)),
+    "sigma 20": lambda clean: (clean, with_noise(clean, 20)),
+    "webcam": lambda clean: (clean, as_from_a_webcam(clean)),
+    "sensor": Sensor(electrons=600, quality=80).film,
+    "dim sensor": Sensor(electrons=120, quality=88).film,
+    "bands": Sensor(electrons=300, quality=85, bands=0.15).film,
 }
 
 
@@ -112,10 +152,10 @@ def main(paths: list[Path]) -> None:
         clean = load(path)
         print(f"{path.name:22}{'none':26}{psnr(denoise(clean), clean):8.2f}")
         for name, spoil in NOISES.items():
-            noisy = spoil(clean)
-            theirs, ours = psnr(best_hqdn3d(noisy, clean), clean), psnr(denoise(noisy), clean)
+            wanted, noisy = spoil(clean)
+            theirs, ours = psnr(best_hqdn3d(noisy, wanted), wanted), psnr(denoise(noisy), wanted)
             gains.append(ours - theirs)
-            print(f"{path.name:22}{name:10}{psnr(noisy, clean):8.2f}{theirs:8.2f}{ours:8.2f}"
+            print(f"{path.name:22}{name:10}{psnr(noisy, wanted):8.2f}{theirs:8.2f}{ours:8.2f}"
                   f"{gains[-1]:8.2f}", flush=True)
     print(f"gain: {np.mean(gains):.2f} dB on average, {min(gains):.2f} dB at least")
 

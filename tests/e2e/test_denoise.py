@@ -33,7 +33,8 @@ def spoiled(frames: Sequence[Picture], deviation: float) -> list[Picture]:
 def textured(seed: int, width: int = WIDTH, height: int = HEIGHT) -> Picture:
     """Gray detail everywhere, which no filter in space can tell from noise."""
     grain = cv2.GaussianBlur(np.random.default_rng(seed).normal(0, 1, (height, width)), (0, 0), 1.2)
-    return cv2.cvtColor(np.clip(128 + 90 * grain, 0, 255).astype(np.uint8), cv2.COLOR_GRAY2BGRA)
+    gray = np.clip(128 + 90 * grain, 0, 255).astype(np.uint8)
+    return np.asarray(cv2.cvtColor(gray, cv2.COLOR_GRAY2BGRA))
 
 
 def from_a_sensor(frames: Sequence[Picture], deviation: float, quality: int) -> list[Picture]:
