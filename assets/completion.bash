@@ -33,13 +33,27 @@ _camfilter_presets() {
     done < <("$1" --list-presets 2>/dev/null | sed -E 's/^.{4}//; s/ {2}.*//')
 }
 
+# _camfilter_argument PROGRAM COMMAND: completes the first argument of a command for --send.
+_camfilter_argument() {
+    local form=${forms[$2]-}
+    if [[ $form == *'|'* ]]; then
+        _camfilter_offer "${form//[][|[:upper:]]/ }" "$cur"
+    elif [[ $form == CHAIN || $form == FILTER ]]; then
+        _camfilter_chain
+    elif [[ $2 == preset || $2 == rename || $2 == delete ]]; then
+        _camfilter_presets "$1"
+    fi
+}
+
 _camfilter() {
     # %TABLES%
-    local cur prev split
+    local cur prev split words cword
     _init_completion -s -n : || return
     local option=${long_names[${prev:-none}]-${prev:-none}}
 
-    if [[ $option == --filter ]]; then
+    if ((cword > 2)) && [[ ${words[cword - 2]} == --send && $cur != -* ]]; then
+        _camfilter_argument "$1" "$prev"
+    elif [[ $option == --filter ]]; then
         _camfilter_chain
     elif [[ $option == --preset ]]; then
         _camfilter_presets "$1"

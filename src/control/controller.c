@@ -14,7 +14,8 @@ void controller_free(struct controller *controller)
     microphone_free(&controller->microphone);
     chain_free(&controller->starting);
     chain_free(&controller->pinned);
-    chain_free(&controller->toggled.off);
+    for (int i = 0; i < controller->toggled.count; i++)
+        chain_free(&controller->toggled.entries[i].filter);
 }
 
 const struct chain *controller_chain(const struct controller *controller)
@@ -109,7 +110,8 @@ static void renew(struct controller *controller, struct resource *file)
     /* A pinned chain keeps its version, to be compared with. */
     chain_renew(&chain, file);
     chain_renew(&controller->starting, file);
-    chain_renew(&controller->toggled.off, file);
+    for (int i = 0; i < controller->toggled.count; i++)
+        chain_renew(&controller->toggled.entries[i].filter, file);
     request(controller, &chain);
     chain_free(&chain);
     if (!file->failed)

@@ -8,11 +8,12 @@
 
 /* The filters that `toggle` has taken out, the latest last. */
 struct toggled {
-    struct chain off;
     struct toggled_entry {
+        struct chain filter; /* It has just the one, and holds its files. */
         int place;
         long arrangement; /* in which it had that place */
     } entries[CHAIN_CAPACITY];
+    int count;
     long arrangement; /* it counts up when filters come or go, unless they only leave and return */
 };
 

@@ -250,3 +250,13 @@ const struct sink *destinations_camera(const struct destinations *destinations)
             return virtual_switch_camera(destinations->sinks[i]);
     return NULL;
 }
+
+bool destinations_are_read(const struct destinations *destinations)
+{
+    for (int i = 0; i < destinations->count; i++) {
+        struct sink *camera = virtual_switch_camera(destinations->sinks[i]);
+        if (camera && (!camera->has_readers || camera->has_readers(camera)))
+            return true;
+    }
+    return false;
+}

@@ -28,3 +28,5 @@ bool destinations_switch_cameras(struct destinations *destinations, struct pipel
                                  bool on, struct error *error);
 /* The first virtual camera that is open, or NULL. */
 const struct sink *destinations_camera(const struct destinations *destinations);
+/* Whether a program reads a virtual camera, or may do so unseen. */
+bool destinations_are_read(const struct destinations *destinations);

@@ -14,7 +14,8 @@ struct memory {
     enum saved_file file;
     cJSON *recalled; /* the file as it was at the start */
     bool damaged;
-    bool must_hide; /* something that may have hidden the room is lost */
+    bool gave_chain; /* the run starts with the chain of last time */
+    bool must_hide;  /* something that may have hidden the room is lost */
 
     cJSON *seen;       /* the run's state at the start or the last writing */
     bool seen_private; /* it hid the room or the whole picture */
@@ -46,3 +47,15 @@ void memory_begin(struct memory *memory, struct controller *controller);
 void memory_keep(struct memory *memory, struct controller *controller);
 /* Call it on each turn of the main loop. Returns when to call it again at the latest. */
 double memory_poll(struct memory *memory, struct controller *controller);
+
+/* ---- What memory.c does for memory_writing.c ---- */
+
+bool memory_is_for_calls(const struct memory *memory);
+/* A member of the file as it was at the start, or NULL. */
+const cJSON *memory_recalled(const struct memory *memory, const char *name);
+/* The chain that the settings give is kept too, to tell when its user has edited them. The service
+ * has it from its command line, and another run may have it from the file, so each has a member. */
+const char *memory_given_name(const struct memory *memory);
+bool memory_given_has_changed(const struct memory *memory);
+/* Sets the controls once the camera that they were set on is there, which may be much later. */
+void memory_recall_controls(struct memory *memory, struct source *source);

@@ -68,7 +68,7 @@ static bool make_pipeline(struct run *run, struct error *error)
         .live = live,
         .on_demand = options->on_demand,
         .has_window = live ? !options->no_window : options->window,
-        .awaits_mending = run->controller.memory.recalled != NULL,
+        .awaits_mending = run->controller.memory.gave_chain,
         .frames = single && !live ? 1 : options->frames,
         .seconds = options->duration,
         .outcome = &run->outcome,
@@ -146,7 +146,7 @@ static bool open_run(struct run *run, struct error *error)
     struct controller *controller = &run->controller;
     controller->options = controller->viewer.options = options;
     controller->pipeline = controller->viewer.pipeline = pipeline;
-    controller->destinations = &run->destinations;
+    controller->viewer.destinations = controller->destinations = &run->destinations;
     controller->viewer.callbacks = (struct window_params){.on_key = command_on_key,
                                                           .list_keys = command_list_keys,
                                                           .on_close = command_on_close,

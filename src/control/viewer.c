@@ -4,13 +4,17 @@
 #include "base/text.h"
 #include "control/camera_use.h"
 #include "control/settings/saved_state.h"
+#include "sink/sound/microphone.h"
 #include "window/display.h"
 
 #include <math.h>
 #include <string.h>
 
-/* The HUD follows the frames this often. Once they stop, it is set until it says so. */
-static const double hud_seconds = 0.09, hud_idle_seconds = 0.6;
+/* The HUD and the status line follow the frames this often. Once those stop, they are set until
+ * they say so. */
+static const double hud_seconds = 0.09, line_seconds = 0.5, hud_idle_seconds = 0.6;
+/* Nothing wakes the main thread when a program starts to read the virtual camera. */
+static const double readers_seconds = 0.5;
 static const double drawing_poll_seconds = 0.0005;
 
 static struct outcome *outcome_of(const struct viewer *viewer)
@@ -80,6 +84,7 @@ bool viewer_open(struct viewer *viewer, struct frame_shape picture, struct error
     if (options->keypoints)
         keypoints_toggle(&viewer->keypoints, viewer->window);
     viewer->shown = false;
+    viewer->labels = (struct split_labels){0};
     set_previewing(viewer, true);
     return true;
 }
@@ -136,8 +141,7 @@ void viewer_draw(struct viewer *viewer)
     struct preview_pair *pair = preview_take(&viewer->pipeline->preview);
     if (!pair)
         return;
-    window_set_text(viewer->window, OVERLAY_LEFT_LABEL, pair->labels[SIDE_LEFT]);
-    window_set_text(viewer->window, OVERLAY_RIGHT_LABEL, pair->labels[SIDE_MAIN]);
+    split_labels_update(&viewer->labels, pair, viewer->window);
     double start = clock_now();
     struct error error;
     if (window_show(viewer->window, pair->frames, &error))
@@ -170,8 +174,7 @@ static void set_hud(struct viewer *viewer, bool idle)
     const struct chain *chain = &pipeline->chains[SIDE_MAIN];
     struct engine *engine = pipeline->engines.current;
     struct hud hud = {.device = engine->compute.device.name,
-                      .paused = pause_is_on(&pipeline->pause),
-                      .recording = recorder_recording(&pipeline->recorder)};
+                      .paused = pause_is_on(&pipeline->pause)};
     report_fill_hud(&pipeline->report, &hud);
     enum build_state build = pipeline_build_state(pipeline, NULL);
     bool building =
@@ -199,13 +202,30 @@ static double update_hud(struct viewer *viewer, bool drawn, bool changed)
         return INFINITY;
     }
     double age = clock_now() - viewer->hud_set;
-    if (changed || (drawn && age >= hud_seconds))
+    bool quick = window_view(viewer->window)->on[VIEW_TIMING] || viewer->hud_idle;
+    if (changed || (drawn && age >= (quick ? hud_seconds : line_seconds)))
         set_hud(viewer, false);
     else if (drawn)
         viewer->hud_idle = false;
     else if (!viewer->hud_idle && age >= hud_idle_seconds + hud_seconds)
         set_hud(viewer, true);
     return viewer->hud_idle ? INFINITY : viewer->hud_set + hud_idle_seconds + hud_seconds;
+}
+
+/* Returns when to call it again at the latest. */
+static double update_marks(struct viewer *viewer)
+{
+    const struct destinations *destinations = viewer->destinations;
+    bool recording = recorder_recording(&viewer->pipeline->recorder) != 0;
+    for (int i = 0; viewer->pipeline->params.live && i < destinations->count; i++)
+        recording |= destinations->sinks[i]->on_disk && !destinations->sinks[i]->single;
+    struct marks marks = {.recording = recording,
+                          .with_sound =
+                              recording && microphone_state(destinations->params.microphone).open,
+                          .has_camera = destinations_camera(destinations) != NULL,
+                          .on_air = destinations_are_read(destinations)};
+    window_set_marks(viewer->window, marks);
+    return marks.has_camera ? clock_now() + readers_seconds : INFINITY;
 }
 
 double viewer_serve(struct viewer *viewer)
@@ -222,7 +242,7 @@ double viewer_serve(struct viewer *viewer)
         preview_restock(&pipeline->preview, viewer->window, &pipeline->engines.current->compute);
     /* The first words load the fonts, which must not delay the first frame. */
     if (drawn && !viewer->shown)
-        notices_hint(&outcome->notices, "press h for the keys");
+        notices_hint(&outcome->notices, "press h for the keys, or u for the control panel");
     viewer->shown |= drawn;
 
     struct error error;
@@ -234,6 +254,7 @@ double viewer_serve(struct viewer *viewer)
     if (changed)
         window_set_title(viewer->window, viewer->title);
     again = fmin(again, fmin(update_notice(viewer), update_hud(viewer, drawn, changed)));
+    again = fmin(again, update_marks(viewer));
     waiter_watch(&outcome->waiter, window_prepare_sleep(viewer->window, &again));
     return again;
 }

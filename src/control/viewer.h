@@ -1,20 +1,24 @@
 /* The run's window: its frames, its title and what its overlay says. Main thread. */
 #pragma once
 
+#include "control/destinations.h"
 #include "control/keypoints.h"
 #include "control/settings/options.h"
+#include "control/split_labels.h"
 #include "pipeline/pipeline.h"
 
-/* Starts as zeros but for the first three members. */
+/* Starts as zeros but for the first four members. */
 struct viewer {
     const struct options *options;
     struct pipeline *pipeline;
+    const struct destinations *destinations;
     struct window_params callbacks; /* only the functions and their context */
 
     struct window *window; /* NULL if there is none */
     bool is_visitor;       /* it was opened on a run that had none, which outlasts it */
     bool display_lost;     /* no window can be opened or closed any more */
     struct keypoints keypoints;
+    struct split_labels labels;
     char title[TEXT_BOX_BYTES];
     bool shown;     /* the first frame has been */
     double hud_set; /* when it last was */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "window/box.h"
 
 /* Tells whether a window can be opened. glutInit() would end the process instead of saying no. */
 bool display_check(struct error *error);
@@ -11,6 +12,14 @@ bool display_check(struct error *error);
 bool display_guard(void (*action)(void *context), void *context);
 /* Leaves the innermost guarded action at once, so that its display_guard() returns false. */
 _Noreturn void display_give_up(void);
+
+struct desktop {
+    bool managed;            /* by a window manager */
+    struct box area;         /* the screen without the desktop's panels */
+    struct box inside_frame; /* what a window's title bar and borders leave of that */
+};
+/* Call it after display_check(). */
+struct desktop display_desktop(void);
 
 /* The remaining functions need an open window. */
 int display_descriptor(void);

@@ -57,29 +57,70 @@ bool display_has_events(void)
     return XPending(glXGetCurrentDisplay()) > 0 || state.close_requested;
 }
 
+static Display *any_display(void)
+{
+    return state.checked ? state.checked : glXGetCurrentDisplay();
+}
+
 double display_density(void)
 {
-    const char *setting = XGetDefault(glXGetCurrentDisplay(), "Xft", "dpi");
+    const char *setting = XGetDefault(any_display(), "Xft", "dpi");
     double dots;
     return setting && text_to_number(setting, &dots) ? fmin(fmax(dots / 96, 1), 8) : 1;
 }
 
-bool display_is_fullscreen(bool as_asked)
+enum { PROPERTY_NUMBERS = 128 };
+
+/* Returns how many numbers the window's property has, or -1 if it is not set. */
+static int read_numbers(Window window, const char *name, long numbers[PROPERTY_NUMBERS])
 {
-    Display *display = glXGetCurrentDisplay();
-    Atom type, fullscreen = XInternAtom(display, "_NET_WM_STATE_FULLSCREEN", False);
+    Display *display = any_display();
+    Atom type;
     int format;
     unsigned long count, unread;
-    unsigned char *states = NULL;
-    if (XGetWindowProperty(display, glXGetCurrentDrawable(),
-                           XInternAtom(display, "_NET_WM_STATE", False), 0, 64, False, XA_ATOM,
-                           &type, &format, &count, &unread, &states) != Success ||
-        !states)
-        return as_asked;
-    bool found = false;
-    for (unsigned long i = 0; i < count; i++)
-        found |= ((const Atom *)(const void *)states)[i] == fullscreen;
-    XFree(states);
+    unsigned char *data = NULL;
+    bool found = XGetWindowProperty(display, window, XInternAtom(display, name, False), 0,
+                                    PROPERTY_NUMBERS, False, AnyPropertyType, &type, &format,
+                                    &count, &unread, &data) == Success &&
+                 data && format == 32;
+    if (found)
+        memcpy(numbers, data, count * sizeof *numbers);
+    if (data)
+        XFree(data);
+    return found ? (int)count : -1;
+}
+
+struct desktop display_desktop(void)
+{
+    /* A frame's true size is known only once its window is on the screen. Few are larger. */
+    enum { BORDER = 4, TITLE_BAR = 40 };
+    Display *display = any_display();
+    int screen = DefaultScreen(display);
+    Window root = RootWindow(display, screen);
+    struct box area = {0, 0, DisplayWidth(display, screen), DisplayHeight(display, screen)};
+    long numbers[PROPERTY_NUMBERS];
+    bool managed = read_numbers(root, "_NET_SUPPORTING_WM_CHECK", numbers) > 0;
+    long current = read_numbers(root, "_NET_CURRENT_DESKTOP", numbers) > 0 ? numbers[0] : 0;
+    if (current >= 0 && read_numbers(root, "_NET_WORKAREA", numbers) / 4 > current) {
+        const long *own = &numbers[4 * current];
+        struct box free =
+            box_overlap(area, (struct box){(int)own[0], (int)own[1], (int)own[2], (int)own[3]});
+        area = box_is_empty(free) ? area : free;
+    }
+    double scale = managed ? display_density() : 0;
+    struct box inside = box_grown(area, (int)(-BORDER * scale), (int)(-BORDER * scale));
+    inside.height -= (int)(TITLE_BAR * scale);
+    return (struct desktop){managed, area, inside};
+}
+
+bool display_is_fullscreen(bool as_asked)
+{
+    Atom fullscreen = XInternAtom(glXGetCurrentDisplay(), "_NET_WM_STATE_FULLSCREEN", False);
+    long states[PROPERTY_NUMBERS];
+    int count = read_numbers(glXGetCurrentDrawable(), "_NET_WM_STATE", states);
+    bool found = count < 0 && as_asked;
+    for (int i = 0; i < count; i++)
+        found |= (Atom)states[i] == fullscreen;
     return found;
 }
 

@@ -26,7 +26,8 @@ struct window *window_open(const struct window_params *params, struct error *err
         return NULL;
     the_window = window;
     window->params = *params;
-    window->view = (struct view){.on[VIEW_OVERLAY] = params->overlay, .split = 0.5};
+    window->view = (struct view){
+        .on = {[VIEW_OVERLAY] = params->overlay, [VIEW_MARKS] = params->overlay}, .split = 0.5};
     window->redraw_due = INFINITY;
 
     glutInitErrorFunc(on_glut_error);
@@ -40,6 +41,8 @@ struct window *window_open(const struct window_params *params, struct error *err
     else
         window_choose_size(window, FRAME_USUAL_WIDTH, FRAME_USUAL_HEIGHT);
     glutInitWindowSize(window->asked_size.width, window->asked_size.height);
+    if (!display_desktop().managed)
+        glutInitWindowPosition(0, 0);
     glutCreateWindow(params->title);
     display_adopt_window();
     display_set_title(params->title);

@@ -1,5 +1,7 @@
 #include "window/hud.h"
 
+#include "window/line.h"
+
 #include <math.h>
 #include <stdio.h>
 
@@ -35,21 +37,13 @@ static void write_line(struct page *page, enum ink ink, const char *text, enum i
                    page->y, ink, text);
 }
 
-/* Gives the number of decimals that shows a time with three digits. */
-static int decimals(double ms)
-{
-    return ms < 9.995 ? 2 : ms < 99.95 ? 1 : 0;
-}
-
 static void write_facts(struct page *page, const struct hud *hud)
 {
-    char state[32], pace[64], delay[64];
-    snprintf(state, sizeof state, "%s%s%s", hud->paused ? "paused" : "",
-             hud->paused && hud->recording ? ", " : "", hud->recording ? "● recording" : "");
+    char pace[64], delay[64];
     snprintf(pace, sizeof pace, "%.1f fps, %ld dropped", hud->rate, hud->dropped);
-    snprintf(delay, sizeof delay, "p50 %.*f, p99 %.*f ms", decimals(hud->median_ms), hud->median_ms,
-             decimals(hud->worst_ms), hud->worst_ms);
-    write_line(page, INK_ACCENT, hud->chain, hud->recording ? INK_ALARM : INK_PLAIN, state);
+    snprintf(delay, sizeof delay, "p50 %.*f, p99 %.*f ms", text_box_decimals(hud->median_ms),
+             hud->median_ms, text_box_decimals(hud->worst_ms), hud->worst_ms);
+    write_line(page, INK_ACCENT, hud->chain, INK_PLAIN, hud->paused ? "paused" : "");
     write_line(page, INK_FAINT, hud->source, INK_FAINT, hud->mode);
     write_line(page, INK_FAINT, hud->device, INK_PLAIN, pace);
     write_line(page, INK_FAINT, "capture to screen", INK_PLAIN, delay);
@@ -91,7 +85,7 @@ static void draw_graph(struct page *page, const struct hud *hud)
     text_box_set_ink(page->pen, INK_PLAIN);
     cairo_fill(page->pen);
     char budget[64];
-    snprintf(budget, sizeof budget, "frame budget %.*f ms", decimals(hud->budget_ms),
+    snprintf(budget, sizeof budget, "frame budget %.*f ms", text_box_decimals(hud->budget_ms),
              hud->budget_ms);
     double label_height = round(1.25 * page->size), label_top = fmax(level - label_height, top);
     cairo_rectangle(page->pen, page->left, label_top, round(text_box_measure(page->size, budget)),
@@ -113,7 +107,8 @@ static void draw_legend(struct page *page, const struct hud *hud)
         text_box_set_ink(page->pen, parts[part].ink);
         cairo_fill(page->pen);
         char ms[32];
-        snprintf(ms, sizeof ms, "%.*f", decimals(hud->typical_ms[part]), hud->typical_ms[part]);
+        snprintf(ms, sizeof ms, "%.*f", text_box_decimals(hud->typical_ms[part]),
+                 hud->typical_ms[part]);
         right -= text_box_write_flush_right(page->pen, right, page->y, INK_PLAIN, ms);
         text_box_write(page->pen, left + page->size, right, page->y, INK_FAINT, parts[part].name);
     }
@@ -138,4 +133,13 @@ cairo_surface_t *hud_draw(const struct hud *hud, double letter_size, int window_
         draw_legend(&page, hud);
     }
     return text_box_finish(page.pen);
+}
+
+cairo_surface_t *hud_draw_line(const struct hud *hud, double letter_size, double room)
+{
+    char pace[32] = "paused", figures[64];
+    if (!hud->paused)
+        snprintf(pace, sizeof pace, "%.*f fps", hud->rate > 0 && hud->rate < 9.95, hud->rate);
+    snprintf(figures, sizeof figures, "%s · %.*f ms", pace, hud->median_ms < 9.95, hud->median_ms);
+    return line_draw(hud->chain, INK_ACCENT, figures, letter_size, room);
 }

@@ -12,7 +12,7 @@ enum { HUD_PARTS = 6, HUD_FRAMES = 120 };
 struct hud {
     char chain[TEXT_BOX_BYTES], source[TEXT_BOX_BYTES], mode[64];
     const char *device;
-    bool paused, recording;
+    bool paused;
 
     int width, height; /* of the source's frame that is shown, which `mode` is made from */
     double rate;       /* frames a second */
@@ -27,3 +27,5 @@ const char *hud_part_name(int part);
 
 /* Draws the HUD, without the graph where that would take up most of a window of this height. */
 cairo_surface_t *hud_draw(const struct hud *hud, double letter_size, int window_height);
+/* Draws the status line, which has only the chain, the rate and the latency. */
+cairo_surface_t *hud_draw_line(const struct hud *hud, double letter_size, double room);

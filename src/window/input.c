@@ -8,6 +8,8 @@
 static const double double_click_seconds = 0.35;
 /* A held key repeats within this time. Its release may go unseen, to another window. */
 static const double repeat_seconds = 1;
+/* freeglut reports a turn of the wheel as a press of one of these buttons. */
+enum { BUTTON_WHEEL_UP = 3, BUTTON_WHEEL_DOWN };
 
 static void point_at(struct window *window, int x, int y)
 {
@@ -88,6 +90,9 @@ static void on_button(int button, int state, int x, int y)
         click(window);
     if (button == GLUT_RIGHT_BUTTON && state == GLUT_DOWN && !close_menu(window))
         open_menu(window);
+    if ((button == BUTTON_WHEEL_UP || button == BUTTON_WHEEL_DOWN) && state == GLUT_DOWN &&
+        !window->overlay.menu_open)
+        choose(window, button == BUTTON_WHEEL_UP ? KEY_WHEEL_UP : KEY_WHEEL_DOWN, false);
 }
 
 static void on_motion(int x, int y)

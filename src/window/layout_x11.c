@@ -26,7 +26,7 @@ static bool is_latin(Display *display, unsigned layout)
     return false;
 }
 
-/* The function key or the ASCII character that the key gives under that layout, or 0. */
+/* The special key or the ASCII character that the key gives under that layout, or 0. */
 static int typed_key(XKeyEvent event, unsigned layout)
 {
     event.state = XkbBuildCoreState(event.state, layout);
@@ -35,6 +35,10 @@ static int typed_key(XKeyEvent event, unsigned layout)
     int length = XLookupString(&event, text, sizeof text, &symbol, NULL);
     if (symbol >= XK_F1 && symbol <= XK_F12)
         return KEY_F1 + (int)(symbol - XK_F1);
+    if (symbol >= XK_Left && symbol <= XK_Page_Down)
+        return KEY_LEFT + (int)(symbol - XK_Left);
+    if (symbol >= XK_KP_Left && symbol <= XK_KP_Page_Down)
+        return KEY_LEFT + (int)(symbol - XK_KP_Left);
     return length == 1 && isascii(text[0]) ? tolower(text[0]) : 0;
 }
 

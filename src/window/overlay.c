@@ -2,6 +2,7 @@
 
 #include "window/notice.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -15,13 +16,60 @@ bool overlay_set_text(struct overlay *overlay, enum overlay_part part, const cha
     return true;
 }
 
+bool overlay_set_marks(struct overlay *overlay, struct marks marks)
+{
+    if (memcmp(&overlay->marks, &marks, sizeof marks) == 0)
+        return false;
+    overlay->marks = marks;
+    overlay->current[OVERLAY_MARKS] = overlay->current[OVERLAY_HUD] = false;
+    return true;
+}
+
+void overlay_outdate(struct overlay *overlay)
+{
+    memset(overlay->current, 0, sizeof overlay->current);
+}
+
 static bool is_visible(const struct overlay *overlay, const struct view *view,
                        enum overlay_part part)
 {
     if (part == OVERLAY_MENU)
         return overlay->menu_open || view->on[VIEW_HELP];
+    if (part == OVERLAY_MARKS)
+        return (view->on[VIEW_MARKS] || view->on[VIEW_OVERLAY]) &&
+               (overlay->marks.recording || overlay->marks.has_camera);
     return view->on[VIEW_OVERLAY] &&
            (part == OVERLAY_HUD ? overlay->hud.device != NULL : *overlay->texts[part] != '\0');
+}
+
+static int gap_of(const struct view *view)
+{
+    return view_letter_size(view) / 2;
+}
+
+/* The width at the top of the window that the marks leave. */
+static int room_beside_marks(const struct overlay *overlay, const struct view *view)
+{
+    int marks = is_visible(overlay, view, OVERLAY_MARKS)
+                    ? overlay->textures[OVERLAY_MARKS].width + gap_of(view)
+                    : 0;
+    return view->window.width - 2 * gap_of(view) - marks;
+}
+
+/* In a window too narrow for both, the marks go below the status line. */
+static int room_for_line(const struct overlay *overlay, const struct view *view)
+{
+    int room = room_beside_marks(overlay, view);
+    return room >= 18 * view_letter_size(view) ? room : view->window.width - 2 * gap_of(view);
+}
+
+static cairo_surface_t *draw_label(const char *text, double size, double room)
+{
+    char copy[TEXT_BOX_BYTES], *time = copy;
+    memcpy(copy, text, sizeof copy);
+    const char *name = strsep(&time, "\t");
+    copy[0] = (char)toupper((unsigned char)copy[0]);
+    return line_draw(name, INK_ACCENT, time ? time : "", size, room);
 }
 
 static cairo_surface_t *draw_text_box(struct overlay *overlay, const struct view *view,
@@ -30,14 +78,18 @@ static cairo_surface_t *draw_text_box(struct overlay *overlay, const struct view
     double size = view_letter_size(view), width = view->window.width;
     switch (part) {
     case OVERLAY_HUD:
-        return hud_draw(&overlay->hud, size, view->window.height);
+        return view->on[VIEW_TIMING]
+                   ? hud_draw(&overlay->hud, size, view->window.height)
+                   : hud_draw_line(&overlay->hud, size, room_for_line(overlay, view));
+    case OVERLAY_MARKS:
+        return line_draw_marks(overlay->marks, size);
     case OVERLAY_MENU:
         return menu_draw(&overlay->menu, size, view->window);
     case OVERLAY_NOTICE:
         return notice_draw(overlay->texts[part], round(1.15 * size), fmin(width - size, 52 * size),
                            (int)(view->window.height / size / 2));
     default:
-        return notice_draw(overlay->texts[part], size, 0.45 * width, 1);
+        return draw_label(overlay->texts[part], size, 0.45 * width);
     }
 }
 
@@ -67,9 +119,15 @@ static struct box place_of(const struct overlay *overlay, const struct view *vie
     const struct texture *texture = &overlay->textures[part];
     struct box window = view->window, picture = view_picture(view);
     struct box place = box_centred(window, texture->width, texture->height);
-    int size = view_letter_size(view), gap = 2 * size / 3;
+    int size = view_letter_size(view), gap = gap_of(view);
     if (part == OVERLAY_HUD) {
         place.x = place.y = gap;
+    } else if (part == OVERLAY_MARKS) {
+        const struct texture *hud = &overlay->textures[OVERLAY_HUD];
+        bool crowded =
+            is_visible(overlay, view, OVERLAY_HUD) && hud->width > room_beside_marks(overlay, view);
+        place.x = window.width - place.width - gap;
+        place.y = crowded ? hud->height + 2 * gap : gap;
     } else if (part == OVERLAY_NOTICE) {
         place.y = max_int(window.height - place.height - 7 * size / 2, 0);
     } else if (part != OVERLAY_MENU) {
@@ -111,6 +169,7 @@ void overlay_draw_menu(const struct overlay *overlay, const struct view *view,
         texture_draw(&overlay->highlight, program,
                      menu_place_of(&overlay->menu, place_of(overlay, view, OVERLAY_MENU), item),
                      view->window, TEXTURE_BLENDED | TEXTURE_BLOCKY);
+    draw(overlay, view, OVERLAY_MARKS, program);
 }
 
 int overlay_item_pointed_at(const struct overlay *overlay, const struct view *view)

@@ -10,6 +10,7 @@ struct window {
     struct painter painter;
     struct overlay overlay;
     struct box asked_size, windowed_size;
+    bool fullscreen;
 
     GLsync drawing; /* the last one, until it is known to be finished */
     double last_frame;

@@ -15,6 +15,8 @@ enum ink {
     INK_FAINT = 0xb4bac4,
     INK_ACCENT = 0xffd166,
     INK_ALARM = 0xff7b72,
+    INK_GOOD = 0x56d364,
+    INK_RULE = 0x444b55,
 };
 
 /* Loads the text module, which must be done before any text is written. It takes some milliseconds
@@ -26,6 +28,12 @@ bool text_box_load(struct error *error);
  * destroy. */
 cairo_t *text_box_begin(double width, double height, double letter_size, double opacity);
 cairo_surface_t *text_box_finish(cairo_t *pen);
+
+/* Gives the number of decimals that shows a time with three digits. */
+static inline int text_box_decimals(double ms)
+{
+    return ms < 9.995 ? 2 : ms < 99.95 ? 1 : 0;
+}
 
 void text_box_set_ink(cairo_t *pen, uint32_t ink);
 

@@ -3,7 +3,16 @@
 
 #include "window/box.h"
 
-enum view_switch { VIEW_OVERLAY, VIEW_HELP, VIEW_SPLIT, VIEW_LENS, VIEW_MIRROR, VIEW_SWITCHES };
+enum view_switch {
+    VIEW_OVERLAY, /* the status line, notices and labels */
+    VIEW_TIMING,  /* the HUD in place of that line */
+    VIEW_MARKS,   /* those for recording and being on air, also without the overlay */
+    VIEW_HELP,
+    VIEW_SPLIT,
+    VIEW_LENS,
+    VIEW_MIRROR,
+    VIEW_SWITCHES
+};
 
 struct view {
     struct box window;

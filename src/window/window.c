@@ -45,12 +45,12 @@ static void on_reshape(int width, int height)
 {
     struct window *window = the_window;
     window->view.window = (struct box){0, 0, width, height};
-    bool fullscreen = display_is_fullscreen(glutGet(GLUT_FULL_SCREEN));
+    bool fullscreen = window->fullscreen = display_is_fullscreen(glutGet(GLUT_FULL_SCREEN));
     if (!fullscreen)
         window->windowed_size = window->view.window;
     display_pace_swaps(fullscreen);
-    for (enum overlay_part part = 0; part < OVERLAY_PARTS; part++)
-        window->overlay.current[part] = false;
+    overlay_outdate(&window->overlay);
+    window_refresh_menu(window);
 }
 
 void window_listen(void)
@@ -67,9 +67,11 @@ void window_list_keys(struct window *window)
 
 void window_choose_size(struct window *window, int width, int height)
 {
-    double room = fmin((double)glutGet(GLUT_SCREEN_WIDTH) / width,
-                       (double)glutGet(GLUT_SCREEN_HEIGHT) / height);
-    double scale = room >= 1 ? 1 : 0.9 * room;
+    struct desktop desktop = display_desktop();
+    double share = fmin((double)desktop.area.width / width, (double)desktop.area.height / height);
+    double most = fmin((double)desktop.inside_frame.width / width,
+                       (double)desktop.inside_frame.height / height);
+    double scale = most >= 1 ? 1 : fmin(0.9 * share, most);
     window->view.window = window->asked_size = window->windowed_size =
         (struct box){0, 0, max_int((int)(width * scale), 1), max_int((int)(height * scale), 1)};
     window->view.pointer_x = window->view.window.width / 2;
@@ -96,6 +98,9 @@ bool window_show(struct window *window, struct frame *const frames[SIDES], struc
         window->view.picture_width == 0 && !glutGet(GLUT_FULL_SCREEN)) {
         window_choose_size(window, shape.width, shape.height);
         glutReshapeWindow(window->asked_size.width, window->asked_size.height);
+        struct box place = box_centred(display_desktop().inside_frame, window->asked_size.width,
+                                       window->asked_size.height);
+        glutPositionWindow(place.x, place.y);
     }
     if (!painter_upload(&window->painter, frames, error))
         return false;
@@ -136,6 +141,20 @@ void window_set_hud(struct window *window, const struct hud *hud)
     redraw_soon(window);
 }
 
+void window_set_marks(struct window *window, struct marks marks)
+{
+    if (overlay_set_marks(&window->overlay, marks))
+        redraw_soon(window);
+}
+
+void window_refresh_menu(struct window *window)
+{
+    if (window->overlay.menu_open || window->view.on[VIEW_HELP]) {
+        window_list_keys(window);
+        redraw_soon(window);
+    }
+}
+
 bool window_set_keypoints(struct window *window, const struct keypoint *points, int count,
                           int width, int height, struct error *error)
 {
@@ -152,6 +171,8 @@ void window_switch(struct window *window, enum view_switch which, bool on)
 {
     bool *switches = window->view.on;
     switches[which] = on;
+    if (which == VIEW_TIMING)
+        window->overlay.current[OVERLAY_HUD] = false;
     if (which == VIEW_HELP && on)
         window_list_keys(window);
     /* The usual arrow would hide the very pixel that is magnified. */
@@ -165,6 +186,11 @@ void window_set_title(struct window *window, const char *title)
 {
     (void)window;
     display_set_title(title);
+}
+
+bool window_is_fullscreen(const struct window *window)
+{
+    return window->fullscreen;
 }
 
 void window_toggle_fullscreen(struct window *window)

@@ -9,7 +9,20 @@
 #include "window/overlay.h"
 
 /* Keys are lower-case ASCII, or one of these. */
-enum { KEY_ESCAPE = 27, KEY_F1 = 256, KEY_F11 = KEY_F1 + 10 };
+enum {
+    KEY_ESCAPE = 27,
+    KEY_F1 = 256,
+    KEY_F11 = KEY_F1 + 10,
+    KEY_LEFT = KEY_F1 + 16, /* these six are in the order of X's key symbols */
+    KEY_UP,
+    KEY_RIGHT,
+    KEY_DOWN,
+    KEY_PAGE_UP,
+    KEY_PAGE_DOWN,
+    KEY_WHEEL_UP,
+    KEY_WHEEL_DOWN,
+    KEY_OF_MENU, /* from here on, numbers stand for items of the menu that have no key */
+};
 
 struct window_params {
     const char *title;    /* in UTF-8 */
@@ -52,6 +65,9 @@ void window_release_frames(struct window *window);
 /* These show with the next frame, or soon if none comes. An empty text shows nothing. */
 void window_set_text(struct window *window, enum overlay_part part, const char *text);
 void window_set_hud(struct window *window, const struct hud *hud);
+void window_set_marks(struct window *window, struct marks marks);
+/* Has an open menu or help ask for its items again. */
+void window_refresh_menu(struct window *window);
 /* Sets the keypoints to draw over frames of that size. `count` may be 0. */
 bool window_set_keypoints(struct window *window, const struct keypoint *points, int count,
                           int width, int height, struct error *error);
@@ -60,6 +76,7 @@ const struct view *window_view(const struct window *window);
 void window_switch(struct window *window, enum view_switch which, bool on);
 
 void window_set_title(struct window *window, const char *title);
+bool window_is_fullscreen(const struct window *window);
 void window_toggle_fullscreen(struct window *window);
 
 /* Gives the window's size outside full screen if the user has chosen it, and else an empty box. */

@@ -137,6 +137,38 @@ class Choosing(CameraCase, Checking, Commanding):
         self.assertIn("vivid-001", self.status()["source"]["name"])
         self.stop(process)
 
+    def test_a_call_returns_to_its_camera_mode_and_controls(self) -> None:
+        def values() -> list[int]:
+            return [control(SECOND_WEBCAM, name) for name in ("hue", "gain_automatic", "gain")]
+
+        stable = self.link("by-id/usb-second", SECOND_WEBCAM)
+        defaults = values()
+        process = self.launch("--remember", "--no-window", "--wait")
+        self.await_run()
+        self.command("camera", stable)
+        self.command("mode", "320x180", "10", "yuyv")
+        self.command("control", "hue=-5", "gain=77", "gain_automatic=0")
+        self.command("virtual", "on")
+        wait_until("the mode has changed", lambda: self.status()["source"]["width"] == 320)
+        self.stop(process)
+
+        plug(False)
+        plug(True)
+        process = self.launch("--remember", "--no-window", "--wait")
+        self.assertEqual("320", self.await_frames(1)["width"])
+        self.assertEqual({SECOND_WEBCAM, VIRTUAL}, nodes_held_by(process))
+        self.assertEqual([-5, 0, 77], values())
+        self.assertEqual(stable, self.status()["source"]["path"])
+        self.assertEqual([stable], [camera["stable_path"] for camera in
+                                    json.loads(self.command("list", "cameras")) if camera["chosen"]])
+        self.assertIn(("hue", -5), [(item["name"], item.get("value"))
+                                    for item in json.loads(self.command("list", "controls"))])
+        self.command("control", "reset")
+        self.assertEqual((defaults[:2], []), (values()[:2], self.status()["source"]["controls"]))
+        self.command("virtual", "off")
+        self.assertEqual({SECOND_WEBCAM}, nodes_held_by(process))
+        self.stop(process)
+
     def test_what_a_running_program_asks(self) -> None:
         result = subprocess.run([Path(PROGRAM).with_name("test_requests")], text=True,
                                 stdout=subprocess.PIPE, stderr=subprocess.STDOUT)

@@ -124,6 +124,9 @@ class Installed(Case):
             "-f resize=8x8:method=ar": ["area"],
             "-f flip=b": ["both"],
             "-f kernel=m": ["mine.cl"],
+            "--send overlay ": ["full", "line", "off"],
+            "--send toggle backg": ["background"],
+            "--send delete d": ["dim\\ room"],
             "--preset d": ["dim\\ room"],
         }.items():
             with self.subTest(line):
@@ -134,6 +137,9 @@ class Installed(Case):
         entry = self.prefix / "share/applications/camfilter.desktop"
         self.assertEqual(b"", self.call("desktop-file-validate", entry).stdout)
         fields = dict(line.split("=") for line in entry.read_text().splitlines()[1:])
-        self.assertTrue((self.prefix / "bin" / fields["Exec"]).is_file())
+        program, *options = fields["Exec"].split()
+        self.assertTrue((self.prefix / "bin" / program).is_file())
+        self.assertEqual((self.prefix / "lib/camfilter/camfilter-panel").exists(),
+                         options == ["--panel"])
         icons = self.prefix / "share/icons/hicolor/scalable/apps"
         self.assertTrue((icons / f"{fields['Icon']}.svg").is_file())

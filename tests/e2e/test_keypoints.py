@@ -66,7 +66,7 @@ class Keypoints(ScreenCase):
             self.press("i")
             time.sleep(2.5)  # longer than the key's own notice
             wait_until("it has a caption", lambda: int((self.screenshot()[130:] < 60).sum()) > 5000)
-            self.press("k", "i")
+            self.press("k", "i", "i")
         self.press("k", "q")
         self.assertEqual(0, ending_of(process).returncode)
 

@@ -139,7 +139,7 @@ class Window(ScreenCase, Commanding):
         self.file = self.settings / "state/camfilter/state.json"
 
     def visit(self, *arguments: str, then: tuple[str, ...] = ()) -> str:
-        """Opens a window, gives it a command, closes it, and returns the chain that it began with."""
+        """Opens a window, gives it a command, closes it, and returns its first chain."""
         process = self.start(*arguments, stdout=subprocess.DEVNULL)
         self.await_run()
         chain = str(self.status()["chain"])
@@ -156,6 +156,16 @@ class Window(ScreenCase, Commanding):
             self.assertEqual("none", self.visit(*DEMO, *options, then=("g",)), options)
         self.assertEqual("gray", self.visit(*DEMO, then=("n",)))
         self.assertEqual("none", self.visit(*DEMO))
+
+    def test_a_remembered_kernel_that_has_broken_can_be_replaced(self) -> None:
+        (self.folder / "k.cl").write_text("float3 filter(PICTURE s, int x, int y) { return no; }")
+        self.file.parent.mkdir(parents=True)
+        self.file.write_text(json.dumps({"version": 1, "filters": ["kernel=k.cl"]}))
+        self.start(*DEMO, stdout=subprocess.DEVNULL)
+        self.await_run()
+        wait_until("it has failed", lambda: self.status()["state"] == "failed")
+        self.command("n")
+        wait_until("frames flow", lambda: self.status()["timing"]["frames"] > 0)
 
     def test_an_edit_of_the_settings_wins_until_the_next_key(self) -> None:
         self.visit(*DEMO, then=("y",))

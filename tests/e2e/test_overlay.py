@@ -6,49 +6,30 @@ import subprocess
 import cv2
 import numpy as np
 
-from harness import ending_of, from_pipe, read_stats, send, wait_until
+from harness import ending_of, read_stats, send, wait_until
 from screen import ScreenCase
+from white_window import WHITE, WhiteWindow
 
-WHITE = np.full((480, 640, 4), 255, np.uint8)
+# In the menu of a window of this size, two headings and twelve items come before the median of 5.
+PITCH = 17
+MEDIAN_5 = 10 + 14 * PITCH + PITCH // 2
 
 
-class Overlay(ScreenCase):
-    def open(self, *arguments: str) -> "subprocess.Popen[bytes]":
-        process = self.start(*from_pipe(640, 480), *arguments)
-        self.find_window()
-        self.point(5, 475)
-        send(process, WHITE)
-        return process
-
-    def panels(self) -> list[tuple[int, ...]]:
-        """Left, top, width and height of each dark area on the white picture, from the top."""
-        shot = self.screenshot()
-        dark = (shot.max(axis=2) < 110).astype(np.uint8)
-        boxes = cv2.connectedComponentsWithStats(dark)[2][1:] if shot.size else []
-        found = [tuple(map(int, box[:4])) for box in boxes if box[2] > 50 and box[3] > 20]
-        return [box for box in found if not any(
-            other != box and other[0] <= box[0] < other[0] + other[2]
-            and other[1] <= box[1] < other[1] + other[3] for other in found)]
-
-    def await_panels(self, count: int) -> list[tuple[int, ...]]:
-        return wait_until(f"there are {count} panels",
-                          lambda: found if len(found := self.panels()) == count else [])
-
-    def await_plain(self) -> None:
-        wait_until("the picture is plain", lambda: self.shows(WHITE))
-
-    def test_notices_pass_and_one_key_hides_it_all(self) -> None:
+class Overlay(WhiteWindow):
+    def test_notices_pass_and_one_key_goes_through_line_overlay_and_nothing(self) -> None:
         self.open()
-        gauge, hint = self.await_panels(2)
-        self.assertLess(max(gauge[:2]), 20)
+        line, hint = self.await_panels(2)
+        self.assertLess(max(line[:2]), 10)
+        self.assertLess(line[3], 25)
         self.assertAlmostEqual(320, hint[0] + hint[2] / 2, delta=1)
-        self.assertEqual([gauge], self.await_panels(1))
+        self.assertEqual(line[3], self.await_panels(1)[0][3])
+        self.await_full_overlay()
         self.press("m")
         self.await_panels(2)
         self.press("h", "i")
         self.await_plain()
         self.press("i")
-        wait_until("it is back", lambda: self.panels()[:1] == [gauge])
+        wait_until("the line is back", lambda: [box[3] for box in self.panels()][:1] == [line[3]])
 
     def test_the_graph_scrolls(self) -> None:
         def bars() -> int:
@@ -57,12 +38,13 @@ class Overlay(ScreenCase):
             return int((np.ptp(colours, axis=2) > 50).any(axis=0).sum())
 
         process = self.open("--fps", "1000")
+        self.await_full_overlay()
         wait_until("a few frames have bars", lambda: 0 < bars() < 200)
         wait_until("the graph is full", lambda: bars() > 280)
 
     def test_it_follows_the_window_and_the_screen(self) -> None:
         self.open()
-        small = self.await_panels(2)[0]
+        small = self.await_full_overlay()
         self.tool("xdotool", "windowsize", self.window, "260", "195")
         wait_until("it fits", lambda: self.panels() and self.panels()[0][2] < 250)
         self.press("q")
@@ -70,7 +52,7 @@ class Overlay(ScreenCase):
         (self.folder / "resources").write_text("Xft.dpi: 144\n")
         self.environment["XENVIRONMENT"] = str(self.folder / "resources")
         self.open()
-        self.assertAlmostEqual(1.5, self.await_panels(2)[0][2] / small[2], delta=0.06)
+        self.assertAlmostEqual(1.5, self.await_full_overlay()[2] / small[2], delta=0.06)
 
     def test_the_source_line_is_of_the_picture_that_is_up(self) -> None:
         def source_line(folder: str, next_width: int) -> bytes:
@@ -79,8 +61,8 @@ class Overlay(ScreenCase):
             cv2.imwrite(str(self.folder / folder / "in/b.png"), WHITE[:, :next_width])
             self.start("-i", f"{folder}/in", "--fps", "0.01")
             self.find_window()
-            self.await_panels(2)
-            line = self.screenshot()[29:43, 160:310].tobytes()
+            self.await_full_overlay()
+            line = self.screenshot()[27:41, 160:310].tobytes()
             self.press("q")
             wait_until("the window is gone", lambda: not self.title())
             return line
@@ -89,7 +71,7 @@ class Overlay(ScreenCase):
 
     def test_names_are_written_as_their_script_has_it(self) -> None:
         def help_with(name: str) -> bytes:
-            self.configure(f"[{name}]\nfilter = gray\n")
+            self.configure(f"[a {name}]\nfilter = gray\n")
             self.open("--no-overlay")
             self.await_plain()
             self.press("h")
@@ -117,7 +99,37 @@ class Overlay(ScreenCase):
         self.assertTrue(any(b"nonsense" in line for line in process.stderr))
         wait_until("the overlay tells of it",
                    lambda: not np.array_equal(before[:28, :300], self.screenshot()[:28, :300]))
-        np.testing.assert_array_equal(before[-32:], self.screenshot()[-32:])
+        np.testing.assert_array_equal(before[-32:, 320:400], self.screenshot()[-32:, 320:400])
+
+    def test_the_recording_mark_stays_unless_no_overlay_is_given(self) -> None:
+        self.environment["XDG_VIDEOS_DIR"] = str(self.folder)
+        for options, keys in (((), ("i", "i")), (("--no-overlay",), ())):
+            process = self.open("-f", "none", *options)
+            self.press("r", *keys, "3")
+            wait_until("it records", lambda: re.search("recording.*Median", self.title()))
+            send(process, WHITE)
+            if not options:
+                left, top, width, _ = self.await_panels(1)[0]
+                self.assertEqual((635, 5), (left + width, top))
+                blue, _, red = self.screenshot()[top + 10, left + 12].astype(int)
+                self.assertGreater(red - blue, 100)
+                self.press("r")
+            self.await_plain()
+            self.press("q")
+            self.assertEqual(0, ending_of(process).returncode)
+
+    def test_each_side_of_a_split_has_its_own_time(self) -> None:
+        def times() -> list[bytes]:
+            """The white letters of each label, whose name is yellow."""
+            send(process, WHITE)
+            shot = self.screenshot()
+            words = [shot[y + 3:y + height - 3, x + 6:x + width - 6].min(axis=2) > 170
+                     for x, y, width, height in self.panels() if y > 445]
+            return [white[:, white.any(axis=0)].tobytes() for white in words if white.any()]
+
+        process = self.open("-f", "median=5")
+        self.press("c")
+        wait_until("they differ", lambda: len(set(times())) == 2)
 
     def test_the_help_fits_a_portrait_window(self) -> None:
         self.open("--no-overlay")
@@ -135,9 +147,9 @@ class Overlay(ScreenCase):
         process = self.open("--no-overlay")
         self.await_plain()
         self.point(20, 10, "click", "3")
-        left, top, _, height = self.await_panels(1)[0]
-        self.point(left + 100, top + height * 11 // 36, "click", "1")  # of 18 rows
-        wait_until("the sixth item is chosen", lambda: self.title().endswith("Median 5x5"))
+        left, top, _, _ = self.await_panels(1)[0]
+        self.point(left + 100, top + MEDIAN_5, "click", "1")
+        wait_until("the item is chosen", lambda: self.title().endswith("Median 5x5"))
         self.await_plain()
         for dismiss in (("key", "Escape"), ("mousemove_relative", "--", "-9", "0", "click", "1")):
             self.point(20, 10, "click", "3")
@@ -145,6 +157,25 @@ class Overlay(ScreenCase):
             self.tool("xdotool", *dismiss)
             self.await_plain()
         self.assertIsNone(process.poll())
+
+    def test_the_menu_ticks_what_is_on(self) -> None:
+        def ticks_in_first_column() -> list[int]:
+            shot = self.screenshot().astype(int)[top:, left:left + 25]
+            green = (shot[..., 1] - shot[..., 2] > 60).any(axis=1)
+            return [int(y) for y in np.nonzero(green[1:] & ~green[:-1])[0]]
+
+        def await_tick(y: int) -> None:
+            wait_until("that item alone is ticked",
+                       lambda: [abs(found + 5 - y) < 8 for found in ticks_in_first_column()]
+                       == [True])
+
+        self.open("--no-overlay", "-f", "median=5")
+        self.await_plain()
+        self.press("h")
+        left, top, _, _ = self.await_panels(1)[0]
+        await_tick(MEDIAN_5)
+        self.output_of("--send", "filter", "median=3")
+        await_tick(MEDIAN_5 - PITCH)
 
     def test_the_help_has_presets_and_fits(self) -> None:
         self.open("--no-overlay")

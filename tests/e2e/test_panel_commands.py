@@ -73,6 +73,7 @@ class Commands(LiveRun):
         self.assertEqual([("fixed", "none", False), ("Büro am Abend", "gray", True)],
                          [(item["name"], item["filter"], item["saved"])
                           for item in self.status()["presets"]])
+        self.assertEqual([False, True], [item["in_use"] for item in self.status()["presets"]])
         self.assertEqual(["Büro am Abend.ini"],
                          [path.name for path in self.settings.glob("config/camfilter/presets/*")])
 
@@ -84,7 +85,8 @@ class Commands(LiveRun):
         lines.readline()
         self.command("save", "mine")
         events = (json.loads(line) for line in lines)
-        self.assertEqual("mine", next(e for e in events if e["event"] == "presets")["data"][0]["name"])
+        presets = next(event["data"] for event in events if event["event"] == "presets")
+        self.assertEqual("mine", presets[0]["name"])
         self.assertTrue(any(event == {"event": "notice", "data": None} for event in events))
 
     def test_a_virtual_camera_that_cannot_open_leaves_the_run_as_it_is(self) -> None:

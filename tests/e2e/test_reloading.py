@@ -44,7 +44,7 @@ class Reloading(ScreenCase):
         self.await_picture(shifted(FRAME, 4, 2))
         self.press("i")
         wait_until("the window says why", lambda: float(np.median(self.screenshot()[110:130])) < 50)
-        self.press("i")
+        self.press("i", "i")
 
         self.file.unlink()
         self.await_log("cannot read the kernel")

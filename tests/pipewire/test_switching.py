@@ -6,6 +6,7 @@ from typing import IO
 from desktop import Process, Tap, is_placeholder, stop
 from harness import PATIENCE, wait_until
 from live_run import Commanding
+from screen import ScreenCase
 from test_input import HEIGHT, WIDTH, CameraCase
 
 SERVICE = ("--remember", "-i", "pipewire:desk", "-o", "virtual", "--wait", "--on-demand")
@@ -82,6 +83,7 @@ class Switching(CameraCase, Commanding):
 
         process = self.begin(*SERVICE)
         self.assertNotIn("camfilter", self.cameras())
+        wait_until("the camera rests", lambda: self.status()["source"]["resting"])
         self.command("virtual", "on")
         stop(self.watch(32, 24, 100))
         self.command("quit")
@@ -105,3 +107,24 @@ class Switching(CameraCase, Commanding):
         process.wait(PATIENCE)
         self.begin("--remember")
         self.assertEqual(other, self.status()["source"]["name"])
+
+
+class Marks(CameraCase, ScreenCase, Commanding):
+    def test_the_window_says_when_it_is_on_air_also_without_its_overlay(self) -> None:
+        def await_mark(dark: bool, green: bool) -> None:
+            def marks() -> tuple[bool, bool]:
+                corner = self.screenshot()[:30, -80:].astype(int)
+                return bool((corner < 60).any()), bool((corner[..., 1] - corner[..., 2] > 90).any())
+
+            wait_until("the mark is right", lambda: marks() == (dark, green))
+
+        self.plug_in("desk", self.flat(200, (400, 240)))
+        self.start("-i", "pipewire:desk", "-o", "pipewire")
+        self.find_window()
+        self.await_run()
+        self.command("overlay", "off")
+        await_mark(True, False)
+        Tap(self.start_reader().stdout, 400 * 240 * 2)
+        await_mark(True, True)
+        self.command("virtual", "off")
+        await_mark(False, False)

@@ -16,7 +16,7 @@ void help_print(void)
          "Commands for --send, which also takes the name of any key:");
     for (const struct command *row = command_table; row->run; row++)
         if (row->name)
-            printf("  %s %-*s%s\n", row->name, 32 - (int)strlen(row->name), row->arguments,
+            printf("  %s %-*s %s\n", row->name, 31 - (int)strlen(row->name), row->arguments,
                    row->help);
     puts("\nKeys in the window:");
     for (const struct command *row = command_table; row->run; row++)

@@ -7,10 +7,10 @@ static const struct filter_type none = {
 
 static void print_filter(const struct filter_type *type)
 {
-    printf("%-11s%s\n", type->name, type->help);
+    printf("%-13s %s\n", type->name, type->help);
     for (int i = 0; i < filter_parameter_count(type); i++) {
         const struct filter_parameter *parameter = &type->parameters[i];
-        printf("  %-9s%s\n  %-9s(%s", parameter->name, parameter->help, "",
+        printf("  %-11s %s\n  %-11s (%s", parameter->name, parameter->help, "",
                parameter_range(parameter).text);
         if (parameter_has_default(parameter))
             printf("; default %s", parameter_format_default(parameter).text);

@@ -22,6 +22,7 @@ struct call {
     const char *arguments[CALL_MAX_ARGUMENTS + 1]; /* ended by NULL */
     const char *folder;                            /* where relative paths start; may be NULL */
     int option;                                    /* from the command's row */
+    int key;                                       /* the window's that has run it, or 0 */
 
     /* Set by a command that succeeds. */
     char message[1024];
@@ -52,6 +53,8 @@ cJSON *call_list_controls(struct call *call);
 /* toggle.c */
 enum { TOGGLE_BY_KEY = 1 };
 command_function command_toggle;
+/* zoom_commands.c */
+command_function command_zoom, command_pan;
 /* microphone.c */
 command_function command_microphone;
 /* run_commands.c */
@@ -59,5 +62,5 @@ command_function command_device, command_hide, command_virtual, command_panel, c
     command_snapshot, command_record, command_pause, command_step_frame, command_print_latency,
     command_trace_latency, command_status, command_events, command_quit;
 /* window_commands.c */
-command_function command_window, command_close, command_back, command_view, command_pin,
-    command_keypoints, command_fullscreen, command_begin_adding;
+command_function command_window, command_close, command_back, command_view, command_overlay,
+    command_pin, command_keypoints, command_fullscreen, command_begin_adding;

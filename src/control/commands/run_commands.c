@@ -35,7 +35,7 @@ bool command_virtual(struct call *call, struct error *error)
     bool on = destinations_camera(destinations) != NULL;
     return call_read_switch(call, &on, error) &&
            destinations_switch_cameras(destinations, pipeline_of(call), on, error) &&
-           call_say(call, on ? "on air; choose the camera camfilter in your call"
+           call_say(call, on ? "the virtual camera is on; choose camfilter in your call"
                              : "the virtual camera is off");
 }
 

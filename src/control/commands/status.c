@@ -66,7 +66,11 @@ static void add_chain(cJSON *root, struct controller *controller)
     status_add_text(root, "state", states[pipeline_build_state(controller->pipeline, &problem)]);
     status_add_text(root, "problem", problem.text);
     status_add_text(root, "preset", presets_chosen(controller->options));
-    cJSON_AddItemToObject(root, "presets", list_presets_describe(controller->options));
+    cJSON *presets = list_presets_describe(controller->options);
+    for (int i = 0; presets_label(controller->options, i); i++)
+        cJSON_AddBoolToObject(cJSON_GetArrayItem(presets, i), "in_use",
+                              presets_has_chain(controller->options, i, chain));
+    cJSON_AddItemToObject(root, "presets", presets);
 }
 
 static void add_source(cJSON *item, struct controller *controller)
@@ -84,6 +88,8 @@ static void add_source(cJSON *item, struct controller *controller)
                     state->shape.format ? pixel_format_name(state->shape.format) : "");
     cJSON_AddNumberToObject(item, "fps", state->rate);
     status_add_text(item, "absence", state->absence);
+    cJSON_AddBoolToObject(item, "resting",
+                          *state->absence && strcmp(state->absence, pipeline->readers.notice) == 0);
     cJSON *controls = cJSON_AddArrayToObject(item, "controls");
     for (const char *const *text = source->controls ? source->controls(source) : NULL;
          text && *text; text++)
@@ -121,7 +127,6 @@ static void add_timing(cJSON *item, struct pipeline *pipeline)
 static void add_outputs(cJSON *root, const struct destinations *destinations)
 {
     cJSON *outputs = cJSON_AddArrayToObject(root, "outputs");
-    bool any_read = false;
     for (int i = 0; i < destinations->count; i++) {
         struct sink *camera = virtual_switch_camera(destinations->sinks[i]);
         if (destinations->sinks[i]->is_camera && !camera)
@@ -129,13 +134,12 @@ static void add_outputs(cJSON *root, const struct destinations *destinations)
         cJSON *item = listing_add(outputs);
         status_add_text(item, "name", destinations->names[i]);
         if (camera && camera->has_readers)
-            any_read |=
-                cJSON_IsTrue(cJSON_AddBoolToObject(item, "read", camera->has_readers(camera)));
+            cJSON_AddBoolToObject(item, "read", camera->has_readers(camera));
     }
     const struct sink *camera = destinations_camera(destinations);
     cJSON *item = cJSON_AddObjectToObject(root, "virtual");
     cJSON_AddBoolToObject(item, "on", camera != NULL);
-    cJSON_AddBoolToObject(item, "read", any_read);
+    cJSON_AddBoolToObject(item, "read", destinations_are_read(destinations));
     status_add_text(item, "name", camera ? camera->camera_name : "");
 }
 
@@ -154,7 +158,9 @@ cJSON *status_describe(struct controller *controller, bool with_timing)
     cJSON_AddBoolToObject(root, "recording", recorder_recording(&pipeline->recorder) != 0);
     add_microphone(cJSON_AddObjectToObject(root, "microphone"), &controller->microphone);
     cJSON_AddBoolToObject(root, "window", controller->viewer.window != NULL);
-    status_add_text(root, "notice", notices_latest(&pipeline->params.outcome->notices).text);
+    struct notice notice = notices_latest(&pipeline->params.outcome->notices);
+    status_add_text(root, "notice", notice.text);
+    status_add_text(root, "news", notice.answers_action ? "" : notice.text);
     if (with_timing) {
         add_measured(cJSON_GetObjectItem(root, "filters"), controller);
         add_timing(cJSON_AddObjectToObject(root, "timing"), pipeline);

@@ -7,9 +7,12 @@
 #include <strings.h>
 
 #define SWITCH "[on|off]"
-#define KEY(text, ...) .label = (text), .keys = {__VA_ARGS__}
+#define KEY(where, text, ...) .group = GROUP_##where, .label = (text), .keys = {__VA_ARGS__}
+#define ITEM(where, number) .group = GROUP_##where, .keys = {KEY_OF_MENU + (number)}
 #define TOGGLE(filter) .run = command_toggle, .option = TOGGLE_BY_KEY, .key_argument = (filter)
+#define CHOOSE(filter) .run = command_choose, .key_argument = (filter)
 #define VIEW(which) .run = command_view, .option = (which), .needs_window = true
+#define PAN(key) .run = command_pan, .option = (key), .keys = {(key)}, .repeats = true
 
 const struct command command_table[] = {
     {"filter", "CHAIN", "replace the whole chain", .run = command_filter},
@@ -20,69 +23,87 @@ const struct command command_table[] = {
     {"move", "FILTER PLACE", "move a filter to that place, counted from 1", .run = command_move},
     {"toggle", "FILTER", "take a filter out, or put it back", .run = command_toggle},
     {"choose", "CHAIN", "as a filter's key: replace all but the scene", .run = command_choose},
-    {NULL, NULL, "hide the room, or show it", TOGGLE("background"), KEY("x", 'x')},
-    {NULL, NULL, "enhance the light, or stop", TOGGLE("enhance"), KEY("e", 'e')},
-    {NULL, NULL, "follow people, or stop", TOGGLE("follow"), KEY("w", 'w')},
-    {NULL, NULL, "Gaussian 3x3", .run = command_choose, KEY("g", 'g'),
-     .key_argument = "gaussian=3"},
-    {NULL, NULL, "median 3x3", .run = command_choose, KEY("3", '3'), .key_argument = "median=3"},
-    {NULL, NULL, "median 5x5", .run = command_choose, KEY("5", '5'), .key_argument = "median=5"},
-    {NULL, NULL, "median 7x7", .run = command_choose, KEY("7", '7'), .key_argument = "median=7"},
-    {NULL, NULL, "median 9x9", .run = command_choose, KEY("9", '9'), .key_argument = "median=9"},
-    {NULL, NULL, "denoise", .run = command_choose, KEY("d", 'd'), .key_argument = "denoise"},
-    {NULL, NULL, "bilateral", .run = command_choose, KEY("b", 'b'), .key_argument = "bilateral"},
-    {NULL, NULL, "gray", .run = command_choose, KEY("y", 'y'), .key_argument = "gray"},
-    {NULL, NULL, "no filter", .run = command_choose, KEY("n", 'n'), .key_argument = "none"},
-    {"larger", "", "larger or stronger filter", .run = command_step_value, .option = +1,
-     KEY("+ =", '+', '='), .repeats = true},
-    {"smaller", "", "smaller or weaker filter", .run = command_step_value, .option = -1,
-     KEY("-", '-'), .repeats = true},
-    {NULL, NULL, "add the next key's filter", .run = command_begin_adding, KEY("a", 'a')},
-    {"remove", "[FILTER]", "remove that filter, or the newest", .run = command_remove,
-     KEY("Backspace", '\b'), .key_help = "remove the newest filter"},
-    {"restore", "", "back to the starting chain", .run = command_restore, KEY("0", '0')},
-    {"preset", "NAME", "use a preset's chain and controls", .run = command_preset},
-    {"save", "NAME", "keep the chain and controls as a preset", .run = command_save},
-    {"rename", "NAME NEW", "rename a saved preset", .run = command_rename},
-    {"delete", "NAME", "delete a saved preset", .run = command_rename},
-    {"device", "", "next OpenCL device", .run = command_device, KEY("o", 'o')},
-    {"camera", "[NAME]", "that camera, or the next", .run = command_camera, KEY("Tab", '\t'),
+
+    {"panel", "", "open the control panel", .run = command_panel, KEY(CALL, "u", 'u')},
+    {NULL, NULL, "hide the room", TOGGLE("background"), KEY(CALL, "x", 'x')},
+    {NULL, NULL, "enhance the light", TOGGLE("enhance"), KEY(CALL, "e", 'e')},
+    {NULL, NULL, "follow people", TOGGLE("follow"), KEY(CALL, "w", 'w')},
+    {"zoom-in", "", "zoom in (or the wheel)", .run = command_zoom, .option = +1,
+     KEY(CALL, "PgUp", KEY_PAGE_UP, KEY_WHEEL_UP), .key_argument = "zoom", .repeats = true},
+    {"zoom-out", "", "zoom out", .run = command_zoom, .option = -1,
+     KEY(CALL, "PgDn", KEY_PAGE_DOWN, KEY_WHEEL_DOWN), .repeats = true},
+    {NULL, NULL, "pan, when zoomed in", .run = command_pan, ITEM(CALL, 0), .label = "Arrows"},
+    {"left", "", "pan to the left", PAN(KEY_LEFT)},
+    {"right", "", "pan to the right", PAN(KEY_RIGHT)},
+    {"up", "", "pan upwards", PAN(KEY_UP)},
+    {"down", "", "pan downwards", PAN(KEY_DOWN)},
+    {"camera", "[NAME]", "that camera, or the next", .run = command_camera, KEY(CALL, "Tab", '\t'),
      .key_help = "next camera"},
     {"mode", "WxH [FPS [FORMAT]]", "change the camera's mode; or: mode auto", .run = command_mode},
     {"control", "NAME=VALUE...", "set the camera's controls; or: control reset",
      .run = command_control},
-    {"virtual", SWITCH, "open or close the virtual camera", .run = command_virtual},
-    {"panel", "", "open the control panel", .run = command_panel, KEY("u", 'u')},
-    {"hide", SWITCH, "send the placeholder in place of the picture", .run = command_hide},
-    {"split", SWITCH, "split into before and after", VIEW(VIEW_SPLIT), KEY("c", 'c')},
-    {"pin", "", "pin this chain on the left", .run = command_pin, KEY("p", 'p'),
+    {"virtual", SWITCH, "open or close the virtual camera", .run = command_virtual, ITEM(CALL, 1),
+     .key_help = "virtual camera for calls"},
+    {"hide", SWITCH, "send the placeholder in place of the picture", .run = command_hide,
+     ITEM(CALL, 2), .key_help = "hide the whole picture"},
+
+    {NULL, NULL, "Gaussian 3x3", CHOOSE("gaussian=3"), KEY(FILTERS, "g", 'g')},
+    {NULL, NULL, "median 3x3", CHOOSE("median=3"), KEY(FILTERS, "3", '3')},
+    {NULL, NULL, "median 5x5", CHOOSE("median=5"), KEY(FILTERS, "5", '5')},
+    {NULL, NULL, "median 7x7", CHOOSE("median=7"), KEY(FILTERS, "7", '7')},
+    {NULL, NULL, "median 9x9", CHOOSE("median=9"), KEY(FILTERS, "9", '9')},
+    {NULL, NULL, "denoise", CHOOSE("denoise"), KEY(FILTERS, "d", 'd')},
+    {NULL, NULL, "bilateral", CHOOSE("bilateral"), KEY(FILTERS, "b", 'b')},
+    {NULL, NULL, "gray", CHOOSE("gray"), KEY(FILTERS, "y", 'y')},
+    {NULL, NULL, "no filter", CHOOSE("none"), KEY(FILTERS, "n", 'n')},
+    {"larger", "", "larger or stronger filter", .run = command_step_value, .option = +1,
+     KEY(FILTERS, "+ =", '+', '='), .repeats = true},
+    {"smaller", "", "smaller or weaker filter", .run = command_step_value, .option = -1,
+     KEY(FILTERS, "-", '-'), .repeats = true},
+    {NULL, NULL, "add the next key's filter", .run = command_begin_adding, KEY(FILTERS, "a", 'a')},
+    {"remove", "[FILTER]", "remove that filter, or the newest", .run = command_remove,
+     KEY(FILTERS, "Backspace", '\b'), .key_help = "remove the newest"},
+    {"restore", "", "back to the starting chain", .run = command_restore, KEY(FILTERS, "0", '0')},
+
+    {"preset", "NAME", "use a preset's chain and controls", .run = command_preset},
+    {"save", "NAME", "keep the chain and controls as a preset", .run = command_save},
+    {"rename", "NAME NEW", "rename a saved preset", .run = command_rename},
+    {"delete", "NAME", "delete a saved preset", .run = command_rename},
+
+    {"split", SWITCH, "split into before and after", VIEW(VIEW_SPLIT), KEY(VIEW, "c", 'c')},
+    {"pin", "", "pin this chain on the left", .run = command_pin, KEY(VIEW, "p", 'p'),
      .needs_window = true},
-    {"magnifier", SWITCH, "magnifier", VIEW(VIEW_LENS), KEY("z", 'z')},
-    {"mirror", SWITCH, "mirror the preview", VIEW(VIEW_MIRROR), KEY("m", 'm')},
-    {"keypoints", SWITCH, "AKAZE keypoints", .run = command_keypoints, KEY("k", 'k'),
+    {"magnifier", SWITCH, "magnifier", VIEW(VIEW_LENS), KEY(VIEW, "z", 'z')},
+    {"mirror", SWITCH, "mirror the preview", VIEW(VIEW_MIRROR), KEY(VIEW, "m", 'm')},
+    {"keypoints", SWITCH, "AKAZE keypoints", .run = command_keypoints, KEY(VIEW, "k", 'k'),
      .needs_window = true},
-    {"pause", SWITCH, "pause", .run = command_pause, KEY("Space", ' ')},
-    {"step", "", "step one frame", .run = command_step_frame, KEY(".", '.'), .repeats = true},
-    {"snapshot", "", "save a snapshot", .run = command_snapshot, KEY("s", 's')},
-    {"record", SWITCH, "start or stop recording", .run = command_record, KEY("r", 'r')},
-    {"microphone", "[on|off|NAME]", "sound in recordings, and from where",
-     .run = command_microphone},
-    {"latency", "", "print the latency", .run = command_print_latency, KEY("f", 'f')},
-    {"trace", SWITCH, "print it for every frame", .run = command_trace_latency, KEY("t", 't')},
-    {"overlay", SWITCH, "show or hide the overlay", VIEW(VIEW_OVERLAY), KEY("i", 'i')},
-    {"keys", SWITCH, "show the list of keys", VIEW(VIEW_HELP), KEY("h ?", 'h', '?'),
-     .key_help = "this list of keys"},
+    {"overlay", "[line|full|off]", "status line, full overlay, nothing", .run = command_overlay,
+     KEY(VIEW, "i", 'i'), .needs_window = true},
     {"fullscreen", "", "full screen (or double click)", .run = command_fullscreen,
-     KEY("F11", KEY_F11), .needs_window = true},
+     KEY(VIEW, "F11", KEY_F11), .needs_window = true},
+
+    {"snapshot", "", "save a snapshot", .run = command_snapshot, KEY(RECORDING, "s", 's')},
+    {"record", SWITCH, "start or stop recording", .run = command_record, KEY(RECORDING, "r", 'r')},
+    {"microphone", "[on|off|NAME]", "sound in recordings, and from where",
+     .run = command_microphone, ITEM(RECORDING, 3), .key_help = "sound in recordings"},
+    {"pause", SWITCH, "pause", .run = command_pause, KEY(RECORDING, "Space", ' ')},
+    {"step", "", "step one frame", .run = command_step_frame, KEY(RECORDING, ".", '.'),
+     .repeats = true},
+
+    {"latency", "", "print the latency", .run = command_print_latency, KEY(PROGRAM, "f", 'f')},
+    {"trace", SWITCH, "print it for every frame", .run = command_trace_latency,
+     KEY(PROGRAM, "t", 't')},
+    {"device", "", "next OpenCL device", .run = command_device, KEY(PROGRAM, "o", 'o')},
+    {"keys", SWITCH, "show the list of keys", VIEW(VIEW_HELP), KEY(PROGRAM, "h ?", 'h', '?'),
+     .key_help = "this list of keys"},
     {"window", "[DISPLAY [XAUTHORITY]]", "open the window, or raise it", .run = command_window},
-    {NULL, NULL, "close this list or the menu; else as q", .run = command_back,
-     KEY("Esc", KEY_ESCAPE)},
+    {NULL, NULL, "close this list; else as q", .run = command_back,
+     KEY(PROGRAM, "Esc", KEY_ESCAPE)},
     {"close", "", "close the window; a run that began with it quits", .run = command_close,
-     KEY("q", 'q'), .key_help = "quit"},
+     KEY(PROGRAM, "q", 'q'), .key_help = "quit"},
     {"status", "", "print the state as JSON", .run = command_status},
-    {"list", "WHAT", "print the filters, cameras, controls or presets as JSON",
-     .run = command_list},
-    {"events", "", "the same, and then a line for each change", .run = command_events},
+    {"list", "filters|cameras|controls|presets", "print that list as JSON", .run = command_list},
+    {"events", "", "the same as status, and then a line for each change", .run = command_events},
     {"quit", "", "finish all files and end the run", .run = command_quit},
     {0},
 };
@@ -154,6 +175,8 @@ static bool run_row(const struct command *row, bool as_key, struct call *call, s
     call->option = row == &preset_keys ? call->option : row->option;
     bool done = (adds ? command_add : row->run)(call, error);
     memory_keep(&controller->memory, controller);
+    if (controller->viewer.window)
+        window_refresh_menu(controller->viewer.window);
     return done;
 }
 
@@ -174,7 +197,7 @@ void command_on_key(void *controller, int key, bool held)
         row++;
     if (key >= KEY_F1 && key < KEY_F1 + PRESET_KEYS)
         row = &preset_keys;
-    struct call call = {.controller = controller, .option = key - KEY_F1};
+    struct call call = {.controller = controller, .option = key - KEY_F1, .key = key};
     struct error error;
     if (!row->run)
         call.controller->adding = false;
@@ -186,21 +209,6 @@ void command_on_key(void *controller, int key, bool held)
 void command_on_close(void *controller)
 {
     command_close(&(struct call){.controller = controller}, &(struct error){0});
-}
-
-void command_list_keys(void *controller, struct menu *menu)
-{
-    const struct options *options = ((struct controller *)controller)->options;
-    menu->count = 0;
-    for (const struct command *row = command_table; row->run; row++)
-        if (row->label)
-            menu_add(menu, row->keys[0], row->label, command_key_help(row));
-    for (int i = 0; presets_has_key(options, i); i++) {
-        char label[sizeof menu->items->label], help[sizeof menu->items->help];
-        snprintf(label, sizeof label, "F%d", i + 1);
-        snprintf(help, sizeof help, "preset %s", presets_label(options, i));
-        menu_add(menu, KEY_F1 + i, label, help);
-    }
 }
 
 struct chain command_key_filters(void)

@@ -4,6 +4,17 @@
 
 #include "control/commands/call.h"
 
+enum command_group {
+    GROUP_NONE,
+    GROUP_CALL,
+    GROUP_FILTERS,
+    GROUP_PRESETS,
+    GROUP_VIEW,
+    GROUP_RECORDING,
+    GROUP_PROGRAM,
+    GROUPS
+};
+
 struct command {
     const char *name; /* NULL for a key that stands for another command with an argument */
     /* As the help shows them. Brackets mark those that may be left out, and "..." repetition. */
@@ -18,6 +29,7 @@ struct command {
     const char *key_argument; /* what its keys give the function */
     bool repeats;             /* while its key is held */
     bool needs_window;
+    enum command_group group; /* in the menu */
 };
 
 #define PRESET_KEYS_LABEL "F1-F8"
@@ -38,7 +50,8 @@ const struct command *command_find(const char *name, int argument_count, struct 
 /* The call's controller, arguments and folder are set. `name` is as for command_find(). */
 bool command_run(const char *name, struct call *call, struct error *error);
 
-/* These three are a window's callbacks, with the controller as their context. */
+/* These three are a window's callbacks, with the controller as their context. The last is in
+ * menu_items.c. */
 void command_on_key(void *controller, int key, bool held);
 void command_on_close(void *controller);
 void command_list_keys(void *controller, struct menu *menu);

@@ -11,7 +11,7 @@
 static int index_of_place(const struct toggled *toggled, int place)
 {
     int index = place;
-    for (int i = 0; i < toggled->off.count; i++)
+    for (int i = 0; i < toggled->count; i++)
         index -= toggled->entries[i].place < place;
     return index;
 }
@@ -24,36 +24,39 @@ static int place_of_index(const struct toggled *toggled, int index)
     return place;
 }
 
+/* The latest of that name, or -1. */
+static int find_entry(const struct toggled *toggled, const char *name)
+{
+    int index = text_to_integer(name, &(long){0}) ? -1 : toggled->count - 1;
+    while (index >= 0 && !chain_is_named(&toggled->entries[index].filter, 0, name))
+        index--;
+    return index;
+}
+
 static void forget(struct toggled *toggled, int index)
 {
-    struct chain off = toggled->off;
-    chain_remove(&off, index);
-    chain_copy(&toggled->off, &off);
     struct toggled_entry *entry = &toggled->entries[index];
-    memmove(entry, entry + 1, (size_t)(off.count - index) * sizeof *entry);
+    chain_free(&entry->filter);
+    memmove(entry, entry + 1, (size_t)(--toggled->count - index) * sizeof *entry);
 }
 
 static bool toggle_off(struct call *call, int index, struct error *error)
 {
-    struct controller *controller = call->controller;
-    struct toggled *toggled = &controller->toggled;
-    struct chain chain = *controller_chain(controller), removed = {0};
-    chain_copy(&removed, &(struct chain){.specs = {chain.specs[index]}, .count = 1});
+    struct toggled *toggled = &call->controller->toggled;
+    struct chain chain = *controller_chain(call->controller);
+    struct toggled_entry entry = {.arrangement = toggled->arrangement};
+    chain_copy(&entry.filter, &(struct chain){.specs = {chain.specs[index]}, .count = 1});
     chain_remove(&chain, index);
-    long arrangement = toggled->arrangement;
-    bool done = call_switch_chain(call, &chain, error);
-    if (done) {
-        toggled->arrangement = arrangement;
-        if (toggled->off.count == CHAIN_CAPACITY)
-            forget(toggled, 0);
-        struct chain off = toggled->off;
-        toggled->entries[off.count] =
-            (struct toggled_entry){place_of_index(toggled, index), arrangement};
-        chain_insert(&off, off.count, &removed, error);
-        chain_copy(&toggled->off, &off);
+    if (!call_switch_chain(call, &chain, error)) {
+        chain_free(&entry.filter);
+        return false;
     }
-    chain_free(&removed);
-    return done;
+    toggled->arrangement = entry.arrangement;
+    if (toggled->count == CHAIN_CAPACITY)
+        forget(toggled, 0);
+    entry.place = place_of_index(toggled, index);
+    toggled->entries[toggled->count++] = entry;
+    return true;
 }
 
 /* `entry` is the filter's among those that are off, or -1. Where others have come or gone since it
@@ -75,10 +78,10 @@ static bool toggle_on(struct call *call, const char *name, bool has_values, stru
     struct controller *controller = call->controller;
     struct toggled *toggled = &controller->toggled;
     struct chain chain = *controller_chain(controller), added = {0};
-    long number, arrangement = toggled->arrangement;
-    int entry = text_to_integer(name, &number) ? -1 : chain_find_last(&toggled->off, name);
+    long arrangement = toggled->arrangement;
+    int entry = find_entry(toggled, name);
     if (entry >= 0 && !has_values)
-        chain_copy(&added, &(struct chain){.specs = {toggled->off.specs[entry]}, .count = 1});
+        chain_copy(&added, &toggled->entries[entry].filter);
     bool done = added.count > 0 || chain_parse_in(&added, call->arguments[0], call->folder, error);
     int place = done ? find_place(controller, &added, entry) : 0;
     done = done && chain_insert(&chain, place, &added, error) &&

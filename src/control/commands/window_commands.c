@@ -3,6 +3,7 @@
 #include "window/display.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 /* The variables exist from the start, so that changing them leaves the list that other threads
  * read where it is. */
@@ -68,11 +69,30 @@ bool command_view(struct call *call, struct error *error)
     if (!call_read_switch(call, &on, error))
         return false;
     window_switch(window, which, on);
-    if (which == VIEW_OVERLAY && !on)
-        window_switch(window, VIEW_HELP, false);
     if (which == VIEW_SPLIT)
         controller_set_split(call->controller, on);
     return !messages[which][on] || call_say(call, "%s", messages[which][on]);
+}
+
+/* Without an argument it goes on to the next of the three. */
+bool command_overlay(struct call *call, struct error *error)
+{
+    enum { LINE, FULL, OFF, LEVELS };
+    static const char *const words[LEVELS] = {"line", "full", "off"};
+    struct window *window = call->controller->viewer.window;
+    const bool *on = window_view(window)->on;
+    const char *word = call->arguments[0];
+    int level = word || !on[VIEW_OVERLAY] ? LINE : on[VIEW_TIMING] ? OFF : FULL;
+    while (word && strcasecmp(word, "on") != 0 && level < LEVELS &&
+           strcasecmp(word, words[level]) != 0)
+        level++;
+    if (level == LEVELS)
+        return error_usage(error, "'%.80s' is no overlay; give line, full or off", word);
+    window_switch(window, VIEW_OVERLAY, level != OFF);
+    window_switch(window, VIEW_TIMING, level == FULL);
+    if (level == OFF)
+        window_switch(window, VIEW_HELP, false);
+    return true;
 }
 
 bool command_pin(struct call *call, struct error *error)

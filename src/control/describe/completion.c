@@ -28,7 +28,11 @@ static void write_options(FILE *script)
     for (const struct command *row = command_table; row->run; row++)
         if (row->name)
             fprintf(script, " %s", row->name);
-    fputs("'\n    )\n", script);
+    fputs("'\n    )\n    local -A forms=(\n", script);
+    for (const struct command *row = command_table; row->run; row++)
+        if (row->name)
+            fprintf(script, "        [%s]='%s'\n", row->name, row->arguments);
+    fputs("    )\n", script);
 }
 
 static bool has_choices(const struct filter_parameter *parameter)

@@ -22,7 +22,8 @@ struct config_section {
     char name[CONFIG_NAME];
     const struct config_setting *settings;
     int count;
-    int line;    /* of its heading */
+    struct chain_text chain; /* as chain_format() writes it; set by layers_check(), if it has one */
+    int line;                /* of its heading */
     char *saved; /* the path of the file that `save` wrote it to; NULL for one of config.ini */
 };
 

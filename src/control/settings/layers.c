@@ -45,20 +45,23 @@ static bool try_setting(struct options *trial, const struct config_setting *sett
            config_blame(setting, error);
 }
 
-static bool check_section(const struct config_section *section, struct error *error)
+static bool check_section(struct config_section *section, struct error *error)
 {
     struct options trial = {0};
     bool valid = true;
     for (int i = 0; valid && i < section->count; i++) {
         const struct config_setting *setting = &section->settings[i];
-        valid = (try_setting(&trial, setting, error) || error->status != EXIT_USAGE) &&
+        bool read = try_setting(&trial, setting, error);
+        if (read && setting->row == option_find("filter"))
+            section->chain = chain_format(&trial.chain);
+        valid = (read || error->status != EXIT_USAGE) &&
                 (options_check_window(&trial, error) || config_blame(setting, error));
     }
     chain_free(&trial.chain);
     return valid;
 }
 
-bool layers_check(const struct config *config, struct error *error)
+bool layers_check(struct config *config, struct error *error)
 {
     bool valid = check_section(&config->general, error);
     for (int i = 0; valid && i < config->preset_count; i++)

@@ -4,7 +4,7 @@
 #include "control/settings/config.h"
 
 /* Checks the values in every section. A kernel's file may be missing until its chain is used. */
-bool layers_check(const struct config *config, struct error *error);
+bool layers_check(struct config *config, struct error *error);
 
 /* Fills in what the command line left open. Texts then point into `config`. The preset may be
  * NULL. */

@@ -146,6 +146,12 @@ const char *presets_filter(const struct options *options, int index)
     return filter ? filter->text : NULL;
 }
 
+bool presets_has_chain(const struct options *options, int index, const struct chain *chain)
+{
+    const struct config_section *preset = preset_at(options, index);
+    return preset && strcmp(preset->chain.text, chain_format(chain).text) == 0;
+}
+
 bool presets_is_saved(const struct options *options, int index)
 {
     const struct config_section *preset = preset_at(options, index);

@@ -28,6 +28,7 @@ const char *presets_label(const struct options *options, int index);
 /* Its chain as it is written, or NULL if it has none. */
 const char *presets_filter(const struct options *options, int index);
 
+bool presets_has_chain(const struct options *options, int index, const struct chain *chain);
 bool presets_is_saved(const struct options *options, int index);
 
 /* Saved presets have none, so that saving one never changes what a key does. */
