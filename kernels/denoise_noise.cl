@@ -13,6 +13,7 @@
 #define ROUNDING (0.3f * LEVEL * LEVEL)        /* so much is in any clean picture */
 #define LEAST (0.01f * LEVEL * LEVEL)
 #define CUT_MARGIN 4.0f
+#define LASTING 3 /* frames */
 
 enum { SHADE = BANDS, WHOLE_CHANGE };
 
@@ -146,13 +147,29 @@ INLINE void total_bands(global const noise *estimate, SHARED const peak *peaks, 
 /* What white noise has in a band, as a multiple of what it has in brightness. */
 #define white_ratio(band) ((band) < COLOUR ? 1 : 0.25f)
 
-/* Real change would pass for noise in the coarse bands, and so would a first frame's edges between
- * colours, so they are held near the MIDDLE one. */
-INLINE float ratio_in(const float totals[BANDS], int band, int age)
+/* Real change would pass for noise in the coarse bands, and so would edges between colours where
+ * there is no past, so they are held near the MIDDLE one. */
+INLINE float ratio_in(const float totals[BANDS], int band, bool cut)
 {
     float ratio = (totals[band] + white_ratio(band)) / (totals[MIDDLE] + 1);
     return clamp(ratio, band == COARSE ? 1 : 1e-3f,
-                 age > 0 ? 3 : (band % COLOUR == COARSE ? 1.5f : 1) * white_ratio(band));
+                 !cut ? 3 : (band % COLOUR == COARSE ? 1.5f : 1) * white_ratio(band));
+}
+
+/* How far the estimate moves to what this frame has shown. A cut says little about the noise, and
+ * so does a frame that repeats the one before, so neither counts unless it lasts. `calm` counts
+ * the frames since a cut, and `silent` those in a row whose noise has all but gone. */
+INLINE float pace_of(global noise *estimate, SHARED const float *variances, int age, bool cut)
+{
+    float before = 0, now = 0;
+    for (int shade = 0; shade < SHADES; shade++)
+        before += estimate->by_shade[shade], now += variances[shade];
+    bool lone_cut = cut && estimate->calm == LASTING;
+    estimate->calm = cut ? 0 : min(estimate->calm + 1, LASTING);
+    estimate->silent = age > 1 && 10 * now < before ? estimate->silent + 1 : 0;
+    if (age <= 1 || estimate->silent >= LASTING)
+        return 1;
+    return lone_cut || estimate->silent > 0 ? 0 : 0.3f;
 }
 
 /* Turns the reports into the estimate for this frame. `given` is a deviation, or negative. */
@@ -172,29 +189,26 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void settle_noise(PLANES_ARGUMENTS, int age, i
         global const float *values = estimate->reports[i];
         int shade = values[SHADE];
         add_shared(&counts[shade][bin_of(values[MIDDLE])], 1);
-        own_changed += values[WHOLE_CHANGE] > CUT_MARGIN * estimate->by_shade[shade];
+        own_changed +=
+            values[WHOLE_CHANGE] > CUT_MARGIN * (estimate->by_shade[shade] + LEVEL * LEVEL);
     }
     add_shared(&changed, own_changed);
     global_barrier();
+    bool cut = age == 0 || 2 * changed > reports;
     for_rolled (int shade = ITEM; shade < SHADES; shade += GROUP_ITEMS)
         peaks[shade] = find_peak(counts[shade], min(12, 1 + reports / 8));
     group_barrier();
     for_rolled (int shade = ITEM; shade < SHADES; shade += GROUP_ITEMS)
-        variances[shade] = given >= 0 ? given * given * LEVEL * LEVEL
-                                      : variance_in(peaks, shade, age > 0 ? 1 : 0.5f);
+        variances[shade] =
+            given >= 0 ? given * given * LEVEL * LEVEL : variance_in(peaks, shade, cut ? 0.5f : 1);
     float totals[BANDS] = {0};
     total_bands(estimate, peaks, reports, totals);
     total_over_group(totals, space);
     if (ITEM > 0)
         return;
-    /* A cut says little about the noise, so only change that lasts may move the estimate. */
-    bool cut = age == 0 || 2 * changed > reports;
-    float pace = age <= 1 || given >= 0  ? 1
-                 : cut && !estimate->cut ? 0
-                                         : 0.3f,
-          sum = 0, weights = 0;
+    float pace = fmax(pace_of(estimate, variances, age, cut), given >= 0), sum = 0, weights = 0;
     for_unrolled (int band = 0; band < BANDS; band++) {
-        float ratio = given >= 0 ? white_ratio(band) : ratio_in(totals, band, age);
+        float ratio = given >= 0 ? white_ratio(band) : ratio_in(totals, band, cut);
         estimate->by_band[band] = mix(estimate->by_band[band], ratio, pace);
     }
     for_rolled (int shade = 0; shade < SHADES; shade++) {

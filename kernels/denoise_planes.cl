@@ -230,6 +230,7 @@ enum band { FINE, MIDDLE, COARSE, COLOUR, BANDS = 2 * COLOUR };
 typedef struct {
     float deviation;        /* in levels, for the user */
     int cut;                /* nothing of the past is of use in this frame */
+    int calm, silent;       /* see pace_of() */
     float tolerance;        /* change is judged against this many times the noise */
     float by_shade[SHADES]; /* the variance of the MIDDLE band of brightness */
     float by_band[BANDS];   /* as multiples of that */

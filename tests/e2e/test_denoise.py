@@ -168,6 +168,18 @@ class Denoise(Case):
             by_row = (made.astype(float) - frames[-1])[..., :3].mean(axis=(1, 2))
             self.assertLess(np.sqrt(np.mean(by_row ** 2)), most)
 
+    def test_a_camera_that_repeats_its_frames_is_denoised(self) -> None:
+        for repeats in (2, 3):
+            noisy = [frame for frame in spoiled([scene(1)] * 15, 10) for _ in range(repeats)]
+            for made in self.denoised(noisy)[-repeats:]:
+                self.assertLess(error(made, scene(1)), 3.5)
+
+    def test_the_estimate_follows_noise_that_comes_and_goes(self) -> None:
+        clean = textured(4)
+        made = self.denoised([clean] * 8 + spoiled([clean] * 20, 10) + [clean] * 25)
+        self.assertLess(error(made[27], clean), 3.5)
+        self.assertLess(error(made[-1], clean), 0.5)
+
     def test_clean_still_texture_is_not_taken_for_noise(self) -> None:
         clean = textured(3)
         self.assertLess(error(self.denoised([clean] * 4)[-1], clean), 0.5)

@@ -31,6 +31,7 @@ struct denoise_model {
     struct plane gains; /* one for each row */
 
     double by_shade[SHADES], by_band[BANDS], tolerance, deviation;
+    int calm, silent;
     bool cut;
 };
 

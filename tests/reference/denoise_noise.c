@@ -76,7 +76,7 @@ static struct report measure_block(const struct denoise_model *model, int x, int
                    4 * weight * square(denoise_mean(model->change[0], x, y, 16));
     for (int i = 1; i < 3; i++)
         whole += 16 * weight * square(denoise_mean(model->change[i], x / 2, y / 2, 8));
-    report.changed = whole > 4 * model->by_shade[report.shade];
+    report.changed = whole > 4 * (model->by_shade[report.shade] + 1);
     return report;
 }
 
@@ -130,22 +130,37 @@ static double band_total(const struct report *reports, int count, const struct p
     return total;
 }
 
+static double pace_of(struct denoise_model *model, const double variances[SHADES], bool cut)
+{
+    double excess = 0;
+    for (int shade = 0; shade < SHADES; shade++)
+        excess += model->by_shade[shade] - 10 * variances[shade];
+    bool lone_cut = cut && model->calm >= 3;
+    model->calm = cut ? 0 : model->calm + 1;
+    model->silent = model->age > 1 && excess > 0 ? model->silent + 1 : 0;
+    if (model->strength >= 0 || model->age <= 1 || model->silent >= 3)
+        return 1;
+    return lone_cut || model->silent > 0 ? 0 : 0.3;
+}
+
 static void settle(struct denoise_model *model, const struct report *reports, int count,
                    const struct peak peaks[SHADES], bool cut)
 {
-    bool given = model->strength >= 0, first = model->age == 0;
-    double pace = model->age <= 1 || given ? 1 : cut && !model->cut ? 0 : 0.3, sum = 0, weights = 0;
+    bool given = model->strength >= 0;
+    double variances[SHADES];
+    for (int shade = 0; shade < SHADES; shade++)
+        variances[shade] =
+            given ? square(model->strength) : variance_in(peaks, shade, cut ? 0.5 : 1);
+    double pace = pace_of(model, variances, cut), sum = 0, weights = 0;
     for (int band = 0; band < BANDS; band++) {
         double white = band < COLOUR ? 1 : 0.25;
         double ratio = limited(
             band_total(reports, count, peaks, band) / band_total(reports, count, peaks, MIDDLE),
-            band == COARSE ? 1 : 1e-3, first ? (band % COLOUR == COARSE ? 1.5 : 1) * white : 3);
+            band == COARSE ? 1 : 1e-3, cut ? (band % COLOUR == COARSE ? 1.5 : 1) * white : 3);
         model->by_band[band] += pace * ((given ? white : ratio) - model->by_band[band]);
     }
     for (int shade = 0; shade < SHADES; shade++) {
-        double variance =
-            given ? square(model->strength) : variance_in(peaks, shade, first ? 0.5 : 1);
-        model->by_shade[shade] += pace * (variance - model->by_shade[shade]);
+        model->by_shade[shade] += pace * (variances[shade] - model->by_shade[shade]);
         sum += (peaks[shade].reports + 1) * model->by_shade[shade];
         weights += peaks[shade].reports + 1;
     }

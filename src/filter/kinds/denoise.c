@@ -10,7 +10,7 @@ enum { SAMPLES, NUMBERS, NOISE, BUFFERS };
 
 enum { BORDER = 16, SLACK = 96, PICTURES = 4, NUMBER_PLANES = 11 };
 enum { GPU_SEARCHERS = 16 };
-enum { REPORTS = 1280, NOISE_WORDS = 17 + 8 * REPORTS };
+enum { REPORTS = 1280, NOISE_WORDS = 19 + 8 * REPORTS };
 
 static bool is_cpu(const struct compute *compute)
 {
