@@ -5,6 +5,8 @@
 
 #include <locale.h>
 
+#define APPLICATION_ID "org.camfilter.Panel"
+
 /* A second start arrives here too, and raises the first one's window. */
 static int on_command_line(GtkApplication *application, GApplicationCommandLine *line,
                            struct run *run)
@@ -45,8 +47,9 @@ int main(int argc, char **argv)
     /* A few plain controls need no OpenGL, and the GPU stays free for the filters. */
     g_setenv("GSK_RENDERER", "cairo", FALSE);
     g_set_application_name("camfilter");
+    g_set_prgname(APPLICATION_ID); /* X11 finds the desktop entry by this */
     GtkApplication *application =
-        gtk_application_new("org.camfilter.Panel", G_APPLICATION_HANDLES_COMMAND_LINE);
+        gtk_application_new(APPLICATION_ID, G_APPLICATION_HANDLES_COMMAND_LINE);
     g_application_add_main_option(G_APPLICATION(application), "socket", 0, G_OPTION_FLAG_NONE,
                                   G_OPTION_ARG_FILENAME, "The socket of the run to control",
                                   "PATH");

@@ -162,8 +162,9 @@ void background_add(GtkWidget *column, struct run *run)
     GtkWidget *card = card_add(column, "Background");
     struct background *background = WIDGET_KEEP(card, (struct background){run, .card = card});
     add_modes(background);
-    background->strength = slider_new((struct slider_range){.minimum = 0.5, .maximum = 10});
-    background->details[BLUR] = row_add(card, "Strength", NULL, background->strength);
+    background->details[BLUR] = row_add(card, "Strength", NULL, NULL);
+    background->strength = slider_add(background->details[BLUR], "Strength of the blur",
+                                      (struct slider_range){.minimum = 0.5, .maximum = 10});
     ON(background->strength, "value-changed", on_strength, background);
     background->gallery = gallery_new(set_mode, background);
     background->details[PICTURE] = box_add(card, background->gallery);

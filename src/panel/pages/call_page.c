@@ -48,9 +48,38 @@ static void add_virtual(GtkWidget *card, struct run *run)
     widget_needs_run(row, run);
 }
 
+struct warning {
+    struct run *run;
+    GtkWidget *label;
+};
+
+static void show_warning(void *data)
+{
+    struct warning *warning = data;
+    bool is_read = json_true(json_get(warning->run->state, "virtual"), "read");
+    const char *text = is_read ? NULL : findings_warning(warning->run);
+    label_set(warning->label, text);
+    gtk_widget_set_visible(gtk_widget_get_parent(warning->label), text != NULL);
+}
+
+/* It comes seconds after the page. At the bottom, it moves nothing from under the pointer. */
+static GtkWidget *warning_new(struct run *run)
+{
+    GtkWidget *bar = box_new(GTK_ORIENTATION_HORIZONTAL, 10, "caution");
+    box_add(bar, icon_new("dialog-warning-symbolic"));
+    GtkWidget *label = box_add(bar, label_new(NULL, NULL));
+    gtk_widget_set_hexpand(label, TRUE);
+    GtkWidget *button = box_add(bar, gtk_button_new_with_label("What to do"));
+    gtk_actionable_set_detailed_action_name(GTK_ACTIONABLE(button), "win.page::Status");
+    run_follow(run, bar, show_warning, WIDGET_KEEP(bar, (struct warning){run, label}));
+    return bar;
+}
+
 GtkWidget *call_page_new(struct run *run)
 {
-    GtkWidget *column, *page = page_new(&column);
+    GtkWidget *column, *page = box_new(GTK_ORIENTATION_VERTICAL, 0, NULL);
+    gtk_widget_set_vexpand(box_add(page, page_new(&column)), TRUE);
+    box_add(page, warning_new(run));
     summary_add(column, run);
     GtkWidget *halves = box_add(column, box_new(GTK_ORIENTATION_HORIZONTAL, 18, NULL));
     gtk_box_set_homogeneous(GTK_BOX(halves), TRUE);

@@ -71,16 +71,16 @@ static int compare_modes(const void *first, const void *second)
     return (difference > 0) - (difference < 0);
 }
 
-/* Returns the mode's value, for g_free(). The run chooses the format. */
-static char *offer_mode(GtkWidget *choice, const cJSON *mode)
+/* The run chooses the format. */
+static void offer_mode(GtkWidget *choice, const cJSON *mode)
 {
     double width = json_number(mode, "width", 0), height = json_number(mode, "height", 0);
     double rate = json_number(mode, "fps", 0);
     g_autofree char *title =
         g_strdup_printf(rate > 0 ? "%g × %g, %.3g fps" : "%g × %g", width, height, rate);
-    char *value = g_strdup_printf(rate > 0 ? "%gx%g %.4g" : "%gx%g", width, height, rate);
+    g_autofree char *value =
+        g_strdup_printf(rate > 0 ? "%gx%g %.4g" : "%gx%g", width, height, rate);
     choice_offer(choice, title, value);
-    return value;
 }
 
 static void show_modes(void *data)
@@ -95,7 +95,7 @@ static void show_modes(void *data)
     for (unsigned i = 0; i < modes->len; i++)
         if (i == 0 || area_of(modes->pdata[i]) != area_of(modes->pdata[i - 1]) ||
             json_number(modes->pdata[i], "fps", 0) >= SMOOTH_RATE)
-            g_free(offer_mode(choice->modes, modes->pdata[i]));
+            offer_mode(choice->modes, modes->pdata[i]);
 
     const cJSON *source = json_get(choice->run->state, "source");
     const char *wanted = json_text(source, "mode");

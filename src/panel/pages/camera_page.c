@@ -86,7 +86,7 @@ GtkWidget *camera_page_new(struct run *run)
     page->card = card_add(column, NULL);
     page->empty = box_add(column, label_new("This camera offers no controls of its own.\nThe Color "
                                             "filter sets brightness and colours for any camera.",
-                                            "empty"));
+                                            "nothing"));
     g_object_set(page->empty, "xalign", 0.5, "justify", GTK_JUSTIFY_CENTER, NULL);
     /* Another program may have changed them. */
     ON(widget, "map", run_read_controls, run);

@@ -160,7 +160,8 @@ static void add_menu_entry(void *type, void *data)
     g_autofree char *help = plain_help(type);
     GtkWidget *content = box_new(GTK_ORIENTATION_VERTICAL, 1, NULL);
     box_add(content, label_new(json_text(type, "title"), NULL));
-    gtk_label_set_wrap(GTK_LABEL(box_add(content, label_new(help, "detail"))), FALSE);
+    g_object_set(box_add(content, label_new(help, "detail")), "width-chars", 46, "max-width-chars",
+                 46, NULL);
     GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "child", content, "has-frame", FALSE, NULL);
     widget_name(box_add(page->menu, button), json_text(type, "title"));
     const char *name = widget_keep_text(button, g_strdup(json_text(type, "name")));
@@ -197,16 +198,17 @@ GtkWidget *filters_page_new(struct run *run)
     gtk_box_set_spacing(GTK_BOX(page->menu), 0);
     gtk_widget_set_css_classes(page->menu, (const char *[]){"filter-menu", NULL});
     g_object_set(list, "min-content-height", 380, NULL);
-    page->add = g_object_new(GTK_TYPE_MENU_BUTTON, "label", "Add a filter", "popover",
-                             g_object_new(GTK_TYPE_POPOVER, "child", list, NULL), NULL);
+    page->add = g_object_new(
+        GTK_TYPE_MENU_BUTTON, "label", "Add a filter", "popover",
+        g_object_new(GTK_TYPE_POPOVER, "child", list, "halign", GTK_ALIGN_END, NULL), NULL);
     widget_name(page->add, "Add a filter");
 
     GtkWidget *top = box_add(column, box_new(GTK_ORIENTATION_HORIZONTAL, 12, NULL));
     gtk_widget_set_hexpand(
-        box_add(top, label_new("The picture goes through these from top to bottom.", "dim-label")),
+        box_add(top, label_new("The picture goes through these from top to bottom.", "aside")),
         TRUE);
     box_add(top, page->add);
-    page->empty = box_add(column, label_new("There are no filters.", "empty"));
+    page->empty = box_add(column, label_new("There are no filters.", "nothing"));
     gtk_label_set_xalign(GTK_LABEL(page->empty), 0.5F);
     page->cards = box_add(column, box_new(GTK_ORIENTATION_VERTICAL, 16, NULL));
     run_follow(run, widget, show, page);

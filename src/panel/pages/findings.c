@@ -10,8 +10,8 @@ static const struct subject {
     {"opencl", "Filters work", "Filters work, but could be faster",
      "Filters cannot run on this computer yet", false},
     {"camera", "A camera is connected", NULL, "No camera can be used", false},
-    {"loopback", "Zoom and browsers can find camfilter",
-     "Zoom and most browsers will not find camfilter yet", "Calls cannot find camfilter yet", true},
+    {"loopback", "Call programs can find camfilter",
+     "Most call programs will not find camfilter yet", "Calls cannot find camfilter yet", true},
     {"pipewire", "Programs that use PipeWire can find camfilter", NULL,
      "Programs that use PipeWire will not find camfilter", false},
     {"display", "The preview works", NULL, "There can be no preview", false},
@@ -77,6 +77,11 @@ static void add_finding(GtkWidget *list, const cJSON *finding)
 {
     const char *verdict = json_text(finding, "verdict");
     g_autofree char *message = text_as_sentence(json_text(finding, "message"));
+    /* The command stands below, so the clause that quotes it is left out. */
+    const char *quote = json_get(finding, "command") ? strchr(message, '`') : NULL;
+    char *clause = quote ? g_strrstr_len(message, quote - message, "; ") : NULL;
+    if (clause && g_str_has_prefix(clause, "; run `") && g_str_has_suffix(message, "`"))
+        *clause = '\0';
     GtkWidget *row = row_add(list, plain_words(finding), message, NULL);
     if (json_get(finding, "command"))
         add_command(gtk_widget_get_first_child(row), json_text(finding, "command"));

@@ -94,8 +94,7 @@ static void show_mirror(void *data)
 static GtkWidget *add_zoom_slider(struct framing *framing, GtkWidget *card, const char *title,
                                   struct slider_range range, show_function *show)
 {
-    GtkWidget *slider = slider_new(range);
-    row_add(card, title, NULL, slider);
+    GtkWidget *slider = slider_add(row_add(card, title, NULL, NULL), title, range);
     ON(slider, "value-changed", on_zoom, framing);
     run_follow(framing->run, slider, show, framing);
     return slider;
@@ -114,9 +113,8 @@ void framing_add(GtkWidget *column, struct run *run)
     GtkWidget *row = row_add(card, "Rotate", NULL, NULL);
     ON(box_add(row, icon_button_new("object-rotate-right-symbolic", "Turn by a quarter")),
        "clicked", on_rotate, framing);
-    framing->tilt = box_add(
-        row, slider_new((struct slider_range){-MOST_TILT, MOST_TILT, .step = 0.5, .unit = "°"}));
-    widget_name(framing->tilt, "Rotate");
+    framing->tilt = slider_add(
+        row, "Rotate", (struct slider_range){-MOST_TILT, MOST_TILT, .step = 0.5, .unit = "°"});
     ON(framing->tilt, "value-changed", on_rotate, framing);
     run_follow(run, framing->tilt, show_tilt, framing);
 

@@ -9,15 +9,10 @@ struct latency {
 
 static const char *title_of(const char *stage)
 {
-    static const char *const titles[][2] = {{"capture", "Reading the camera"},
-                                            {"decode", "Decoding"},
-                                            {"upload", "Sending to the device"},
-                                            {"convert", "Converting colours"},
-                                            {"filter", "Filtering"},
-                                            {"download", "Fetching from the device"},
-                                            {"output", "Handing on"},
-                                            {"display", "Drawing the preview"},
-                                            {"wait", "Waiting"}};
+    static const char *const titles[][2] = {
+        {"decode", "Decoding"},          {"upload", "Sending to the device"},
+        {"filter", "Filtering"},         {"download", "Fetching from the device"},
+        {"draw", "Drawing the preview"}, {"wait", "Waiting"}};
     for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
         if (g_str_equal(stage, titles[i][0]))
             return titles[i][1];
@@ -99,6 +94,7 @@ void latency_add(GtkWidget *column, struct run *run)
     GtkWidget *card = card_add(column, "Delay");
     struct latency *latency = WIDGET_KEEP(card, (struct latency){.run = run});
     latency->total = row_add(card, "From the camera to the call", NULL, NULL);
+    gtk_widget_add_css_class(latency->total, "tall");
     latency->stages = box_add(card, box_new(GTK_ORIENTATION_VERTICAL, 6, "stages"));
     ON(card, "map", on_map, latency);
     ON(card, "unmap", on_unmap, latency);

@@ -71,7 +71,7 @@ static GtkWidget *popover_new(GtkWidget *first, GtkWidget *second)
     GtkWidget *box = box_new(GTK_ORIENTATION_HORIZONTAL, 8, NULL);
     box_add(box, first);
     box_add(box, second);
-    return g_object_new(GTK_TYPE_POPOVER, "child", box, NULL);
+    return g_object_new(GTK_TYPE_POPOVER, "child", box, "halign", GTK_ALIGN_END, NULL);
 }
 
 static GtkWidget *naming_popover_new(struct preset *preset)
@@ -97,12 +97,11 @@ static void add_menu_button(GtkWidget *row, const char *icon, const char *verb, 
                 name);
 }
 
-/* The preset that was last chosen stops being in use once anything is changed. */
 static void show_tick(void *data)
 {
     struct preset *preset = data;
     const struct run *run = preset->presets->run;
-    bool in_use = json_is(find(run, preset->name), "filter", json_text(run->state, "chain"));
+    bool in_use = json_true(find(run, preset->name), "in_use");
     gtk_widget_set_opacity(preset->tick, in_use);
     gtk_accessible_update_property(
         GTK_ACCESSIBLE(gtk_widget_get_ancestor(preset->tick, GTK_TYPE_BUTTON)),
@@ -117,7 +116,7 @@ static void add_preset(struct presets *presets, const cJSON *entry)
     GtkWidget *content = box_new(GTK_ORIENTATION_HORIZONTAL, 8, NULL);
     box_add(content, g_object_new(GTK_TYPE_LABEL, "label", name, "ellipsize", PANGO_ELLIPSIZE_END,
                                   "max-width-chars", 22, NULL));
-    preset->tick = box_add(content, gtk_image_new_from_icon_name("object-select-symbolic"));
+    preset->tick = box_add(content, icon_new("object-select-symbolic"));
     GtkWidget *button = box_add(row, g_object_new(GTK_TYPE_BUTTON, "child", content, "has-frame",
                                                   FALSE, "hexpand", TRUE, NULL));
     widget_name(button, name);

@@ -8,7 +8,7 @@ struct headline {
 
 struct summary {
     struct run *run;
-    GtkWidget *light, *title, *detail, *start, *buttons, *warning_row, *warning;
+    GtkWidget *light, *title, *detail, *start, *buttons;
 };
 
 struct state_button {
@@ -37,7 +37,7 @@ static struct headline headline_of(const struct run *run)
         return (struct headline){"You are hidden", "Others see a plain gray card.", "off"};
     if (*json_text(state, "problem"))
         return (struct headline){"A filter does not work", json_text(state, "problem"), "trouble"};
-    if (*absence)
+    if (*absence && !json_true(json_get(state, "source"), "resting"))
         return (struct headline){"There is no picture", absence, "trouble"};
     if (json_is(state, "state", "building"))
         return (struct headline){"Getting ready…", "An effect takes a moment the first time.",
@@ -53,6 +53,15 @@ static struct headline headline_of(const struct run *run)
                              "Turn on the virtual camera for that.", "off"};
 }
 
+/* The keyboard starts at what appears, since the rest of the page has just come or gone too. */
+static void reveal(GtkWidget *widget, bool visible)
+{
+    bool appears = visible && !gtk_widget_get_visible(widget);
+    gtk_widget_set_visible(widget, visible);
+    if (appears && gtk_widget_get_mapped(widget))
+        gtk_widget_child_focus(widget, GTK_DIR_TAB_FORWARD);
+}
+
 static void show(void *data)
 {
     struct summary *summary = data;
@@ -63,10 +72,8 @@ static void show(void *data)
     label_set(summary->detail, detail);
     if (widget_is_outdated(summary->light, headline.light))
         gtk_widget_set_css_classes(summary->light, (const char *[]){"light", headline.light, NULL});
-    gtk_widget_set_visible(summary->start, !run->connection && !run->starting);
-    gtk_widget_set_visible(summary->buttons, run->state != NULL);
-    label_set(summary->warning, findings_warning(run));
-    gtk_widget_set_visible(summary->warning_row, findings_warning(run) != NULL);
+    reveal(summary->start, !run->connection && !run->starting);
+    reveal(summary->buttons, run->state != NULL);
 }
 
 static void on_state_button(struct state_button *item)
@@ -88,7 +95,7 @@ static GtkWidget *button_new(GType type, const char *icon, const char *label, co
     GtkWidget *button = g_object_new(type, "child", content, "tooltip-text", help, NULL);
     g_autoptr(GString) name = g_string_new(label);
     g_string_replace(name, "_", "", 0);
-    box_add(content, gtk_image_new_from_icon_name(icon));
+    box_add(content, icon_new(icon));
     gtk_label_set_mnemonic_widget(GTK_LABEL(box_add(content, gtk_label_new_with_mnemonic(label))),
                                   button);
     widget_name(button, name->str);
@@ -135,18 +142,6 @@ static void add_buttons(struct summary *summary)
                      "record", "recording");
 }
 
-static void add_warning(struct summary *summary, GtkWidget *card)
-{
-    summary->warning_row = box_add(card, box_new(GTK_ORIENTATION_HORIZONTAL, 10, "row"));
-    gtk_widget_add_css_class(summary->warning_row, "caution");
-    box_add(summary->warning_row, gtk_image_new_from_icon_name("dialog-warning-symbolic"));
-    summary->warning = box_add(summary->warning_row, label_new(NULL, NULL));
-    gtk_widget_set_hexpand(summary->warning, TRUE);
-    GtkWidget *button = box_add(summary->warning_row, gtk_button_new_with_label("What to do"));
-    gtk_widget_set_valign(button, GTK_ALIGN_CENTER);
-    gtk_actionable_set_detailed_action_name(GTK_ACTIONABLE(button), "win.page::Status");
-}
-
 void summary_add(GtkWidget *column, struct run *run)
 {
     GtkWidget *card = card_add(column, NULL);
@@ -156,7 +151,7 @@ void summary_add(GtkWidget *column, struct run *run)
     GtkWidget *texts = box_add(row, box_new(GTK_ORIENTATION_VERTICAL, 2, NULL));
     gtk_widget_set_hexpand(texts, TRUE);
     summary->title = box_add(texts, label_new(NULL, "headline"));
-    summary->detail = box_add(texts, label_new(NULL, "dim-label"));
+    summary->detail = box_add(texts, label_new(NULL, "aside"));
     summary->start = box_add(row, gtk_button_new_with_mnemonic("S_tart"));
     gtk_widget_add_css_class(summary->start, "suggested-action");
     widget_name(summary->start, "Start");
@@ -165,6 +160,5 @@ void summary_add(GtkWidget *column, struct run *run)
     for (GtkWidget *part = summary->light; part; part = gtk_widget_get_next_sibling(part))
         gtk_widget_set_valign(part, GTK_ALIGN_CENTER);
     add_buttons(summary);
-    add_warning(summary, card);
     run_follow(run, card, show, summary);
 }

@@ -143,7 +143,7 @@ static void on_event(void *data, const cJSON *event)
     } else if (run->state) {
         if (g_str_equal(name, "source"))
             note_source(run, json_get(event, "data"));
-        if (g_str_equal(name, "notice") && *json_text(event, "data"))
+        if (g_str_equal(name, "news") && *json_text(event, "data"))
             run->say(run->say_data, json_text(event, "data"), false);
         cJSON_DeleteItemFromObjectCaseSensitive(run->state, name);
         cJSON_AddItemToObject(run->state, name, cJSON_Duplicate(json_get(event, "data"), true));

@@ -73,6 +73,12 @@ void label_set(GtkWidget *label, const char *text)
     gtk_widget_set_visible(label, text && *text);
 }
 
+GtkWidget *icon_new(const char *icon)
+{
+    return g_object_new(GTK_TYPE_IMAGE, "icon-name", icon, "accessible-role",
+                        GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
+}
+
 GtkWidget *icon_button_new(const char *icon, const char *name)
 {
     GtkWidget *button = gtk_button_new_from_icon_name(icon);
@@ -110,7 +116,7 @@ GtkWidget *row_add(GtkWidget *card, const char *title, const char *subtitle, Gtk
     GtkWidget *texts = box_add(row, box_new(GTK_ORIENTATION_VERTICAL, 1, NULL));
     gtk_widget_set_hexpand(texts, TRUE);
     gtk_widget_set_valign(texts, GTK_ALIGN_CENTER);
-    box_add(texts, label_new(title, NULL));
+    gtk_label_set_wrap_mode(GTK_LABEL(box_add(texts, label_new(title, NULL))), PANGO_WRAP_WORD);
     box_add(texts, label_new(subtitle, "detail"));
     if (control) {
         gtk_widget_set_valign(box_add(row, control), GTK_ALIGN_CENTER);

@@ -30,6 +30,8 @@ void box_empty(GtkWidget *box);
 GtkWidget *label_new(const char *text, const char *style);
 void label_set(GtkWidget *label, const char *text);
 
+/* Screen readers pass over it. */
+GtkWidget *icon_new(const char *icon);
 GtkWidget *icon_button_new(const char *icon, const char *name);
 
 /* A page that scrolls. `*column` takes its contents. */

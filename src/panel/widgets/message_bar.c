@@ -23,6 +23,7 @@ GtkWidget *message_bar_new(void)
     gtk_widget_add_css_class(box, "message");
     struct message_bar *bar =
         WIDGET_KEEP(box, (struct message_bar){box, .label = box_add(box, label_new(NULL, NULL))});
+    g_object_set(bar->label, "hexpand", TRUE, "natural-wrap-mode", GTK_NATURAL_WRAP_NONE, NULL);
     ON(box_add(box, icon_button_new("window-close-symbolic", "Dismiss")), "clicked", dismiss, bar);
     ON(box, "destroy", dismiss, bar);
     g_object_set_data(G_OBJECT(box), "bar", bar);

@@ -157,7 +157,10 @@ static void show(void *data)
     bool locked = false;
     const cJSON *value =
         row->target.find(row->run, row->target.place, json_text(row->parameter, "name"), &locked);
-    gtk_widget_set_sensitive(row->row, !locked);
+    /* Screen readers do not learn of it from the row. */
+    for (GtkWidget *part = gtk_widget_get_first_child(row->row); part && !row->automatic;
+         part = gtk_widget_get_next_sibling(part))
+        gtk_widget_set_sensitive(part, !locked);
     if (!value)
         return;
     bool is_number = cJSON_IsNumber(value);
@@ -167,7 +170,7 @@ static void show(void *data)
         slider_show(row->slider, value->valuedouble);
     if (row->automatic) {
         gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(row->automatic), !is_number);
-        gtk_widget_set_sensitive(row->slider, is_number);
+        slider_set_in_use(row->slider, is_number);
     }
     if (row->toggle)
         gtk_switch_set_active(GTK_SWITCH(row->toggle),
@@ -181,13 +184,18 @@ static void show(void *data)
         show_choice(row, is_colour ? A_COLOUR : row->file && strchr(text, '/') ? A_FILE : text);
 }
 
+static void describe(const struct parameter_row *row, GtkWidget *control)
+{
+    gtk_accessible_update_property(GTK_ACCESSIBLE(control), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                   json_text(row->parameter, "help"), -1);
+}
+
 static GtkWidget *add_control(struct parameter_row *row, GtkWidget *control, const char *title,
                               const char *part)
 {
     g_autofree char *name = g_strjoin(": ", title, part, NULL);
     widget_name(control, name);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(control), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                   json_text(row->parameter, "help"), -1);
+    describe(row, control);
     gtk_widget_set_valign(control, GTK_ALIGN_CENTER);
     return box_add(row->row, control);
 }
@@ -208,9 +216,11 @@ static void add_slider(struct parameter_row *row, const char *title)
     if (first_word(row)) {
         g_autofree char *word = title_of_word(first_word(row));
         row->automatic = add_control(row, gtk_toggle_button_new_with_label(word), title, word);
+        gtk_widget_add_css_class(row->automatic, "automatic");
         ON(row->automatic, "clicked", on_automatic, row);
     }
-    row->slider = add_control(row, slider_new(range), title, NULL);
+    row->slider = slider_add(row->row, title, range);
+    describe(row, row->slider);
     gtk_widget_add_css_class(row->slider, "wide");
     ON(row->slider, "value-changed", on_slide, row);
 }

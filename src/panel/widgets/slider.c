@@ -6,6 +6,7 @@ enum { WIDE_RATIO = 15, HUGE_NUMBER = 100000 };
 
 struct slider {
     struct slider_range range;
+    GtkWidget *figure;
     bool logarithmic;
     double shift; /* makes the minimum positive, for its logarithm */
     /* The run's value, which need not be round or within the range, and the place that shows it. */
@@ -42,18 +43,12 @@ static double value_at(const struct slider *slider, double position)
     return CLAMP(value, range.minimum, range.maximum) + 0.0;
 }
 
-static char *format_value(GtkScale *scale, double position, void *data)
+static void tell_value(GtkWidget *widget, struct slider *slider)
 {
-    (void)scale;
-    struct slider *slider = data;
-    return g_strdup_printf("%.7g%s", value_at(slider, position),
-                           slider->range.unit ? slider->range.unit : "");
-}
-
-static void tell_value(GtkRange *range, struct slider *slider)
-{
-    g_autofree char *text = format_value(NULL, gtk_range_get_value(range), slider);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(range), GTK_ACCESSIBLE_PROPERTY_VALUE_TEXT, text,
+    g_autofree char *text = g_strdup_printf("%.7g%s", slider_value(widget),
+                                            slider->range.unit ? slider->range.unit : "");
+    gtk_label_set_text(GTK_LABEL(slider->figure), text);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_PROPERTY_VALUE_TEXT, text,
                                    -1);
 }
 
@@ -82,11 +77,15 @@ static void ignore_wheel(GtkWidget *widget)
     }
 }
 
-GtkWidget *slider_new(struct slider_range range)
+GtkWidget *slider_add(GtkWidget *row, const char *name, struct slider_range range)
 {
-    GtkWidget *widget = gtk_scale_new(GTK_ORIENTATION_HORIZONTAL, NULL);
+    GtkWidget *figure = box_add(row, g_object_new(GTK_TYPE_LABEL, "xalign", 1.0, "width-chars", 5,
+                                                  "visible", range.unit != NULL, NULL));
+    GtkWidget *widget =
+        box_add(row, g_object_new(GTK_TYPE_SCALE, "valign", GTK_ALIGN_CENTER, NULL));
+    widget_name(widget, name);
     range.maximum = MAX(range.minimum, range.maximum);
-    struct slider *slider = WIDGET_KEEP(widget, (struct slider){.range = range, .shown_at = NAN});
+    struct slider *slider = WIDGET_KEEP(widget, (struct slider){range, figure, .shown_at = NAN});
     slider->shift = range.minimum == 0 && range.step == 0 && range.maximum >= HUGE_NUMBER;
     slider->logarithmic =
         slider->shift > 0 || (range.minimum > 0 && range.maximum >= WIDE_RATIO * range.minimum);
@@ -99,13 +98,11 @@ GtkWidget *slider_new(struct slider_range range)
     if (range.mark > range.minimum && range.mark < range.maximum)
         gtk_scale_add_mark(scale, position_of(slider, range.mark), GTK_POS_BOTTOM, NULL);
     gtk_scale_set_has_origin(scale, range.minimum >= 0);
-    gtk_scale_set_format_value_func(scale, format_value, slider, NULL);
-    gtk_scale_set_value_pos(scale, GTK_POS_LEFT);
-    gtk_scale_set_draw_value(scale, range.unit != NULL);
     gtk_range_set_round_digits(GTK_RANGE(widget), -1);
     g_signal_connect(widget, "change-value", G_CALLBACK(on_move), slider);
     g_signal_connect(widget, "value-changed", G_CALLBACK(tell_value), slider);
     ignore_wheel(widget);
+    tell_value(widget, slider);
     return widget;
 }
 
@@ -122,4 +119,11 @@ void slider_show(GtkWidget *widget, double value)
     slider->shown = value;
     slider->shown_at = position_of(slider, value);
     gtk_range_set_value(GTK_RANGE(widget), slider->shown_at);
+    tell_value(widget, slider);
+}
+
+void slider_set_in_use(GtkWidget *widget, bool in_use)
+{
+    gtk_widget_set_sensitive(widget, in_use);
+    gtk_widget_set_opacity(slider_of(widget)->figure, in_use);
 }

@@ -10,7 +10,9 @@ struct slider_range {
     const char *unit; /* a constant to show after the value; NULL shows no value */
 };
 
-/* It emits "value-changed". */
-GtkWidget *slider_new(struct slider_range range);
+/* Adds it to a row, after its value. It emits "value-changed". */
+GtkWidget *slider_add(GtkWidget *row, const char *name, struct slider_range range);
 double slider_value(GtkWidget *slider);
 void slider_show(GtkWidget *slider, double value);
+/* Grays it out and hides its value, or undoes that. */
+void slider_set_in_use(GtkWidget *slider, bool in_use);

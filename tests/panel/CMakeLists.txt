@@ -1,0 +1,11 @@
+if(NOT TARGET camfilter-panel)
+  return()
+endif()
+file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+foreach(script IN LISTS scripts)
+  get_filename_component(module "${script}" NAME_WE)
+  string(REPLACE test_ "" name ${module})
+  add_python_test(${name} "${CMAKE_CURRENT_SOURCE_DIR}" ${module})
+  set_property(TEST ${name} PROPERTY ENVIRONMENT_MODIFICATION
+                                     "PYTHONPATH=path_list_append:${PROJECT_SOURCE_DIR}/tests/pipewire")
+endforeach()

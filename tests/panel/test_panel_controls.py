@@ -1,0 +1,128 @@
+"""What the panel's controls send, and when, as a mock of a run hears it."""
+
+import json
+import time
+from pathlib import Path
+from typing import Any
+
+from accessible import KINDS, State, Widget
+from harness import wait_until
+from mock_run import MockRun
+from session import PanelCase
+
+
+def control(name: str, kind: str, value: int, **more: Any) -> dict[str, Any]:
+    return {"name": name, "kind": kind, "value": value, "minimum": 0, "maximum": 255, "step": 5,
+            "default": 100, "read_only": False, "inactive": False, **more}
+
+
+class Controls(PanelCase):
+    def setUp(self) -> None:
+        super().setUp()
+        self.table = json.loads(self.output_of("--list-filters", "--json"))
+        self.mock = self.enterContext(MockRun(self.runtime / "camfilter/1.sock", self.table))
+        self.addCleanup(self.mock.shutdown)
+        self.open_panel()
+        self.await_words("Ready for your call")
+
+    def with_defaults(self, name: str, **values: Any) -> dict[str, Any]:
+        def typed(text: str) -> str | float:
+            return float(text) if text[-1].isdigit() and text.isascii() and "x" not in text else text
+
+        entry = next(entry for entry in self.table if entry["name"] == name)
+        others = {"size": "640x360", "file": "/a/<b>&.cube"}
+        return {"name": name, "values": {
+            **{item["name"]: typed(item.get("default") or others[item["kind"]])
+               for item in entry["parameters"]}, **values}}
+
+    def await_command(self, *words: str) -> None:
+        wait_until(f"{words} is sent", lambda: list(words) in self.mock.commands())
+
+    def test_each_parameter_has_a_named_control_and_showing_sends_nothing(self) -> None:
+        entries = [entry for entry in self.table if entry["name"] != "none"]
+        self.mock.change(filters=[self.with_defaults(entry["name"]) for entry in entries],
+                         hidden=True, recording=True, virtual={"on": False, "read": False})
+        self.await_switch("Follow me")
+        self.await_switch("Hide", kind="button")
+        self.await_switch("Virtual camera", False)
+        everything = list(Widget(self.root.node).walk())
+        usable = set().union(*(KINDS[kind] for kind in ("button", "switch", "slider", "tab")))
+        self.assertEqual([], [widget for widget in everything if widget.role in usable
+                              and (not widget.name or widget.name.startswith("Gtk"))])
+        for entry in entries:
+            card = next(widget for widget in reversed(everything) if widget.name == entry["title"]
+                        and widget.role in ("panel", "grouping"))
+            names = {widget.name.split(":")[0].lower() for widget in card.walk()
+                     if widget.role in usable}
+            self.assertLessEqual({item["name"] for item in entry["parameters"]}, names)
+        self.assertTrue(self.widgets("label", "<b>&.cube"))
+        self.assertEqual([], self.mock.commands())
+
+    def test_a_dragged_slider_acts_on_the_way_and_does_not_flood(self) -> None:
+        self.mock.change(filters=[self.with_defaults("zoom", factor=1)])
+        self.find("slider", "Up or down")
+        left, top, width, height = self.find("slider", "Zoom").box()
+        move = ("mousemove", "--window", self.window)
+        row = str(top + height // 2)
+        self.printed_by("xdotool", *move, str(left + width - 120), row, "mousedown", "1")
+        wait_until("it acts while it is held", self.mock.commands)
+        self.printed_by("xdotool", *(word for x in range(left + width - 120, left + width + 30)
+                                     for word in (*move, str(x), row, "sleep", "0.003")))
+        self.await_command("place", "zoom=factor=4")
+        self.printed_by("xdotool", "mouseup", "1")
+        times = [when for when, words in self.mock.heard if words[0] == "place"]
+        self.assertLessEqual(len(times), 3 + 20 * (times[-1] - times[0]))
+        self.assertEqual(["place", "zoom=factor=4"], self.mock.commands()[-1])
+
+    def test_hiding_does_not_wait_for_a_build_and_a_refusal_is_undone(self) -> None:
+        self.mock.built.clear()
+        self.click("Blur")
+        self.await_command("place", "background=mode=blur")
+        self.click("Hide")
+        self.await_command("hide", "on")
+        self.await_switch("Hide", False, "button")  # the mock's state has not changed
+        self.assertTrue(self.find("button", "Blur").is_on())
+        self.mock.refusal = "no <room> & no way"
+        self.mock.built.set()
+        self.await_words("No <room> & no way")
+        self.await_switch("Off", kind="button")
+
+    def test_the_cameras_controls(self) -> None:
+        self.mock.lists["controls"] = [
+            control("brightness", "number", 100), control("backlight", "switch", 0),
+            control("exposure_time", "number", 50, inactive=True),
+            control("power_line", "menu", 1, choices={"disabled": 0, "50_hz": 1, "60_hz": 2}),
+            control("serial", "number", 7, read_only=True)]
+        self.press("alt+3")
+        self.assertEqual(100, self.find("slider", "Brightness").value())
+        self.find("slider", "Brightness").set_value(152)
+        self.await_command("control", "brightness=150")
+        self.click("Backlight", "switch")
+        self.await_command("control", "backlight=on")
+        self.choose("Power line", "End")
+        self.await_command("control", "power_line=2")
+        self.assertFalse(self.widgets("slider", "Exposure time")[0].has(State.SENSITIVE))
+        self.assertEqual([], self.widgets("slider", "Serial"))
+        self.mock.lists["controls"][0]["value"] = 30
+        self.click("Reset all")
+        self.await_command("control", "reset")
+        wait_until("the new value shows", lambda: self.find("slider", "Brightness").value() == 30)
+
+    def test_latency_is_asked_for_only_while_it_shows_and_then_the_panel_sleeps(self) -> None:
+        self.mock.state["timing"] = {"fps": 30, "total_ms": 8, "dropped": 0, "total_p99_ms": 9,
+                                     "stages": [{"name": "filter", "ms": 6.5}]}
+        self.press("alt+4")
+        self.await_words("6.5 ms")
+        self.await_words("A call is")
+        self.press("alt+1")
+
+        def activity() -> tuple[int, list[str]]:
+            status = Path(f"/proc/{self.panel.pid}/status").read_text().splitlines()
+            return len(self.mock.heard), [line for line in status if "ctxt_switches" in line]
+
+        def sleeps() -> bool:
+            before = activity()
+            time.sleep(2.5)
+            return activity() == before
+
+        wait_until("nothing wakes it", sleeps)
