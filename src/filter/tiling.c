@@ -30,8 +30,7 @@ static const struct row packed_medians[] = {
 };
 
 static const struct row standard_medians[] = {
-    {7, {METHOD_MEDIAN_NETWORK, 2, 8, 64, 32, 128, 0}},
-    {9, {METHOD_MEDIAN_NETWORK, 2, 4, 64, 16, 128, 0}},
+    {11, {METHOD_MEDIAN_BITS, 1, 1, 32, 64, 128, 0}},
     {INT_MAX, {METHOD_MEDIAN_SLIDING, 1, 1, 16, 1, 128, 6}},
 };
 
@@ -48,6 +47,20 @@ static const struct row scalar_gaussians[] = {
     {INT_MAX, {METHOD_ONLY, 1, 8, 512, 8, 128, 0}},
 };
 
+/* A block and its margins above and below have about as many rows as there are items to sum them.
+ */
+static const struct row sampled_gaussians[] = {
+    {5, {METHOD_SAMPLED, 8, 7, 32, 28, 128, 0}},
+    {9, {METHOD_SAMPLED, 8, 6, 32, 24, 128, 0}},
+    {17, {METHOD_SAMPLED, 8, 6, 16, 48, 128, 0}},
+    {31, {METHOD_SAMPLED, 16, 12, 16, 96, 128, 0}},
+};
+
+static bool is_sampled(const struct compute *compute)
+{
+    return compute->lanes == LANES_STANDARD && compute->memory == MEMORY_IMAGE;
+}
+
 static struct tiling look_up(const struct row *row, int size)
 {
     while (size > row->largest)
@@ -59,6 +72,9 @@ struct tiling tiling_for_copy(const struct compute *compute)
 {
     if (compute->lanes == LANES_VECTOR)
         return (struct tiling){METHOD_ONLY, 1, 8, 8192, 8, 1, 0};
+    /* Single pixels reach an image twice as fast from a square of items as from a row. */
+    if (is_sampled(compute))
+        return (struct tiling){METHOD_ONLY, 1, 1, 32, 16, 128, 0};
     return (struct tiling){METHOD_ONLY, 1, 1, 512, 1, 128, 0};
 }
 
@@ -89,6 +105,8 @@ struct tiling tiling_for_gaussian(const struct compute *compute, int size, bool 
 {
     if (compute->lanes == LANES_VECTOR)
         return look_up(vector_gaussians, size);
+    if (is_sampled(compute) && size <= sampled_gaussians[COUNT_OF(sampled_gaussians) - 1].largest)
+        return look_up(sampled_gaussians, size);
     struct tiling tiling = look_up(scalar_gaussians, size);
     if (general)
         tiling.block_height = tiling.tile_height = 4;
@@ -101,6 +119,8 @@ struct tiling tiling_for_median(const struct compute *compute, int size)
     static const struct row *const tables[] = {[LANES_STANDARD] = standard_medians,
                                                [LANES_VECTOR] = vector_medians,
                                                [LANES_PACKED] = packed_medians};
+    if (is_sampled(compute) && size == 3)
+        return (struct tiling){METHOD_SAMPLED, 1, 8, 32, 32, 128, 0};
     /* Intel's compiler takes 5 s and more over the largest networks. */
     bool slow_build =
         compute->lanes == LANES_VECTOR && !device_is_pocl(&compute->device) && size > 11;

@@ -4,8 +4,10 @@
 #include "compute/surface.h"
 
 enum method {
-    METHOD_ONLY, /* of a filter that has just one */
+    METHOD_ONLY,    /* of a filter that has just one */
+    METHOD_SAMPLED, /* in floats, for images on the standard path */
     METHOD_MEDIAN_NETWORK,
+    METHOD_MEDIAN_BITS,
     METHOD_MEDIAN_SLIDING,
     METHOD_MEDIAN_COLUMNS,
 };

@@ -76,8 +76,10 @@ bool gaussian_write_source(struct filter *filter, const struct compute *compute,
         fprintf(source, " F(%d, %d),", weight_at(&weights, offset),
                 weight_at(&weights, offset + 1));
     fputc('\n', source);
-    return filter_write(filter, tiling_for_gaussian(compute, 2 * radius + 1, filter->general),
-                        source, embedded_lanes_weigh_cl, embedded_gaussian_cl);
+    struct tiling tiling = tiling_for_gaussian(compute, 2 * radius + 1, filter->general);
+    if (tiling.method == METHOD_SAMPLED)
+        return filter_write(filter, tiling, source, embedded_gaussian_sampled_cl);
+    return filter_write(filter, tiling, source, embedded_lanes_weigh_cl, embedded_gaussian_cl);
 }
 
 bool gaussian_enqueue(struct filter *filter, struct queue *queue, struct gaussian_window window,

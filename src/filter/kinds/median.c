@@ -49,6 +49,24 @@ static bool write_network_source(struct filter *filter, struct tiling tiling, in
                         embedded_median_network_cl);
 }
 
+/* Writes the adders that count a window's bits as the macro COUNT, for kernels/median_bits.cl. */
+static bool write_bits_source(struct filter *filter, struct tiling tiling, int size, FILE *source)
+{
+    int digits = 0;
+    while (size * size >> digits)
+        digits++;
+    fprintf(source, "#define RADIUS %d\n#define DIGITS %d\n#define COUNT", size / 2, digits);
+    for (int tap = 0; tap < size * size; tap++) {
+        fprintf(source, " TAP(%d, %d, %d)", tap, tap % size, tap / size);
+        int digit = 0;
+        for (; tap >> digit & 1; digit++)
+            fprintf(source, " ADD(%d)", digit);
+        fprintf(source, " WAIT(%d)", digit);
+    }
+    fputc('\n', source);
+    return filter_write(filter, tiling, source, embedded_median_bits_cl);
+}
+
 /* An odd number of cache lines, so that a column's segments do not compete for one cache set. */
 static int columns_of(const struct tiling *tiling)
 {
@@ -61,6 +79,10 @@ static bool write_source(struct filter *filter, const struct compute *compute, F
     struct tiling tiling = tiling_for_median(compute, size);
     if (tiling.method == METHOD_MEDIAN_NETWORK)
         return write_network_source(filter, tiling, size, source);
+    if (tiling.method == METHOD_MEDIAN_BITS)
+        return write_bits_source(filter, tiling, size, source);
+    if (tiling.method == METHOD_SAMPLED)
+        return filter_write(filter, tiling, source, embedded_median_sampled_cl);
     /* The size is left out, so that one program serves them all. */
     fprintf(source, "#define MAX_SIZE %d\n", FILTER_MAX_SIZE);
     if (tiling.method == METHOD_MEDIAN_SLIDING)
@@ -73,7 +95,7 @@ static bool write_source(struct filter *filter, const struct compute *compute, F
 static bool enqueue(struct filter *filter, const struct frame_context *frame, struct error *error)
 {
     const struct tiling *tiling = &filter->tiling;
-    if (tiling->method == METHOD_MEDIAN_NETWORK)
+    if (tiling->method != METHOD_MEDIAN_SLIDING && tiling->method != METHOD_MEDIAN_COLUMNS)
         return filter_enqueue_blocks(filter, frame, error);
 
     int size = (int)filter->spec.values[SIZE].number,
