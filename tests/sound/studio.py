@@ -96,14 +96,14 @@ class Studio(DesktopCase, MediaCase, Commanding):
         self.messages = Tap(self.process.stderr)
         camera = Camera(self.process)
         self.await_run()
-        wait_until("frames come", lambda: self.status()["timing"]["frames"])
+        wait_until("frames come", lambda: bool(self.status()["timing"]["frames"]))
         return camera
 
     def microphone(self) -> dict[str, Any]:
         return dict(self.status()["microphone"])
 
     def await_sound(self) -> None:
-        wait_until("sound comes", lambda: self.microphone()["open"])
+        wait_until("sound comes", lambda: bool(self.microphone()["open"]))
 
     def end(self) -> None:
         self.process.terminate()

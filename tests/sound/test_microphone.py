@@ -129,7 +129,7 @@ class Absence(Studio):
         self.make_default("headset")
         self.command("hide", "on")
         self.command("hide", "off")
-        wait_until("the state says so", lambda: self.microphone()["problem"])
+        wait_until("the state says so", lambda: bool(self.microphone()["problem"]))
         time.sleep(1)
         self.await_listeners(0)
         self.plug_in()
@@ -153,8 +153,11 @@ class Absence(Studio):
         self.messages.await_text("recording silence for now: the desktop has no default")
         self.await_listeners(0)
         self.plug_in()
+        self.messages.await_text("the sound is from The desk microphone")
+        self.command("microphone", "off")
         self.pactl("set-source-mute", "desk", "1")
-        self.make_default("desk")
+        wait_until("it is muted", lambda: bool(self.microphones()[0]["muted"]))
+        self.command("microphone", "on")
         self.messages.await_text("silent while The desk microphone is muted")
 
     def test_a_stuck_server_holds_nothing_up(self) -> None:

@@ -57,17 +57,31 @@ static void hang_up(struct listener *listener)
     listener->pulse = NULL;
 }
 
-/* A desktop without a microphone has the monitor of its speakers as the default source. */
-static const struct pulse_source *match(const struct pulse_source *sources, int count,
-                                        const char *name)
+/* The desktop's default source may be the monitor of its speakers. That is never taken, and only a
+ * sole microphone leaves no doubt about what is meant instead. */
+static const struct pulse_source *match_default(const struct pulse_source *sources, int count)
+{
+    const struct pulse_source *last = NULL;
+    int microphones = 0;
+    for (const struct pulse_source *source = sources; source < sources + count; source++) {
+        if (source->is_monitor)
+            continue;
+        if (source->is_default)
+            return source;
+        last = source;
+        microphones++;
+    }
+    return microphones == 1 ? last : NULL;
+}
+
+static const struct pulse_source *match_name(const struct pulse_source *sources, int count,
+                                             const char *name)
 {
     const struct pulse_source *found = NULL;
-    bool is_default = strcmp(name, MICROPHONE_DEFAULT) == 0;
     for (const struct pulse_source *source = sources; source < sources + count; source++) {
-        if (!is_default && strcmp(source->name, name) == 0)
+        if (strcmp(source->name, name) == 0)
             return source;
-        if (!found && !source->is_monitor &&
-            (is_default ? source->is_default : strcasecmp(source->description, name) == 0))
+        if (!found && !source->is_monitor && strcasecmp(source->description, name) == 0)
             found = source;
     }
     return found;
@@ -86,8 +100,10 @@ static const struct pulse_source *find(struct listener *listener, bool *unknown,
         hang_up(listener);
         return NULL;
     }
-    const struct pulse_source *source = match(sources, count, listener->name);
-    *unknown = !source && strcmp(listener->name, MICROPHONE_DEFAULT) != 0;
+    bool named = strcmp(listener->name, MICROPHONE_DEFAULT) != 0;
+    const struct pulse_source *source =
+        named ? match_name(sources, count, listener->name) : match_default(sources, count);
+    *unknown = !source && named;
     if (*unknown)
         error_set(error, EXIT_FAILED,
                   "there is no microphone '%s'; plug it in, or see --list-microphones",
