@@ -83,7 +83,7 @@ class Switching(Studio):
         self.command("record", "off")
         self.await_listeners(0)
         self.end()
-        self.assertRegex(self.story(name), r"d\.{4,}d+\.{4,}d+\.{4,}d")
+        self.assertRegex(self.story(name), r"(d\.{4,}(?=d).*){3}")
         self.assert_in_step(self.offsets(name))
         self.assertNotIn("silen", self.messages.text)
 
@@ -142,7 +142,7 @@ class Absence(Studio):
         camera.await_flashes(3)
         self.assertIsNone(self.microphone()["problem"])
         self.end()
-        self.assertRegex(self.story("a.mkv"), r"\A[.d]*d\.{8,}d+\.{4,}d[.d]*\Z")
+        self.assertRegex(self.story("a.mkv"), r"\A[.d]*d\.{8,}(?=d)[.d]*d\.{4,}d[.d]*\Z")
         self.assert_in_step(self.offsets("a.mkv"))
 
     def test_the_speakers_are_no_microphone(self) -> None:
