@@ -1,6 +1,7 @@
 """A socket that answers as a run does, and notes each command. It stands in where a test needs a
 camera with controls, a slow build, or every filter without compiling any."""
 
+import contextlib
 import json
 import socketserver
 import threading
@@ -58,8 +59,9 @@ class Client(socketserver.StreamRequestHandler):
 
     def handle(self) -> None:
         stream: Any = self.wfile
-        for line in self.rfile:
-            words = json.loads(line)["command"]
-            if words == ["events"]:
-                self.server.followers.append(stream)
-            self.server.write(stream, self.server.answer(words))
+        with contextlib.suppress(ConnectionError):
+            for line in self.rfile:
+                words = json.loads(line)["command"]
+                if words == ["events"]:
+                    self.server.followers.append(stream)
+                self.server.write(stream, self.server.answer(words))

@@ -106,7 +106,7 @@ class PanelCase(CameraCase, Commanding):
 
     def await_state(self, member: str, value: Any) -> None:
         try:
-            wait_until(f"{member} is {value}", lambda: self.status()[member] == value)
+            wait_until(f"{member} is {value}", lambda: bool(self.status()[member] == value))
         except AssertionError as error:
             raise AssertionError(f"{error}; it is {self.status()[member]}") from None
 

@@ -27,7 +27,7 @@ class Controls(PanelCase):
 
     def with_defaults(self, name: str, **values: Any) -> dict[str, Any]:
         def typed(text: str) -> str | float:
-            return float(text) if text[-1].isdigit() and text.isascii() and "x" not in text else text
+            return float(text) if text[-1].isdigit() and "x" not in text else text
 
         entry = next(entry for entry in self.table if entry["name"] == name)
         others = {"size": "640x360", "file": "/a/<b>&.cube"}

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from desktop import Tap
 from harness import PATIENCE, PROGRAM, wait_until
+from mock_run import MockRun
 from session import PanelCase
 from test_capture import without_video_nodes
 
@@ -24,7 +25,8 @@ class Starting(PanelCase):
         self.open_panel()
         self.click("Blur")
         wanted = ["denoise", "enhance", "background"]
-        wait_until("it blurs", lambda: [item["name"] for item in self.status()["filters"]] == wanted)
+        wait_until("it blurs",
+                   lambda: [item["name"] for item in self.status()["filters"]] == wanted)
         self.await_words("Ready for your call")
         self.await_words("Most call programs will not find camfilter yet")
         self.click("What to do")
@@ -59,6 +61,16 @@ class Starting(PanelCase):
         self.assertEqual(0, self.serve(PROGRAM, "--panel", "--socket", socket).wait(PATIENCE))
         self.await_switch("Mirror", False)
 
+    def test_of_several_runs_it_takes_the_one_with_a_camera(self) -> None:
+        with MockRun(self.runtime / "camfilter/1.sock", []) as other:
+            self.addCleanup(other.shutdown)
+            other.state["source"]["camera"] = False
+            self.plug_in("webcam", self.flat(90))
+            self.launch("-i", "pipewire:webcam", "-o", "pipewire", "-f", "flip")
+            self.await_run("--socket", str(self.runtime / "camfilter/2.sock"))
+            self.open_panel()
+            self.await_switch("Mirror")
+
     def test_start_at_login_by_the_service(self) -> None:
         (self.tools / "unit").write_text("enabled\n")
         self.open_panel()
@@ -74,7 +86,8 @@ class Starting(PanelCase):
         folder = self.folder / 'my "100%" $HOME `x` \\ programs'
         folder.mkdir()
         shutil.copy(Path(PROGRAM).with_name("camfilter-panel"), folder)
-        (folder / "camfilter").write_text('#!/bin/sh\necho "$@" >>"$XDG_STATE_HOME.started"\n')
+        (folder / "camfilter").write_text(
+            '#!/bin/sh\necho "$@" >>"$XDG_STATE_HOME.started"\nexit 1\n')
         (folder / "camfilter").chmod(0o755)
         self.begin()
         self.open_panel(command=[str(folder / "camfilter-panel")])

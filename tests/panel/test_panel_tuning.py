@@ -59,9 +59,9 @@ class Tuning(PanelCase):
         self.await_words("Calls cannot see this picture")
 
         self.choose("Quality", "End")
-        wait_until("the mode changes", lambda: self.status()["source"]["width"] == 160)
+        wait_until("the mode changes", lambda: int(self.status()["source"]["width"]) == 160)
         self.choose("Camera", "End")
-        wait_until("the camera changes", lambda: self.status()["source"]["name"] == ODD_NAME)
+        wait_until("the camera changes", lambda: str(self.status()["source"]["name"]) == ODD_NAME)
         wait_until("it is named", lambda: self.find("button", "Camera").description() == ODD_NAME)
 
     def test_backgrounds(self) -> None:
@@ -69,7 +69,13 @@ class Tuning(PanelCase):
         cv2.imwrite(str(picture), noise(64, 48)[:, :, :3])
         self.begin()
         self.open_panel()
+        self.click("Blur")
+        self.find("slider", "Strength of the blur").set_value(100)
+        self.await_value("background", "strength", 10)
+        self.click("Off")
+        self.await_state("chain", "none")
         self.click("Colour")
+        self.await_value("background", "strength", 10)
         self.click("Green screen")
         self.await_value("background", "mode", "#00b140")
         self.command("set", "background.mode=" + "".join(
@@ -90,7 +96,8 @@ class Tuning(PanelCase):
         self.press("ctrl+l")
         self.type_in(str(other))
         wait_until("it is taken", lambda: any(
-            button.name.endswith("Choose") and button.activate() for button in self.widgets("button")))
+            button.activate() for button in self.widgets("button")
+            if button.name.endswith("Choose")))
         self.await_value("background", "mode", str(other))
         self.click(picture.name)
         self.await_value("background", "mode", str(picture))

@@ -15,14 +15,21 @@ struct background {
     struct run *run;
     GtkWidget *card, *modes, *buttons[MODES], *details[MODES];
     GtkWidget *strength, *gallery, *swatches[G_N_ELEMENTS(swatches)], *colour;
+    bool is_off;          /* or about to be */
+    double last_strength; /* 0 until there has been a background */
 };
 
 static void set_mode(void *data, const char *value)
 {
     struct background *background = data;
-    g_autofree char *filter = value ? command_with_value("background=mode=", value) : NULL;
-    if (filter)
+    bool returns = background->is_off && background->last_strength > 0;
+    g_autofree char *start = g_strdup_printf(
+        returns ? "background=strength=%g:mode=" : "background=mode=", background->last_strength);
+    g_autofree char *filter = value ? command_with_value(start, value) : NULL;
+    if (filter) {
         command_send(background->run, background->modes, WORDS("place", filter));
+        background->is_off = false;
+    }
     run_show(background->run);
 }
 
@@ -30,6 +37,14 @@ static void on_colour(struct background *background)
 {
     g_autofree char *value = colour_button_value(background->colour);
     set_mode(background, value);
+}
+
+/* After `toggle`, the key x brings the same background back. */
+static void turn_off(struct background *background)
+{
+    if (!background->is_off)
+        command_send(background->run, background->modes, WORDS("toggle", "background"));
+    background->is_off = true;
 }
 
 static void on_mode(struct background *background, GtkWidget *button)
@@ -40,8 +55,8 @@ static void on_mode(struct background *background, GtkWidget *button)
         gallery_choose_last(background->gallery);
     else if (button == background->buttons[COLOUR])
         on_colour(background);
-    else if (run_filter(background->run, "background"))
-        command_send(background->run, background->modes, WORDS("remove", "background"));
+    else
+        turn_off(background);
 }
 
 static void on_swatch(struct background *background, GtkWidget *button)
@@ -75,8 +90,9 @@ static const char *present_value(const struct background *background)
 static void show_modes(void *data)
 {
     struct background *background = data;
-    GtkWidget *button = background->buttons[mode_of(present_value(background))];
-    gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(button), TRUE);
+    enum mode mode = mode_of(present_value(background));
+    background->is_off = mode == OFF;
+    gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(background->buttons[mode]), TRUE);
 }
 
 static void show_details(void *data)
@@ -100,8 +116,8 @@ static void show_strength(void *data)
 {
     struct background *background = data;
     const cJSON *values = run_filter(background->run, "background");
-    if (values)
-        slider_show(background->strength, json_number(values, "strength", 0));
+    background->last_strength = json_number(values, "strength", background->last_strength);
+    slider_show(background->strength, background->last_strength);
 }
 
 static void add_modes(struct background *background)

@@ -71,15 +71,24 @@ static int compare_modes(const void *first, const void *second)
     return (difference > 0) - (difference < 0);
 }
 
-/* The run chooses the format. */
+/* For g_free(). Some cameras tell no rate. */
+static char *print_mode(const cJSON *mode, const char *with_rate, const char *without_rate)
+{
+    double rate = json_number(mode, "fps", 0);
+    return g_strdup_printf(rate > 0 ? with_rate : without_rate, json_number(mode, "width", 0),
+                           json_number(mode, "height", 0), rate);
+}
+
+static char *title_of_mode(const cJSON *mode)
+{
+    return print_mode(mode, "%g × %g, %.3g fps", "%g × %g");
+}
+
+/* The run chooses the pixel format. */
 static void offer_mode(GtkWidget *choice, const cJSON *mode)
 {
-    double width = json_number(mode, "width", 0), height = json_number(mode, "height", 0);
-    double rate = json_number(mode, "fps", 0);
-    g_autofree char *title =
-        g_strdup_printf(rate > 0 ? "%g × %g, %.3g fps" : "%g × %g", width, height, rate);
-    g_autofree char *value =
-        g_strdup_printf(rate > 0 ? "%gx%g %.4g" : "%gx%g", width, height, rate);
+    g_autofree char *title = title_of_mode(mode);
+    g_autofree char *value = print_mode(mode, "%gx%g %.4g", "%gx%g");
     choice_offer(choice, title, value);
 }
 
@@ -101,7 +110,10 @@ static void show_modes(void *data)
     const char *wanted = json_text(source, "mode");
     choice_offer(choice->modes, *wanted ? wanted : "Automatic", *wanted ? wanted : "auto");
     choice_show(choice->modes, *wanted ? wanted : "auto");
-    gtk_widget_set_sensitive(gtk_widget_get_parent(choice->modes), modes->len > 0);
+    GtkWidget *row = gtk_widget_get_parent(choice->modes);
+    g_autofree char *present = title_of_mode(source);
+    row_set_subtitle(row, !*wanted && area_of(source) > 0 ? present : NULL);
+    gtk_widget_set_sensitive(row, modes->len > 0);
 }
 
 void camera_choice_add(GtkWidget *card, struct run *run)

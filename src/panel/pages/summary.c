@@ -47,6 +47,8 @@ static struct headline headline_of(const struct run *run)
                                  "waiting"};
     if (json_true(camera, "read"))
         return (struct headline){"You are on air", "A program is showing your picture.", "live"};
+    if (json_true(state, "recording"))
+        return (struct headline){"You are recording", "Press Record again to stop.", "live"};
     if (json_true(camera, "on"))
         return (struct headline){"Ready for your call", "Pick “camfilter” as its camera.", "ready"};
     return (struct headline){"Calls cannot see this picture",

@@ -23,16 +23,23 @@ bool autostart_is_on(void)
     return !g_key_file_get_boolean(entry, GROUP, "Hidden", NULL) && g_strcmp0(gnome, "false") != 0;
 }
 
-/* Desktops look for the first word before they have read its %% as %, so `env` stands there. */
-static char *command_line(const char *program)
+static void append_quoted(GString *line, const char *word)
 {
-    GString *line = g_string_new(strchr(program, '%') ? "env \"" : "\"");
-    for (const char *letter = program; *letter; letter++) {
+    g_string_append(line, " \"");
+    for (const char *letter = word; *letter; letter++) {
         if (strchr("\"`$\\%", *letter))
             g_string_append_c(line, *letter == '%' ? '%' : '\\');
         g_string_append_c(line, *letter);
     }
     g_string_append_c(line, '"');
+}
+
+/* On some desktops the run of the last login is still there, and a second would compete with it. */
+static char *command_line(const char *program)
+{
+    GString *line = g_string_new("sh -c");
+    append_quoted(line, "\"$0\" --send status >/dev/null 2>&1 || exec \"$0\" \"$@\"");
+    append_quoted(line, program);
     for (const char *const *word = WORDS(CALL_ARGUMENTS); *word; word++)
         g_string_append_printf(line, " %s", *word);
     return g_string_free(line, FALSE);

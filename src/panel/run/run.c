@@ -157,21 +157,53 @@ static char *socket_folder(const struct run *run)
                              : g_build_filename(g_get_user_runtime_dir(), "camfilter", NULL);
 }
 
-static void search(struct run *run)
+static char *numbered_socket(const struct run *run, int number)
 {
     g_autofree char *folder = socket_folder(run);
-    int count = run->named_socket ? 1 : ADDRESS_MAX_RUNS;
-    for (int number = 1; number <= count && !run->connection; number++) {
+    return g_strdup_printf("%s/%d.sock", folder, number);
+}
+
+static bool later_run_listens(const struct run *run)
+{
+    struct connection *other = NULL;
+    for (int number = run->number + 1; number <= ADDRESS_MAX_RUNS && !other; number++) {
+        g_autofree char *socket = numbered_socket(run, number);
+        other = connection_open(socket, NULL, NULL);
+    }
+    if (other)
+        connection_close(other);
+    return other != NULL;
+}
+
+/* A run that filters a stream for some script is not the one that a caller means. */
+static void on_first_state(void *data, const cJSON *reply)
+{
+    struct run *run = data;
+    bool has_camera = json_true(json_get(json_get(reply, "data"), "source"), "camera");
+    if (reply && !has_camera && !run->named_socket && later_run_listens(run)) {
+        run->numbers_passed = run->number;
+        connection_close(run->connection);
+    } else {
+        run_keep_status(run, reply);
+    }
+}
+
+static void search(struct run *run)
+{
+    int first = run->named_socket ? ADDRESS_MAX_RUNS : run->numbers_passed + 1;
+    for (int number = first; number <= ADDRESS_MAX_RUNS && !run->connection; number++) {
         g_free(run->socket);
-        run->socket = run->named_socket ? g_strdup(run->named_socket)
-                                        : g_strdup_printf("%s/%d.sock", folder, number);
+        run->socket =
+            run->named_socket ? g_strdup(run->named_socket) : numbered_socket(run, number);
+        run->number = number;
         if (!(run->connection = connection_open(run->socket, on_event, run)))
             continue;
         ask(run, WORDS("list", "filters"), on_filter_table);
-        ask(run, WORDS("events"), run_keep_status);
+        ask(run, WORDS("events"), on_first_state);
         run_read_cameras(run);
         run_read_controls(run);
     }
+    run->numbers_passed = 0;
 }
 
 static gboolean search_now(void *data)

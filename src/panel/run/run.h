@@ -10,9 +10,10 @@
 typedef void show_function(void *data);
 
 struct run {
-    char *named_socket; /* NULL to take the first run that listens */
+    char *named_socket; /* NULL to take the first run that has a camera, or else the last */
     char *socket;       /* the one that `connection` has */
     struct connection *connection;
+    int number, numbers_passed; /* of that socket; and how many the next search leaves out */
     GFileMonitor *monitor;
     unsigned search_timer, list_timer;
     bool camera_is_new;

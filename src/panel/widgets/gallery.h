@@ -7,7 +7,7 @@
 GtkWidget *gallery_new(file_handler *on_chosen, void *data);
 
 /* Marks this picture as the one in use, and remembers it. */
-void gallery_show(GtkWidget *gallery, const char *path);
+void gallery_show(GtkWidget *widget, const char *path);
 
 /* Chooses the picture that was last in use, or else the first, or else lets the user find one. */
-void gallery_choose_last(GtkWidget *gallery);
+void gallery_choose_last(GtkWidget *widget);

@@ -6,4 +6,4 @@
 GtkWidget *message_bar_new(void);
 
 /* News goes by itself after a few seconds. An error stays longer. */
-void message_bar_say(void *bar, const char *text, bool is_error);
+void message_bar_say(void *widget, const char *text, bool is_error);

@@ -13,6 +13,6 @@ struct slider_range {
 /* Adds it to a row, after its value. It emits "value-changed". */
 GtkWidget *slider_add(GtkWidget *row, const char *name, struct slider_range range);
 double slider_value(GtkWidget *slider);
-void slider_show(GtkWidget *slider, double value);
+void slider_show(GtkWidget *widget, double value);
 /* Grays it out and hides its value, or undoes that. */
-void slider_set_in_use(GtkWidget *slider, bool in_use);
+void slider_set_in_use(GtkWidget *widget, bool in_use);
