@@ -2,11 +2,11 @@
 
 #include "base/clock.h"
 #include "sink/sound/aligner.h"
+#include "sink/sound/choice.h"
 #include "sink/sound/microphone.h"
 
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 static const double retry_seconds = 0.5;
 /* Recordings go on with silence once sound is this late, so that their frames reach the disk. */
@@ -57,36 +57,6 @@ static void hang_up(struct listener *listener)
     listener->pulse = NULL;
 }
 
-/* The desktop's default source may be the monitor of its speakers. That is never taken, and only a
- * sole microphone leaves no doubt about what is meant instead. */
-static const struct pulse_source *match_default(const struct pulse_source *sources, int count)
-{
-    const struct pulse_source *last = NULL;
-    int microphones = 0;
-    for (const struct pulse_source *source = sources; source < sources + count; source++) {
-        if (source->is_monitor)
-            continue;
-        if (source->is_default)
-            return source;
-        last = source;
-        microphones++;
-    }
-    return microphones == 1 ? last : NULL;
-}
-
-static const struct pulse_source *match_name(const struct pulse_source *sources, int count,
-                                             const char *name)
-{
-    const struct pulse_source *found = NULL;
-    for (const struct pulse_source *source = sources; source < sources + count; source++) {
-        if (strcmp(source->name, name) == 0)
-            return source;
-        if (!found && !source->is_monitor && strcasecmp(source->description, name) == 0)
-            found = source;
-    }
-    return found;
-}
-
 /* `unknown` is set if the server has answered that nothing has this name. */
 static const struct pulse_source *find(struct listener *listener, bool *unknown,
                                        struct error *error)
@@ -102,7 +72,7 @@ static const struct pulse_source *find(struct listener *listener, bool *unknown,
     }
     bool named = strcmp(listener->name, MICROPHONE_DEFAULT) != 0;
     const struct pulse_source *source =
-        named ? match_name(sources, count, listener->name) : match_default(sources, count);
+        named ? choice_of_name(sources, count, listener->name) : choice_of_default(sources, count);
     *unknown = !source && named;
     if (*unknown)
         error_set(error, EXIT_FAILED,
