@@ -1,7 +1,7 @@
 /* Putting samples in order, for medians.
  *
  * `samples` hold one of the PARTS of `pixels`. In memory they take one `kept` for each pixel, and
- * are reached as `kept_samples`. samples_exchange() declares two of them in order; devices that
+ * are reached as `kept_samples`. EXCHANGE() declares two of them in order; devices that
  * have two ways to do so take the one that `turn`, 0 or 1, names. */
 
 #if VECTOR_LANES
@@ -52,15 +52,15 @@ typedef uchar kept, kept_samples;
 
 #endif
 
-/* A macro, since thousands of calls would take seconds to inline. */
-#define samples_exchange(low, high, a, b, turn) PASTE(EXCHANGE_, turn)(low, high, a, b)
+/* The steps of a network are macros, since thousands of calls would take seconds to inline. */
+#define LOWER(name, a, b) samples name = samples_min(a, b);
+#define HIGHER(name, a, b) samples name = samples_max(a, b);
+#define EXCHANGE(low, high, a, b, turn) PASTE(EXCHANGE_, turn)(low, high, a, b)
+#define EXCHANGE_0(low, high, a, b) samples low = samples_min(a, b), high = samples_max(a, b);
 #if VECTOR_LANES && LANES == 16
 /* Intel's cores have one unit for minima this wide, and another for the three-way XOR. */
-#define EXCHANGE_0(low, high, a, b) samples low = samples_min(a, b), high = a ^ b ^ low;
-#else
-#define EXCHANGE_0(low, high, a, b) samples low = samples_min(a, b), high = samples_max(a, b);
-#endif
-#if PACKED_LANES
+#define EXCHANGE_1(low, high, a, b) samples low = samples_min(a, b), high = a ^ b ^ low;
+#elif PACKED_LANES
 /* The unit for minimum and maximum takes only every other issue slot, so the idle half-precision
  * unit does some exchanges, as three operations. */
 #define EXCHANGE_1(low, high, a, b)                                                                \

@@ -1,5 +1,5 @@
-/* Median by a generated network, which yields a tile of TILE_WIDTH by TILE_HEIGHT windows at once
- * in every lane. The host defines RADIUS, the tiling, and NETWORK in terms of the macros below.
+/* Median on NVIDIA's GPUs by a generated network, which yields a tile of TILE_WIDTH by TILE_HEIGHT
+ * windows at once. The host defines RADIUS, the tiling, and NETWORK in terms of the macros below.
  *
  * A work-group first copies its block and a margin to a patch in local memory. There, the pixels
  * of a row are dealt into TILE_WIDTH phases, so that neighbouring tiles find the same tap side by
@@ -16,79 +16,20 @@
 #define DEALT(x) ((x) % TILE_WIDTH * (PATCH_WIDTH / TILE_WIDTH) + (x) / TILE_WIDTH)
 
 #define TAP(name, x, y)                                                                            \
-    samples name = *(local const kept_samples *)(corner + (y)*pitch + DEALT(MARGIN - RADIUS + (x)));
-#define LOWER(name, a, b) samples name = samples_min(a, b);
-#define HIGHER(name, a, b) samples name = samples_max(a, b);
-#define EXCHANGE samples_exchange
+    samples name = *(local const kept_samples *)(corner + (y) * (long)PATCH_WIDTH +                \
+                                                 DEALT(MARGIN - RADIUS + (x)));
 #define MEDIAN(name, x, y)                                                                         \
     medians[y][x] = pixels_of(name, part) | (PARTS > 1 ? medians[y][x] : (pixels)(0));
 
-#if TILE_WIDTH > 1
-#define NETWORK_FUNCTION LARGE
-#else
-#define NETWORK_FUNCTION INLINE
-#endif
-
-NETWORK_FUNCTION void find_medians(local const kept *corner, long pitch,
-                                   pixels medians[TILE_HEIGHT][TILE_WIDTH])
+INLINE void find_medians(local const kept *corner, pixels medians[TILE_HEIGHT][TILE_WIDTH])
 {
     for_rolled (int part = 0; part < PARTS; part++, corner += PLANE) {
         NETWORK
     }
 }
 
-/* Deals the pixels of consecutive chunks into phases; gather() undoes it. */
-INLINE void deal(chunk chunks[STRIDE_CHUNKS])
-{
-    for_unrolled (int step = 1; VECTOR_LANES && step < TILE_WIDTH; step *= 2) {
-        chunk dealt[STRIDE_CHUNKS];
-        for_unrolled (int i = 0; i < STRIDE_CHUNKS / 2; i++) {
-            dealt[i] = (chunk)(chunks[2 * i].even, chunks[2 * i + 1].even);
-            dealt[i + STRIDE_CHUNKS / 2] = (chunk)(chunks[2 * i].odd, chunks[2 * i + 1].odd);
-        }
-        for_unrolled (int i = 0; i < STRIDE_CHUNKS; i++)
-            chunks[i] = dealt[i];
-    }
-}
-
-INLINE void gather(chunk chunks[STRIDE_CHUNKS])
-{
-    for_unrolled (int step = 1; VECTOR_LANES && step < TILE_WIDTH; step *= 2) {
-        chunk gathered[STRIDE_CHUNKS];
-        for_unrolled (int i = 0; i < STRIDE_CHUNKS / 2; i++) {
-            gathered[2 * i].even = chunks[i].lo;
-            gathered[2 * i].odd = chunks[i + STRIDE_CHUNKS / 2].lo;
-            gathered[2 * i + 1].even = chunks[i].hi;
-            gathered[2 * i + 1].odd = chunks[i + STRIDE_CHUNKS / 2].hi;
-        }
-        for_unrolled (int i = 0; i < STRIDE_CHUNKS; i++)
-            chunks[i] = gathered[i];
-    }
-}
-
-#if IMAGE_FRAMES && !VECTOR_LANES && !PACKED_LANES
-
-/* Samplers are fastest when neighbouring items read neighbouring pixels. */
-INLINE void fill_patch(SOURCE source, int2 size, int left, int top, local kept *patch)
-{
-    const uint columns = BLOCK_WIDTH + 2 * RADIUS, cells = columns * PATCH_HEIGHT;
-    for_unrolled (uint first = 0; first < cells; first += GROUP_ITEMS) {
-        uint cell = first + ITEM, x = MARGIN - RADIUS + cell % columns, y = cell / columns;
-        uint pixel = read_pixel(source, size, left + x, top + y);
-        for_unrolled (int part = 0; part < PARTS; part++)
-            if (cell < cells)
-                patch[part * PLANE + y * PATCH_WIDTH + DEALT(x)] = samples_of(pixel, part);
-    }
-}
-
-#else
-
 /* Each item fills several rows, so that a GPU has all the loads of a patch under way at once. */
-#if VECTOR_LANES
-#define FILL_ROWS 1
-#else
 #define FILL_ROWS DIVIDE_UP(PATCH_HEIGHT, GROUP_ITEMS / PATCH_COLUMNS)
-#endif
 
 INLINE void read_rows(SOURCE source, int2 size, int x, int y, bool whole,
                       chunk chunks[FILL_ROWS][STRIDE_CHUNKS])
@@ -100,7 +41,6 @@ INLINE void read_rows(SOURCE source, int2 size, int x, int y, bool whole,
 
 INLINE void keep_row(local kept *place, chunk chunks[STRIDE_CHUNKS])
 {
-    deal(chunks);
     for_unrolled (int k = 0; k < STRIDE_CHUNKS * CHUNK / LANES; k++)
         for_unrolled (int part = 0; part < PARTS; part++)
             *(local kept_samples *)(place + part * PLANE + DEALT(k)) =
@@ -128,8 +68,6 @@ INLINE void fill_patch(SOURCE source, int2 size, int left, int top, local kept *
     }
 }
 
-#endif
-
 INLINE void write_tile(TARGET target, int2 size, int x, int y, bool whole,
                        pixels medians[TILE_HEIGHT][TILE_WIDTH])
 {
@@ -142,7 +80,6 @@ INLINE void write_tile(TARGET target, int2 size, int x, int y, bool whole,
         chunk chunks[STRIDE_CHUNKS];
         for_unrolled (int k = 0; k < TILE_WIDTH; k++)
             ((pixels *)chunks)[k] = medians[j][k];
-        gather(chunks);
         for_unrolled (int k = 0; k < STRIDE_CHUNKS; k++) {
             if (whole)
                 store_chunk(target, size, x + k * CHUNK, y + j, chunks[k]);
@@ -158,19 +95,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, int 
     local kept patch[PARTS * PLANE] __attribute__((aligned(4 * CHUNK)));
     int2 size = (int2)(width, height);
     int left = BLOCK_LEFT, top = BLOCK_TOP;
-    local const kept *origin = patch;
-    long pitch = PATCH_WIDTH;
-
-#if VECTOR_LANES && !IMAGE_FRAMES && TILE_WIDTH == 1
-    /* With nothing to deal, the frame itself serves: a CPU has only one kind of memory. */
-    if (left >= RADIUS && top >= RADIUS && left + BLOCK_WIDTH + RADIUS <= width &&
-        top + BLOCK_HEIGHT + RADIUS <= height) {
-        origin = (local const kept *)(size_t)(ROW_OF(source, size, top - RADIUS) + left - MARGIN);
-        pitch = width;
-    }
-#endif
-    if (origin == patch)
-        fill_patch(source, size, left - MARGIN, top - RADIUS, patch);
+    fill_patch(source, size, left - MARGIN, top - RADIUS, patch);
     group_barrier();
 
     for_cells (column, BLOCK_WIDTH / STRIDE, row, BLOCK_TILES) {
@@ -178,7 +103,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, int 
         if (x >= width || y >= height)
             continue;
         pixels medians[TILE_HEIGHT][TILE_WIDTH] = {0};
-        find_medians(origin + row * TILE_HEIGHT * pitch + column * LANES, pitch, medians);
+        find_medians(patch + row * TILE_HEIGHT * (long)PATCH_WIDTH + column * LANES, medians);
         if (CHUNKS_FIT(size) && x + STRIDE <= width && y + TILE_HEIGHT <= height)
             write_tile(target, size, x, y, true, medians);
         else

@@ -15,10 +15,9 @@ struct row {
 
 /* Tiles are in lanes across and rows down, and blocks in pixels. */
 static const struct row vector_medians[] = {
-    {3, {METHOD_MEDIAN_NETWORK, 1, 4, 128, 4, 1, 0}},
-    {5, {METHOD_MEDIAN_NETWORK, 1, 8, 64, 8, 1, 0}},
-    {11, {METHOD_MEDIAN_NETWORK, 2, 4, 256, 16, 1, 0}},
-    {15, {METHOD_MEDIAN_NETWORK, 4, 4, 256, 16, 1, 0}},
+    {3, {METHOD_THREE_BY_THREE, 1, 8, FRAME_MAX_SIDE, 32, 1, 0}},
+    {9, {METHOD_MEDIAN_DESCENDING, 2, 2, 0, 272, 1, 1}},
+    {15, {METHOD_MEDIAN_DESCENDING, 2, 4, 0, 272, 1, 1}},
     {INT_MAX, {METHOD_MEDIAN_COLUMNS, 1, 1, 1024, 1, 1, 1}},
 };
 
@@ -114,6 +113,11 @@ struct tiling tiling_for_gaussian(const struct compute *compute, int size, bool 
     return tiling;
 }
 
+struct tiling tiling_for_three_by_three(void)
+{
+    return vector_medians[0].tiling;
+}
+
 struct tiling tiling_for_median(const struct compute *compute, int size)
 {
     static const struct row *const tables[] = {[LANES_STANDARD] = standard_medians,
@@ -125,6 +129,8 @@ struct tiling tiling_for_median(const struct compute *compute, int size)
     bool slow_build =
         compute->lanes == LANES_VECTOR && !device_is_pocl(&compute->device) && size > 11;
     struct tiling tiling = look_up(tables[compute->lanes], slow_build ? INT_MAX : size);
+    if (tiling.method == METHOD_MEDIAN_DESCENDING) /* four strips of two chunks */
+        tiling.block_width = 8 * compute->lane_pixels;
     /* The histograms of 16 columns take 34 KiB. */
     if (tiling.method == METHOD_MEDIAN_SLIDING && compute->device.local_bytes < 40 << 10)
         tiling.block_width /= 2;

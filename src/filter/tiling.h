@@ -4,9 +4,11 @@
 #include "compute/surface.h"
 
 enum method {
-    METHOD_ONLY,    /* of a filter that has just one */
-    METHOD_SAMPLED, /* in floats, for images on the standard path */
+    METHOD_ONLY,           /* of a filter that has just one */
+    METHOD_SAMPLED,        /* in floats, for images on the standard path */
+    METHOD_THREE_BY_THREE, /* along whole rows, on CPUs */
     METHOD_MEDIAN_NETWORK,
+    METHOD_MEDIAN_DESCENDING,
     METHOD_MEDIAN_BITS,
     METHOD_MEDIAN_SLIDING,
     METHOD_MEDIAN_COLUMNS,
@@ -29,9 +31,11 @@ struct tiling tiling_for_neighbours(const struct compute *compute);
 struct tiling tiling_for_resize(const struct compute *compute, int taps);
 /* A `general` program also has its weights in local memory. */
 struct tiling tiling_for_gaussian(const struct compute *compute, int size, bool general);
+/* Only for vector lanes. */
+struct tiling tiling_for_three_by_three(void);
 struct tiling tiling_for_median(const struct compute *compute, int size);
 
-/* For histograms, whose blocks have no fixed height: the one at which `strips` of them across the
+/* For medians whose blocks have no fixed height: the one at which `strips` of them across the
  * frame are done soonest. */
 int tiling_band(const struct tiling *tiling, const struct compute *compute, int strips, int height,
                 int size);

@@ -60,6 +60,43 @@ static bool finds_median(const struct network *network, int x, int y)
     return proved;
 }
 
+static bool is_moved_down(const struct network *network, int number, int lower, int rows,
+                          int *known)
+{
+    const struct wire *wire = &network->wires[number], *twin = &network->wires[lower];
+    if (wire->kind != twin->kind)
+        return false;
+    if (wire->kind == WIRE_TAP)
+        return twin->a == wire->a && twin->b == wire->b + rows;
+    if (known[number] == lower)
+        return true;
+    for (int swap = 0; swap < 2; swap++)
+        if (is_moved_down(network, wire->a, swap ? twin->b : twin->a, rows, known) &&
+            is_moved_down(network, wire->b, swap ? twin->a : twin->b, rows, known)) {
+            known[number] = lower;
+            return true;
+        }
+    return false;
+}
+
+/* What a tile recalls has to be what the tile that many above computed and kept. */
+static void check_twins(const struct network *network)
+{
+    for (int age = 1; age < network->shape.size; age++) {
+        struct error error;
+        int *known = error_allocate((size_t)network->count * sizeof(int), &error);
+        for (int i = 0; i < network->count; i++) {
+            const struct wire *wire = &network->wires[i], *twin = &network->wires[wire->twin];
+            if (!wire->used || wire->age != age)
+                continue;
+            assert_true(twin->used && twin->age == 0 && twin->kept_for >= age);
+            assert_true(
+                is_moved_down(network, i, wire->twin, age * network->shape.tile_height, known));
+        }
+        free(known);
+    }
+}
+
 static void prove(struct network_shape shape)
 {
     struct network network;
@@ -70,6 +107,7 @@ static void prove(struct network_shape shape)
             if (!finds_median(&network, x, y))
                 fail_msg("size %d is wrong at %d, %d of a %dx%d tile", shape.size, x, y,
                          shape.tile_width, shape.tile_height);
+    check_twins(&network);
     network_free(&network);
 }
 
@@ -79,8 +117,11 @@ TEST(every_network_in_use_finds_the_median)
         struct compute compute = {.lanes = lanes, .device.platform = "Portable Computing Language"};
         for (int size = 3; size <= FILTER_MAX_SIZE; size += 2) {
             struct tiling tiling = tiling_for_median(&compute, size);
-            if (tiling.method == METHOD_MEDIAN_NETWORK)
-                prove((struct network_shape){size, tiling.tile_width, tiling.tile_height});
+            bool descends = tiling.method == METHOD_MEDIAN_DESCENDING;
+            if (descends || tiling.method == METHOD_MEDIAN_NETWORK ||
+                tiling.method == METHOD_THREE_BY_THREE)
+                prove(
+                    (struct network_shape){size, tiling.tile_width, tiling.tile_height, descends});
         }
     }
 }
@@ -89,7 +130,7 @@ TEST(the_proof_rejects_a_wrong_network)
 {
     struct network network;
     struct error error;
-    assert_works(network_generate(&network, (struct network_shape){5, 2, 2}, &error));
+    assert_works(network_generate(&network, (struct network_shape){5, 2, 2, false}, &error));
     struct wire *last = &network.wires[network.medians[0][0]];
     last->kind = last->kind == WIRE_MIN ? WIRE_MAX : WIRE_MIN;
     assert_false(finds_median(&network, 0, 0));

@@ -105,7 +105,13 @@ static struct gaussian_window window_of(const struct filter *filter)
 
 static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
 {
-    return gaussian_write_source(filter, compute, window_of(filter), source);
+    struct gaussian_window window = window_of(filter);
+    struct weights weights = weights_for(window.size, window.sigma);
+    bool is_one_two_one = weights.radius == 1 && weights.at[1] == WEIGHT_TOTAL / 4;
+    if (is_one_two_one && compute->lanes == LANES_VECTOR && !filter->general)
+        return filter_write(filter, tiling_for_three_by_three(), source, embedded_gaussian_three_cl,
+                            embedded_three_by_three_cl);
+    return gaussian_write_source(filter, compute, window, source);
 }
 
 static bool enqueue(struct filter *filter, const struct frame_context *frame, struct error *error)

@@ -1,52 +1,35 @@
 #include "base/numbers.h"
 #include "embedded.h"
 #include "filter/filter.h"
-#include "filter/kinds/network.h"
+#include "filter/kinds/network_text.h"
+
+#include <string.h>
 
 enum { SIZE };
 
 /* A column's histograms: 17 segments of 16 bytes for each channel. */
 enum { COLUMN_BYTES = 4 * 17 * 16 };
 
-/* Writes the network as the macro NETWORK, for kernels/median_network.cl. */
-static void write_network(const struct network *network, FILE *source)
+/* How many exchanges in five are fastest in the second way of kernels/lanes_order.cl. */
+static int second_turns(const struct compute *compute)
 {
-    fputs("#define NETWORK", source);
-    int exchanges = 0; /* two in five take the second turn, which was fastest */
-    for (int i = 0; i < network->count; i++) {
-        const struct wire *wire = &network->wires[i];
-        if (!wire->used)
-            continue;
-        if (wire->kind == WIRE_TAP) {
-            fprintf(source, " TAP(v%d, %d, %d)", i, wire->a, wire->b);
-        } else if (wire->kind == WIRE_MIN && wire[1].used) {
-            fprintf(source, " EXCHANGE(v%d, v%d, v%d, v%d, %d)", i, i + 1, wire->a, wire->b,
-                    exchanges++ % 5 % 2);
-            i++;
-        } else {
-            fprintf(source, " %s(v%d, v%d, v%d)", wire->kind == WIRE_MIN ? "LOWER" : "HIGHER", i,
-                    wire->a, wire->b);
-        }
-    }
-    for (int y = 0; y < network->shape.tile_height; y++)
-        for (int x = 0; x < network->shape.tile_width; x++)
-            fprintf(source, " MEDIAN(v%d, %d, %d)", network->medians[y][x], x, y);
-    fputc('\n', source);
+    if (compute->lanes != LANES_VECTOR)
+        return 2;
+    return strstr(compute->device.vendor, "Intel") ? 5 : 0;
 }
 
-static bool write_network_source(struct filter *filter, struct tiling tiling, int size,
-                                 FILE *source)
+static bool write_network_source(struct filter *filter, const struct compute *compute,
+                                 struct tiling tiling, int size, FILE *source)
 {
-    struct network network;
-    struct error memory;
-    if (!network_generate(
-            &network, (struct network_shape){size, tiling.tile_width, tiling.tile_height}, &memory))
+    bool descends = tiling.method == METHOD_MEDIAN_DESCENDING;
+    struct network_shape shape = {size, tiling.tile_width, tiling.tile_height, descends};
+    if (!network_write(shape, second_turns(compute), source))
         return false;
-    write_network(&network, source);
-    network_free(&network);
-    fprintf(source, "#define RADIUS %d\n", size / 2);
+    if (tiling.method == METHOD_THREE_BY_THREE)
+        return filter_write(filter, tiling, source, embedded_lanes_order_cl,
+                            embedded_median_three_cl, embedded_three_by_three_cl);
     return filter_write(filter, tiling, source, embedded_lanes_order_cl,
-                        embedded_median_network_cl);
+                        descends ? embedded_median_descending_cl : embedded_median_network_cl);
 }
 
 /* Writes the adders that count a window's bits as the macro COUNT, for kernels/median_bits.cl. */
@@ -73,16 +56,21 @@ static int columns_of(const struct tiling *tiling)
     return round_up(tiling->block_width + FILTER_MAX_SIZE, 8) + 4;
 }
 
+static bool has_histograms(const struct tiling *tiling)
+{
+    return tiling->method == METHOD_MEDIAN_SLIDING || tiling->method == METHOD_MEDIAN_COLUMNS;
+}
+
 static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
 {
     int size = (int)filter->spec.values[SIZE].number;
     struct tiling tiling = tiling_for_median(compute, size);
-    if (tiling.method == METHOD_MEDIAN_NETWORK)
-        return write_network_source(filter, tiling, size, source);
     if (tiling.method == METHOD_MEDIAN_BITS)
         return write_bits_source(filter, tiling, size, source);
     if (tiling.method == METHOD_SAMPLED)
         return filter_write(filter, tiling, source, embedded_median_sampled_cl);
+    if (!has_histograms(&tiling))
+        return write_network_source(filter, compute, tiling, size, source);
     /* The size is left out, so that one program serves them all. */
     fprintf(source, "#define MAX_SIZE %d\n", FILTER_MAX_SIZE);
     if (tiling.method == METHOD_MEDIAN_SLIDING)
@@ -95,12 +83,17 @@ static bool write_source(struct filter *filter, const struct compute *compute, F
 static bool enqueue(struct filter *filter, const struct frame_context *frame, struct error *error)
 {
     const struct tiling *tiling = &filter->tiling;
-    if (tiling->method != METHOD_MEDIAN_SLIDING && tiling->method != METHOD_MEDIAN_COLUMNS)
+    if (!has_histograms(tiling) && tiling->method != METHOD_MEDIAN_DESCENDING)
         return filter_enqueue_blocks(filter, frame, error);
 
     int size = (int)filter->spec.values[SIZE].number,
         strips = divide_up(frame->from->width, tiling->block_width);
     int band = tiling_band(tiling, frame->queue->compute, strips, frame->from->height, size);
+    if (tiling->method == METHOD_MEDIAN_DESCENDING) {
+        /* Equal bands of whole tiles, and none taller than a block. */
+        int bands = divide_up(frame->from->height, min_int(band, tiling->block_height));
+        band = round_up(divide_up(frame->from->height, bands), tiling->tile_height);
+    }
     struct launch launch = {
         .kernel = filter->kernels[0],
         .memory = {frame->from->memory, frame->to->memory},

@@ -5,27 +5,11 @@
 #include "filter/kinds/network.h"
 
 #include "base/numbers.h"
+#include "filter/kinds/network_wires.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-enum { MAX_WIRES = 1 << 18, BUCKETS = 2 * MAX_WIRES, X = 0, Y = 1 };
-
-struct generator {
-    struct network *network;
-    int *buckets; /* hash table of wire numbers plus one */
-    int tile[2];
-};
-
-/* Wires in ascending order of their values. */
-struct sorted {
-    int count;
-    int wires[NETWORK_MAX_SIZE * NETWORK_MAX_SIZE];
-};
-
-struct range {
-    int begin, end;
-};
+enum { X = 0, Y = 1 };
 
 /* Windows, by the corners they start at, and the samples they share that may still be a median. */
 struct part {
@@ -39,69 +23,15 @@ static int length(struct range range)
     return range.end - range.begin;
 }
 
-/* Finds or adds a wire. A minimum brings its maximum along. */
-static int intern(struct generator *generator, enum wire_kind kind, int a, int b)
+static struct sorted merge(struct network *network, struct sorted a, struct sorted b)
 {
-    struct network *network = generator->network;
-    unsigned hash = ((unsigned)a * 2654435761U + (unsigned)b * 40503U + kind) % BUCKETS;
-    for (; generator->buckets[hash]; hash = (hash + 1) % BUCKETS) {
-        const struct wire *wire = &network->wires[generator->buckets[hash] - 1];
-        if (wire->kind == kind && wire->a == a && wire->b == b)
-            return generator->buckets[hash] - 1;
-    }
-    int number = network->count;
-    generator->buckets[hash] = number + 1;
-    network->wires[network->count++] = (struct wire){.kind = kind, .a = a, .b = b};
-    if (kind == WIRE_MIN)
-        network->wires[network->count++] = (struct wire){.kind = WIRE_MAX, .a = a, .b = b};
-    return number;
-}
-
-static void exchange(struct generator *generator, int a, int b, int *ordered)
-{
-    ordered[0] = intern(generator, WIRE_MIN, min_int(a, b), max_int(a, b));
-    ordered[1] = ordered[0] + 1;
-}
-
-/* Batcher's odd-even merge of every `step`-th wire of two sorted lists. */
-static void merge_every(struct generator *generator, const int *a, int a_count, const int *b,
-                        int b_count, int step, int *merged)
-{
-    if (a_count == 0 || b_count == 0) {
-        for (int i = 0; i < a_count + b_count; i++)
-            merged[i] = (a_count ? a : b)[i * step];
-        return;
-    }
-    if (a_count == 1 && b_count == 1) {
-        exchange(generator, *a, *b, merged);
-        return;
-    }
-    struct sorted even = {.count = (a_count + 1) / 2 + (b_count + 1) / 2};
-    struct sorted odd = {.count = a_count / 2 + b_count / 2};
-    merge_every(generator, a, (a_count + 1) / 2, b, (b_count + 1) / 2, 2 * step, even.wires);
-    merge_every(generator, a + step, a_count / 2, b + step, b_count / 2, 2 * step, odd.wires);
-
-    *merged++ = even.wires[0];
-    int pairs = min_int(odd.count, even.count - 1);
-    for (int i = 0; i < pairs; i++, merged += 2)
-        exchange(generator, odd.wires[i], even.wires[i + 1], merged);
-    if (odd.count > pairs)
-        *merged = odd.wires[pairs];
-    else if (even.count - 1 > pairs)
-        *merged = even.wires[pairs + 1];
-}
-
-static struct sorted merge(struct generator *generator, struct sorted a, struct sorted b)
-{
-    struct sorted merged = {.count = a.count + b.count};
-    merge_every(generator, a.wires, a.count, b.wires, b.count, 1, merged.wires);
-    return merged;
+    return wires_merge(network, &a, &b, (struct range){0, a.count + b.count});
 }
 
 /* The samples that all of these windows cover, along one axis. */
-static struct range shared_by(const struct generator *generator, struct range windows)
+static struct range shared_by(const struct network *network, struct range windows)
 {
-    return (struct range){windows.end - 1, windows.begin + generator->network->shape.size};
+    return (struct range){windows.end - 1, windows.begin + network->shape.size};
 }
 
 static struct range parent_of(struct range windows)
@@ -126,68 +56,122 @@ static int cut_of(struct range range)
     return length(range) > 2 && length(range) <= 6 && cut % 2 == 0 ? cut + 1 : cut;
 }
 
-static struct sorted sort_samples(struct generator *generator, int axis, struct range along, int at)
+static struct sorted sort_samples(struct network *network, int axis, struct range along, int at)
 {
     if (length(along) == 1) {
         int x = axis == X ? along.begin : at, y = axis == X ? at : along.begin;
-        return (struct sorted){.count = 1, .wires = {intern(generator, WIRE_TAP, x, y)}};
+        return (struct sorted){.count = 1, .wires = {wires_tap(network, x, y)}};
     }
     int cut = along.begin + length(along) / 2;
-    struct sorted first = sort_samples(generator, axis, (struct range){along.begin, cut}, at);
-    return merge(generator, first,
-                 sort_samples(generator, axis, (struct range){cut, along.end}, at));
+    struct sorted first = sort_samples(network, axis, (struct range){along.begin, cut}, at);
+    return merge(network, first, sort_samples(network, axis, (struct range){cut, along.end}, at));
 }
 
 /* One line of the samples that `windows` share, grown from the shorter line of their parent. */
-static struct sorted sort_line(struct generator *generator, int axis, struct range windows, int at)
+static struct sorted sort_line(struct network *network, int axis, struct range windows, int at)
 {
-    struct range line = shared_by(generator, windows);
-    struct range inner = shared_by(generator, parent_of(windows));
-    if (length(windows) == generator->tile[axis] || length(inner) <= 0)
-        return sort_samples(generator, axis, line, at);
-    struct sorted known = sort_line(generator, axis, parent_of(windows), at);
-    return merge(generator, known, sort_samples(generator, axis, gain(line, inner), at));
+    struct range line = shared_by(network, windows);
+    struct range inner = shared_by(network, parent_of(windows));
+    if (length(windows) == (axis == X ? network->shape.tile_width : network->shape.tile_height) ||
+        length(inner) <= 0)
+        return sort_samples(network, axis, line, at);
+    struct sorted known = sort_line(network, axis, parent_of(windows), at);
+    return merge(network, known, sort_samples(network, axis, gain(line, inner), at));
 }
 
-static struct sorted sort_strip(struct generator *generator, int axis, struct range windows,
+static struct sorted sort_strip(struct network *network, int axis, struct range windows,
                                 struct range lines)
 {
     if (length(lines) == 1)
-        return sort_line(generator, axis, windows, lines.begin);
+        return sort_line(network, axis, windows, lines.begin);
     int cut = cut_of(lines);
-    struct sorted first = sort_strip(generator, axis, windows, (struct range){lines.begin, cut});
-    return merge(generator, first,
-                 sort_strip(generator, axis, windows, (struct range){cut, lines.end}));
+    struct sorted first = sort_strip(network, axis, windows, (struct range){lines.begin, cut});
+    return merge(network, first,
+                 sort_strip(network, axis, windows, (struct range){cut, lines.end}));
 }
 
-/* A sample with more than half of the window above or below it is not the median. */
-static void drop_extremes(const struct generator *generator, struct part *part)
+/* Where to cut rows so that tiles above and below sort the same groups: one group has a power of
+ * two rows, and if possible it starts where the rows that a whole tile shares do. */
+static int cut_between_tiles(const struct network *network, struct range rows)
 {
-    int size = generator->network->shape.size, half = size * size / 2;
-    struct sorted *list = &part->candidates;
-    int below = max_int(list->count + part->dropped_above - 1 - half, 0);
-    int above = max_int(list->count + part->dropped_below - 1 - half, 0);
-    list->count -= below + above;
-    memmove(list->wires, list->wires + below, (size_t)list->count * sizeof *list->wires);
+    int group = 1, period = network->shape.tile_height;
+    while (2 * group < length(rows))
+        group *= 2;
+    bool at_end = (rows.begin + 1) % period != 0 && (rows.end - group + 1) % period == 0;
+    return at_end ? rows.end - group : rows.begin + group;
+}
+
+/* Gives these ranks of a rectangle of samples, which is sorted row by row. */
+static struct sorted sort_rows(struct network *network, struct range columns, struct range rows,
+                               struct range ranks)
+{
+    if (length(rows) == 1)
+        return sort_samples(network, X, columns, rows.begin);
+    int cut = cut_between_tiles(network, rows);
+    struct sorted groups[2];
+    for (int i = 0; i < 2; i++) {
+        struct range group = {i ? cut : rows.begin, i ? rows.end : cut};
+        groups[i] =
+            sort_rows(network, columns, group, (struct range){0, length(columns) * length(group)});
+    }
+    return wires_merge(network, &groups[0], &groups[1], ranks);
+}
+
+/* Which ranks of the candidates and `more` samples may be a median. A sample with more than half of
+ * the window above or below it is not. The others are counted as dropped. */
+static struct range drop_extremes(const struct network *network, struct part *part, int more)
+{
+    int size = network->shape.size, half = size * size / 2, count = part->candidates.count + more;
+    int below = max_int(count + part->dropped_above - 1 - half, 0);
+    int above = max_int(count + part->dropped_below - 1 - half, 0);
     part->dropped_below += below;
     part->dropped_above += above;
+    return (struct range){below, count - above};
+}
+
+static void absorb_rows(struct network *network, struct part *part, struct range columns,
+                        struct range rows)
+{
+    int count = length(columns) * length(rows);
+    struct range ranks = drop_extremes(network, part, count);
+    if (part->candidates.count == 0) {
+        part->candidates = sort_rows(network, columns, rows, ranks);
+        return;
+    }
+    struct sorted more = sort_rows(network, columns, rows, (struct range){0, count});
+    part->candidates = wires_merge(network, &part->candidates, &more, ranks);
 }
 
 /* Takes in `lines`, counted along `axis`, that the part's windows have come to share. */
-static void absorb(struct generator *generator, struct part *part, int axis, struct range lines)
+static void absorb(struct network *network, struct part *part, int axis, struct range lines)
 {
-    if (length(lines) <= 0 || length(shared_by(generator, part->windows[!axis])) <= 0)
+    struct range windows = part->windows[!axis], along = shared_by(network, windows);
+    if (length(lines) <= 0 || length(along) <= 0)
         return;
-    struct sorted strip = sort_strip(generator, !axis, part->windows[!axis], lines);
-    part->candidates = merge(generator, part->candidates, strip);
-    drop_extremes(generator, part);
+    if (!network->shape.descends) {
+        struct sorted all =
+            merge(network, part->candidates, sort_strip(network, !axis, windows, lines));
+        struct range ranks = drop_extremes(network, part, all.count - part->candidates.count);
+        part->candidates.count = length(ranks);
+        memcpy(part->candidates.wires, all.wires + ranks.begin,
+               (size_t)length(ranks) * sizeof(int));
+    } else if (axis == X) {
+        absorb_rows(network, part, lines, along);
+    } else if (length(windows) == network->shape.tile_width) {
+        absorb_rows(network, part, along, lines);
+    } else {
+        /* The part that the neighbours share is sorted already, and the corner costs least last. */
+        struct range inner = shared_by(network, parent_of(windows));
+        absorb_rows(network, part, inner, lines);
+        absorb_rows(network, part, gain(along, inner), lines);
+    }
 }
 
-static void solve(struct generator *generator, const struct part *part)
+static void solve(struct network *network, const struct part *part)
 {
     const struct range *windows = part->windows;
     if (length(windows[X]) == 1 && length(windows[Y]) == 1) {
-        generator->network->medians[windows[Y].begin][windows[X].begin] = part->candidates.wires[0];
+        network->medians[windows[Y].begin][windows[X].begin] = part->candidates.wires[0];
         return;
     }
     int axis = length(windows[X]) >= length(windows[Y]) ? X : Y;
@@ -195,46 +179,20 @@ static void solve(struct generator *generator, const struct part *part)
     for (int begin = windows[axis].begin; begin < windows[axis].end; begin += step) {
         struct part half = *part;
         half.windows[axis] = (struct range){begin, begin + step};
-        absorb(generator, &half, axis,
-               gain(shared_by(generator, half.windows[axis]), shared_by(generator, windows[axis])));
-        solve(generator, &half);
-    }
-}
-
-static void mark_used(struct network *network)
-{
-    for (int y = 0; y < network->shape.tile_height; y++)
-        for (int x = 0; x < network->shape.tile_width; x++)
-            network->wires[network->medians[y][x]].used = true;
-    for (int i = network->count - 1; i >= 0; i--) {
-        const struct wire *wire = &network->wires[i];
-        if (wire->used && wire->kind != WIRE_TAP)
-            network->wires[wire->a].used = network->wires[wire->b].used = true;
+        absorb(network, &half, axis,
+               gain(shared_by(network, half.windows[axis]), shared_by(network, windows[axis])));
+        solve(network, &half);
     }
 }
 
 bool network_generate(struct network *network, struct network_shape shape, struct error *error)
 {
-    *network = (struct network){.shape = shape, .wires = calloc(MAX_WIRES, sizeof(struct wire))};
-    struct generator generator = {.network = network,
-                                  .buckets = calloc(BUCKETS, sizeof(int)),
-                                  .tile = {shape.tile_width, shape.tile_height}};
-    bool allocated = network->wires && generator.buckets;
-    if (allocated) {
-        struct part whole = {.windows = {{0, shape.tile_width}, {0, shape.tile_height}}};
-        int axis = shape.tile_width >= shape.tile_height ? X : Y;
-        absorb(&generator, &whole, axis, shared_by(&generator, whole.windows[axis]));
-        solve(&generator, &whole);
-        mark_used(network);
-    } else {
-        network_free(network);
-    }
-    free(generator.buckets);
-    return allocated || error_memory(error);
-}
-
-void network_free(struct network *network)
-{
-    free(network->wires);
-    network->wires = NULL;
+    if (!wires_open(network, shape, error))
+        return false;
+    struct part whole = {.windows = {{0, shape.tile_width}, {0, shape.tile_height}}};
+    int axis = shape.tile_width >= shape.tile_height ? X : Y;
+    absorb(network, &whole, axis, shared_by(network, whole.windows[axis]));
+    solve(network, &whole);
+    wires_mark_used(network);
+    return true;
 }
