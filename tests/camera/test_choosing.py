@@ -149,7 +149,7 @@ class Choosing(CameraCase, Checking, Commanding):
         self.command("mode", "320x180", "10", "yuyv")
         self.command("control", "hue=-5", "gain=77", "gain_automatic=0")
         self.command("virtual", "on")
-        wait_until("the mode has changed", lambda: self.status()["source"]["width"] == 320)
+        wait_until("the mode has changed", lambda: bool(self.status()["source"]["width"] == 320))
         self.stop(process)
 
         plug(False)
@@ -159,8 +159,8 @@ class Choosing(CameraCase, Checking, Commanding):
         self.assertEqual({SECOND_WEBCAM, VIRTUAL}, nodes_held_by(process))
         self.assertEqual([-5, 0, 77], values())
         self.assertEqual(stable, self.status()["source"]["path"])
-        self.assertEqual([stable], [camera["stable_path"] for camera in
-                                    json.loads(self.command("list", "cameras")) if camera["chosen"]])
+        cameras = json.loads(self.command("list", "cameras"))
+        self.assertEqual([stable], [item["stable_path"] for item in cameras if item["chosen"]])
         self.assertIn(("hue", -5), [(item["name"], item.get("value"))
                                     for item in json.loads(self.command("list", "controls"))])
         self.command("control", "reset")

@@ -163,9 +163,9 @@ class Window(ScreenCase, Commanding):
         self.file.write_text(json.dumps({"version": 1, "filters": ["kernel=k.cl"]}))
         self.start(*DEMO, stdout=subprocess.DEVNULL)
         self.await_run()
-        wait_until("it has failed", lambda: self.status()["state"] == "failed")
+        wait_until("it has failed", lambda: bool(self.status()["state"] == "failed"))
         self.command("n")
-        wait_until("frames flow", lambda: self.status()["timing"]["frames"] > 0)
+        wait_until("frames flow", lambda: bool(self.status()["timing"]["frames"] > 0))
 
     def test_an_edit_of_the_settings_wins_until_the_next_key(self) -> None:
         self.visit(*DEMO, then=("y",))

@@ -61,13 +61,13 @@ class Commands(LiveRun):
                       ("rename", "one", "Büro am Abend")):
             self.command(*words)
         self.assertEqual("Büro am Abend", self.status()["preset"])
-        for status, hint, *rest in ((1, "already", "rename", "two", "FIXED"),
-                                    (1, "already", "rename", "two", "Büro am Abend"),
-                                    (2, "cannot name", "rename", "two", "../two"),
-                                    (1, "never rewritten", "delete", "fixed"),
-                                    (2, "no preset 'one'", "delete", "one"),
-                                    (2, "empty", "delete", "")):
-            self.assert_refused(self.finish("--send", *rest), status, hint)
+        for status, hint, command in ((1, "already", "rename|two|FIXED"),
+                                      (1, "already", "rename|two|Büro am Abend"),
+                                      (2, "cannot name", "rename|two|../two"),
+                                      (1, "never rewritten", "delete|fixed"),
+                                      (2, "no preset 'one'", "delete|one"),
+                                      (2, "empty", "delete|")):
+            self.assert_refused(self.finish("--send", *command.split("|")), status, hint)
         self.command("rename", "two", "Two")
         self.command("delete", "two")
         self.assertEqual([("fixed", "none", False), ("Büro am Abend", "gray", True)],
@@ -88,6 +88,18 @@ class Commands(LiveRun):
         presets = next(event["data"] for event in events if event["event"] == "presets")
         self.assertEqual("mine", presets[0]["name"])
         self.assertTrue(any(event == {"event": "notice", "data": None} for event in events))
+
+    def test_a_reply_longer_than_the_socket_holds_arrives_whole(self) -> None:
+        line = "filter = lut=" + 6 * (240 * "\\" + "/") + "a.cube\n"  # JSON doubles each backslash
+        self.configure("".join(f"[p{n}]\n{line}" for n in range(64)))
+        folder = self.settings / "config/camfilter/presets"
+        folder.mkdir()
+        for n in range(64):
+            (folder / f"s{n}.ini").write_text(line)
+        self.begin()
+        printed = self.command("list", "presets")
+        self.assertGreater(len(printed), 350_000)
+        self.assertEqual(128, len(json.loads(printed)))
 
     def test_a_virtual_camera_that_cannot_open_leaves_the_run_as_it_is(self) -> None:
         if list(Path("/sys/devices/virtual/video4linux").glob("video*")):

@@ -204,7 +204,7 @@ class InWindow(Told, ScreenCase):
         wait_until("the chosen preset is read again", lambda: self.title().endswith("Median 3x3"))
 
     def size_of(self, *arguments: str, resize: tuple[int, int] | None = None) -> tuple[int, ...]:
-        process = self.launch("--size", "320x200", *arguments)
+        process = self.launch("--size", "320x200", "-f", "none", *arguments)
         self.find_window()
         size = self.screenshot().shape[1::-1]
         if resize:

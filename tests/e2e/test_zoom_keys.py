@@ -11,7 +11,7 @@ from piped_window import FRAME, HEIGHT, WIDTH, PipedWindow
 
 class Zooming(PipedWindow, Commanding):
     def await_chain(self, chain: str) -> None:
-        wait_until(f"the chain is {chain}", lambda: self.status()["chain"] == chain)
+        wait_until(f"the chain is {chain}", lambda: bool(self.status()["chain"] == chain))
 
     def test_the_wheel_zooms_at_the_pointer_and_the_arrows_pan(self) -> None:
         process = self.open("-f", "gray")

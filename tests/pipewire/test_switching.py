@@ -50,7 +50,7 @@ class Switching(CameraCase, Commanding):
         self.assertEqual([], self.status()["outputs"])
 
         self.command("mode", "32x24", "15", "rgb")
-        wait_until("the mode has changed", lambda: self.status()["source"]["width"] == 32)
+        wait_until("the mode has changed", lambda: bool(self.status()["source"]["width"] == 32))
         self.command("virtual")
         self.watch(32, 24, 100)
         self.command("quit")
@@ -83,7 +83,7 @@ class Switching(CameraCase, Commanding):
 
         process = self.begin(*SERVICE)
         self.assertNotIn("camfilter", self.cameras())
-        wait_until("the camera rests", lambda: self.status()["source"]["resting"])
+        wait_until("the camera rests", lambda: bool(self.status()["source"]["resting"]))
         self.command("virtual", "on")
         stop(self.watch(32, 24, 100))
         self.command("quit")
@@ -102,7 +102,7 @@ class Switching(CameraCase, Commanding):
         process = self.begin("--remember")
         other, = {"desk", "shelf"} - {self.status()["source"]["name"]}
         self.command("camera")
-        wait_until("it has switched", lambda: self.status()["source"]["name"] == other)
+        wait_until("it has switched", lambda: bool(self.status()["source"]["name"] == other))
         self.command("quit")
         process.wait(PATIENCE)
         self.begin("--remember")

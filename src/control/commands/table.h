@@ -54,7 +54,7 @@ bool command_run(const char *name, struct call *call, struct error *error);
  * menu_items.c. */
 void command_on_key(void *controller, int key, bool held);
 void command_on_close(void *controller);
-void command_list_keys(void *controller, struct menu *menu);
+void command_list_keys(void *context, struct menu *menu);
 
 /* The filters that have a key, the most used last. */
 struct chain command_key_filters(void);

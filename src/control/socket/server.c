@@ -5,6 +5,7 @@
 #include "control/commands/status.h"
 #include "control/commands/table.h"
 #include "control/socket/address.h"
+#include "control/socket/outbox.h"
 
 #include <errno.h>
 #include <math.h>
@@ -15,8 +16,7 @@
 
 /* Nothing wakes the main thread when a program starts to read the virtual camera. */
 static const double readers_seconds = 0.5;
-/* Each frame of a window wakes it, so changes that no command has made are looked for less often.
- */
+/* Each frame of a window wakes it, so it looks for other changes than a command's less often. */
 static const double look_seconds = 0.1;
 enum { HALF_SENT_SECONDS = 10 };
 
@@ -25,23 +25,19 @@ struct client {
     char input[REQUEST_BYTES + 1];
     size_t bytes;
     double last_heard;
+    struct outbox outbox;
     bool input_ended, subscribed, dropped;
     struct call call; /* the last one, whose reply may be waiting */
     cJSON *id;
 };
 
-/* Deletes the message. A client whose socket is full is dropped. */
+/* Deletes the message. A client that does not read is dropped. */
 static void send_line(struct client *client, cJSON *message)
 {
     char *text = cJSON_PrintUnformatted(message);
-    size_t bytes = text ? strlen(text) + 1 : 0;
-    if (text)
-        text[bytes - 1] = '\n';
-    ssize_t sent = text ? send(client->descriptor, text, bytes, MSG_DONTWAIT | MSG_NOSIGNAL) : 0;
+    client->dropped |= !text || !outbox_send_line(&client->outbox, client->descriptor, text);
     /* One that has sent its commands and left still has them carried out. */
-    bool has_left = sent < 0 && errno != EAGAIN;
-    client->dropped |= !text || (sent != (ssize_t)bytes && !has_left);
-    client->subscribed &= !has_left;
+    client->subscribed &= !client->outbox.has_left;
     cJSON_free(text);
     cJSON_Delete(message);
 }
@@ -134,10 +130,13 @@ static double serve_client(struct server *server, struct client *client)
 {
     if (can_receive(client))
         receive(client);
+    client->dropped |= !outbox_flush(&client->outbox, client->descriptor);
+    if (client->outbox.bytes > 0)
+        return INFINITY;
     bool ran = client->call.awaited == AWAIT_NOTHING && run_next_command(server, client);
     if (client->call.awaited != AWAIT_NOTHING)
         reply_if_due(server, client, false);
-    if (client->call.awaited != AWAIT_NOTHING)
+    if (client->call.awaited != AWAIT_NOTHING || client->outbox.bytes > 0)
         return INFINITY;
     if (ran || memchr(client->input, '\n', client->bytes) ||
         (client->input_ended && client->bytes > 0))
@@ -159,6 +158,7 @@ static void close_client(struct client **client)
     if (!*client)
         return;
     close((*client)->descriptor);
+    outbox_free(&(*client)->outbox);
     cJSON_Delete((*client)->id);
     free(*client);
     *client = NULL;
@@ -259,7 +259,11 @@ double server_serve(struct server *server)
         if (*place && (*place)->subscribed && !server->told)
             send_changes(server);
     }
-    return fmin(again, follow_changes(server));
+    again = fmin(again, follow_changes(server));
+    for (int i = 0; i < SERVER_CLIENTS; i++)
+        if (server->clients[i])
+            again = fmin(again, outbox_deadline(&server->clients[i]->outbox));
+    return again;
 }
 
 bool server_open(struct server *server, struct controller *controller, const char *path,
