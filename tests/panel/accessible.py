@@ -89,11 +89,6 @@ class Widget:
     def set_value(self, value: float) -> None:
         self.node.set_current_value(value)
 
-    def box(self) -> tuple[int, int, int, int]:
-        """Left, top, width and height within the window."""
-        box = self.node.get_extents(Atspi.CoordType.WINDOW)
-        return box.x, box.y, box.width, box.height
-
     def walk(self) -> Iterator["Widget"]:
         """Itself and all within it. What vanishes meanwhile is left out."""
         yield self

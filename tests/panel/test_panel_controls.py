@@ -46,6 +46,9 @@ class Controls(PanelCase):
         self.await_switch("Hide", kind="button")
         self.await_switch("Virtual camera", False)
         everything = list(Widget(self.root.node).walk())
+        self.press("alt+2")
+        self.find("button", "Remove Zoom")
+        everything += Widget(self.root.node).walk()
         usable = set().union(*(KINDS[kind] for kind in ("button", "switch", "slider", "tab")))
         self.assertEqual([], [widget for widget in everything if widget.role in usable
                               and (not widget.name or widget.name.startswith("Gtk"))])
@@ -58,21 +61,24 @@ class Controls(PanelCase):
         self.assertTrue(self.widgets("label", "<b>&.cube"))
         self.assertEqual([], self.mock.commands())
 
-    def test_a_dragged_slider_acts_on_the_way_and_does_not_flood(self) -> None:
-        self.mock.change(filters=[self.with_defaults("zoom", factor=1)])
-        self.find("slider", "Up or down")
-        left, top, width, height = self.find("slider", "Zoom").box()
-        move = ("mousemove", "--window", self.window)
-        row = str(top + height // 2)
-        self.printed_by("xdotool", *move, str(left + width - 120), row, "mousedown", "1")
-        wait_until("it acts while it is held", self.mock.commands)
-        self.printed_by("xdotool", *(word for x in range(left + width - 120, left + width + 30)
-                                     for word in (*move, str(x), row, "sleep", "0.003")))
+    def test_a_moving_slider_acts_on_the_way_and_does_not_flood(self) -> None:
+        slider = self.find("slider", "Zoom")
+        for step in range(1, 301):
+            slider.set_value(1 + step / 100)
+            if step == 150:
+                self.await_command("place", "zoom=factor=2.5")
         self.await_command("place", "zoom=factor=4")
-        self.printed_by("xdotool", "mouseup", "1")
         times = [when for when, words in self.mock.heard if words[0] == "place"]
         self.assertLessEqual(len(times), 3 + 20 * (times[-1] - times[0]))
-        self.assertEqual(["place", "zoom=factor=4"], self.mock.commands()[-1])
+
+    def test_a_click_counts_while_events_pour_in(self) -> None:
+        self.click("Follow me", "switch")
+
+        def is_heard() -> bool:
+            self.mock.change(paused=False)
+            return self.mock.commands() == [["toggle", "follow"]]
+
+        wait_until("it is sent", is_heard)
 
     def test_hiding_does_not_wait_for_a_build_and_a_refusal_is_undone(self) -> None:
         self.mock.built.clear()

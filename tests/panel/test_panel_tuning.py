@@ -17,6 +17,10 @@ class Tuning(PanelCase):
         wait_until(f"{name}.{parameter} is {value}",
                    lambda: self.filters().get(name, {}).get(parameter) == value)
 
+    def focused_entry(self) -> Widget:
+        return wait_until("it takes text", lambda: [
+            entry for entry in self.widgets("entry") if entry.has(State.FOCUSED)])[0]
+
     def tab_to(self, kind: str, name: str) -> None:
         widget = self.find(kind, name)
         stops = [stop for stop in Widget(self.root.node).walk() if stop.has(State.FOCUSABLE)]
@@ -94,7 +98,7 @@ class Tuning(PanelCase):
         self.printed_by("xdotool", "search", "--sync", "--onlyvisible", "--name", "^Choose a Pic",
                         "windowactivate", "--sync")
         self.press("ctrl+l")
-        self.type_in(str(other))
+        self.focused_entry().node.set_text_contents(str(other))
         wait_until("it is taken", lambda: any(
             button.activate() for button in self.widgets("button")
             if button.name.endswith("Choose")))
@@ -109,8 +113,7 @@ class Tuning(PanelCase):
 
         def name_it(button: str, name: str) -> None:
             self.click(button)
-            wait_until("it takes text", lambda: any(
-                entry.has(State.FOCUSED) for entry in self.widgets("entry")))
+            self.focused_entry()
             self.type_in(name)
             self.press("Return")
 

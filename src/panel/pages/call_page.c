@@ -32,7 +32,7 @@ static void show_virtual(void *data)
 {
     struct virtual_switch *camera = data;
     const cJSON *state = json_get(camera->run->state, "virtual");
-    gtk_switch_set_active(GTK_SWITCH(camera->toggle), json_true(state, "on"));
+    switch_show(camera->toggle, json_true(state, "on"));
     row_set_subtitle(camera->row, !json_true(state, "on")    ? "Lets calls use this picture"
                                   : json_true(state, "read") ? "A program is using it"
                                                              : "No program is using it");

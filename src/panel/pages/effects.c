@@ -16,8 +16,7 @@ static void on_toggle(struct effect *effect)
 static void show(void *data)
 {
     struct effect *effect = data;
-    gtk_switch_set_active(GTK_SWITCH(effect->toggle),
-                          run_filter(effect->run, effect->filter) != NULL);
+    switch_show(effect->toggle, run_filter(effect->run, effect->filter) != NULL);
     gtk_widget_set_sensitive(effect->row, run_offers(effect->run, effect->filter));
 }
 

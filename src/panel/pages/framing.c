@@ -88,7 +88,7 @@ static void show_mirror(void *data)
 {
     struct framing *framing = data;
     const cJSON *flip = run_filter(framing->run, "flip");
-    gtk_switch_set_active(GTK_SWITCH(framing->mirror), flip && !json_is(flip, "way", "v"));
+    switch_show(framing->mirror, flip && !json_is(flip, "way", "v"));
 }
 
 static GtkWidget *add_zoom_slider(struct framing *framing, GtkWidget *card, const char *title,

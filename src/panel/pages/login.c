@@ -26,7 +26,7 @@ static void on_service_known(void *data, bool succeeded, const char *output, con
         return;
     }
     g_signal_handlers_block_by_func(login->toggle, on_toggle, login);
-    gtk_switch_set_active(GTK_SWITCH(login->toggle), login->service_enabled || autostart_is_on());
+    switch_show(login->toggle, login->service_enabled || autostart_is_on());
     g_signal_handlers_unblock_by_func(login->toggle, on_toggle, login);
 }
 

@@ -23,7 +23,7 @@ static void show_switch(void *data)
     struct microphone *microphone = data;
     const cJSON *state = json_get(microphone->run->state, "microphone");
     g_autofree char *problem = text_as_sentence(json_text(state, "problem"));
-    gtk_switch_set_active(GTK_SWITCH(microphone->toggle), json_true(state, "on"));
+    switch_show(microphone->toggle, json_true(state, "on"));
     row_set_subtitle(microphone->row, *problem                   ? problem
                                       : json_true(state, "open") ? "The microphone is on"
                                                                  : HELP);

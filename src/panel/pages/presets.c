@@ -103,9 +103,7 @@ static void show_tick(void *data)
     const struct run *run = preset->presets->run;
     bool in_use = json_true(find(run, preset->name), "in_use");
     gtk_widget_set_opacity(preset->tick, in_use);
-    gtk_accessible_update_property(
-        GTK_ACCESSIBLE(gtk_widget_get_ancestor(preset->tick, GTK_TYPE_BUTTON)),
-        GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, in_use ? "In use" : "", -1);
+    widget_describe(gtk_widget_get_ancestor(preset->tick, GTK_TYPE_BUTTON), in_use ? "In use" : "");
 }
 
 static void add_preset(struct presets *presets, const cJSON *entry)

@@ -1,6 +1,6 @@
 #include "panel/widgets/choice.h"
 
-enum { BUTTON_LETTERS = 24, LIST_LETTERS = 60 };
+enum { BUTTON_LETTERS = 24 };
 
 struct choice {
     GPtrArray *offered_titles, *offered_values;
@@ -20,11 +20,18 @@ static void free_choice(void *data)
     g_strfreev(choice->values);
 }
 
-static void set_up_entry(const int *letters, GtkListItem *item)
+static void set_up_list_entry(void *unused, GtkListItem *item)
 {
-    gtk_list_item_set_child(item,
-                            g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize",
-                                         PANGO_ELLIPSIZE_END, "max-width-chars", *letters, NULL));
+    (void)unused;
+    gtk_list_item_set_child(item, g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, NULL));
+}
+
+/* A long title must not widen the window. */
+static void set_up_button(void *unused, GtkListItem *item)
+{
+    set_up_list_entry(unused, item);
+    g_object_set(gtk_list_item_get_child(item), "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars",
+                 BUTTON_LETTERS, NULL);
 }
 
 /* A screen reader names the entry by the widget that holds the label. */
@@ -37,19 +44,18 @@ static void bind_entry(void *unused, GtkListItem *item)
     widget_name(gtk_widget_get_parent(label), title);
 }
 
-static GtkListItemFactory *factory_new(const int *letters)
+static GtkListItemFactory *factory_new(void (*set_up)(void *unused, GtkListItem *item))
 {
     GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
-    ON(factory, "setup", set_up_entry, (void *)letters);
+    ON(factory, "setup", set_up, NULL);
     ON(factory, "bind", bind_entry, NULL);
     return factory;
 }
 
 GtkWidget *choice_new(void)
 {
-    static const int button_letters = BUTTON_LETTERS, list_letters = LIST_LETTERS;
-    g_autoptr(GtkListItemFactory) button = factory_new(&button_letters);
-    g_autoptr(GtkListItemFactory) list = factory_new(&list_letters);
+    g_autoptr(GtkListItemFactory) button = factory_new(set_up_button);
+    g_autoptr(GtkListItemFactory) list = factory_new(set_up_list_entry);
     GtkWidget *widget = gtk_drop_down_new(G_LIST_MODEL(gtk_string_list_new(NULL)), NULL);
     g_object_set(widget, "factory", button, "list-factory", list, NULL);
     struct choice *choice = g_new0(struct choice, 1);
@@ -85,9 +91,10 @@ void choice_show(GtkWidget *widget, const char *value)
         gtk_string_list_splice(GTK_STRING_LIST(model), 0, g_list_model_get_n_items(model),
                                (const char *const *)titles);
     gtk_drop_down_set_selected(GTK_DROP_DOWN(widget), place);
-    if (place != GTK_INVALID_LIST_POSITION)
-        gtk_accessible_update_property(GTK_ACCESSIBLE(gtk_widget_get_first_child(widget)),
-                                       GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, titles[place], -1);
+    /* GTK's versions differ in which of the two a screen reader hears. */
+    const char *title = place == GTK_INVALID_LIST_POSITION ? "" : titles[place];
+    widget_describe(widget, title);
+    widget_describe(gtk_widget_get_first_child(widget), title);
 }
 
 const char *choice_value(GtkWidget *widget)

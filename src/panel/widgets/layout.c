@@ -28,6 +28,12 @@ void widget_name(GtkWidget *widget, const char *name)
         widget_name(gtk_widget_get_first_child(widget), name);
 }
 
+void widget_describe(GtkWidget *widget, const char *description)
+{
+    gtk_accessible_update_property(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                   description, -1);
+}
+
 bool widget_is_outdated(GtkWidget *widget, const char *text)
 {
     if (g_strcmp0(g_object_get_data(G_OBJECT(widget), "shown"), text) == 0)
@@ -71,6 +77,13 @@ void label_set(GtkWidget *label, const char *text)
     if (g_strcmp0(gtk_label_get_text(GTK_LABEL(label)), text) != 0)
         gtk_label_set_text(GTK_LABEL(label), text ? text : "");
     gtk_widget_set_visible(label, text && *text);
+}
+
+/* A click counts only once the knob has slid across, and setting the old state would cancel it. */
+void switch_show(GtkWidget *toggle, bool on)
+{
+    if (on != (bool)gtk_switch_get_active(GTK_SWITCH(toggle)))
+        gtk_switch_set_active(GTK_SWITCH(toggle), on);
 }
 
 GtkWidget *icon_new(const char *icon)
@@ -122,8 +135,7 @@ GtkWidget *row_add(GtkWidget *card, const char *title, const char *subtitle, Gtk
         gtk_widget_set_valign(box_add(row, control), GTK_ALIGN_CENTER);
         widget_name(control, title);
         if (subtitle)
-            gtk_accessible_update_property(GTK_ACCESSIBLE(control),
-                                           GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, subtitle, -1);
+            widget_describe(control, subtitle);
     }
     return row;
 }

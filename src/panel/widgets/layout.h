@@ -15,8 +15,9 @@ void *widget_keep(GtkWidget *widget, const void *data, size_t bytes);
 /* Takes over `text`, and frees it with the widget. */
 const char *widget_keep_text(GtkWidget *widget, char *text);
 
-/* Sets the name that a screen reader says. */
+/* These set what a screen reader says. */
 void widget_name(GtkWidget *widget, const char *name);
+void widget_describe(GtkWidget *widget, const char *description);
 
 /* Whether `text` differs from what the last call for this widget was given. */
 bool widget_is_outdated(GtkWidget *widget, const char *text);
@@ -29,6 +30,8 @@ void box_empty(GtkWidget *box);
 /* It wraps, and is hidden while it is empty. `style` may be NULL. */
 GtkWidget *label_new(const char *text, const char *style);
 void label_set(GtkWidget *label, const char *text);
+
+void switch_show(GtkWidget *toggle, bool on);
 
 /* Screen readers pass over it. */
 GtkWidget *icon_new(const char *icon);

@@ -173,8 +173,7 @@ static void show(void *data)
         slider_set_in_use(row->slider, is_number);
     }
     if (row->toggle)
-        gtk_switch_set_active(GTK_SWITCH(row->toggle),
-                              is_number ? value->valuedouble != 0 : g_str_equal(text, "on"));
+        switch_show(row->toggle, is_number ? value->valuedouble != 0 : g_str_equal(text, "on"));
     bool is_colour = row->colour && colour_button_show(row->colour, text);
     if (row->colour)
         gtk_widget_set_visible(row->colour, is_colour);
@@ -184,18 +183,12 @@ static void show(void *data)
         show_choice(row, is_colour ? A_COLOUR : row->file && strchr(text, '/') ? A_FILE : text);
 }
 
-static void describe(const struct parameter_row *row, GtkWidget *control)
-{
-    gtk_accessible_update_property(GTK_ACCESSIBLE(control), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                   json_text(row->parameter, "help"), -1);
-}
-
 static GtkWidget *add_control(struct parameter_row *row, GtkWidget *control, const char *title,
                               const char *part)
 {
     g_autofree char *name = g_strjoin(": ", title, part, NULL);
     widget_name(control, name);
-    describe(row, control);
+    widget_describe(control, json_text(row->parameter, "help"));
     gtk_widget_set_valign(control, GTK_ALIGN_CENTER);
     return box_add(row->row, control);
 }
@@ -220,7 +213,7 @@ static void add_slider(struct parameter_row *row, const char *title)
         ON(row->automatic, "clicked", on_automatic, row);
     }
     row->slider = slider_add(row->row, title, range);
-    describe(row, row->slider);
+    widget_describe(row->slider, json_text(row->parameter, "help"));
     gtk_widget_add_css_class(row->slider, "wide");
     ON(row->slider, "value-changed", on_slide, row);
 }
