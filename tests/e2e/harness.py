@@ -68,6 +68,7 @@ class Case(unittest.TestCase):
                                           XDG_STATE_HOME=str(self.settings / "state"),
                                           XDG_RUNTIME_DIR=str(self.settings),
                                           RUSTICL_ENABLE=os.environ.get("RUSTICL_ENABLE", ""),
+                                          PULSE_SERVER=f"unix:{self.settings}/no-sound-server",
                                           PIPEWIRE_REMOTE=str(self.settings / "no-pipewire")))
         self.environment = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
 

@@ -59,8 +59,10 @@ KERNEL_TEST(person_network_agrees_with_its_reference)
          height += step * NETWORK_HEIGHT_STEP) {
         for (int noisy = 0; noisy < 2; noisy++) {
             uint8_t *pixels = draw_figure(NETWORK_WIDTH, height, 0.3 * noisy, &trial->random);
-            for (int i = 0; i < height * NETWORK_WIDTH * 3; i++)
-                picture[i] = (float)pixels[i / 3 * 4 + 2 - i % 3] / 255;
+            for (int i = 0; i < height * NETWORK_WIDTH * 3; i++) {
+                uint8_t level = pixels[i / 3 * 4 + 2 - i % 3];
+                picture[i] = (float)level / 255;
+            }
             reference_person_network(&person_model, picture, NETWORK_WIDTH, height, expected);
             assert_works(network_alone_open(&alone, &trial->queue, pixels, height, &error) &&
                          network_enqueue(&alone.network, &error) &&
