@@ -1,7 +1,6 @@
 #include "control/camera_use.h"
 
 #include "base/text.h"
-#include "source/pipewire/choice.h"
 
 #include <string.h>
 
@@ -26,31 +25,17 @@ bool camera_use_node(const struct source *source, struct node *node)
     return number >= 0 && node_read(node, number);
 }
 
-static struct node_link find_in_pipewire(const char *description)
+struct source_choice camera_use_choice(struct camera_use *use, struct source *source)
 {
-    struct node_link link = {""};
-    struct pipewire_listing listing = {0};
-    pipewire_listing_update(&listing, NULL, &(struct error){0});
-    for (int i = 0; !*link.path && i < listing.survey.count; i++)
-        if (strcmp(listing.survey.cameras[i].description, description) == 0)
-            text_append(link.path, sizeof link.path, "pipewire:%s", listing.survey.cameras[i].name);
-    pipewire_listing_close(&listing);
-    return link;
-}
-
-const char *camera_use_path(struct camera_use *use, const struct pipeline *pipeline)
-{
-    const struct source *source = pipeline->params.source;
+    struct source_choice choice = {0};
     int number = source->node_number ? source->node_number(source) : -1;
-    if (!source->is_camera ||
-        (number == use->link_number && strcmp(use->link_name, pipeline->source.name) == 0))
-        return use->link.path;
-    struct node node;
-    use->link = camera_use_node(source, &node) ? node_stable_path(&node)
-                                               : find_in_pipewire(pipeline->source.name);
-    use->link_number = number;
-    use->changed |= use->switching;
-    use->switching = false;
-    memcpy(use->link_name, pipeline->source.name, SOURCE_NAME);
-    return use->link.path;
+    if (number < 0)
+        return source->choice ? source->choice(source) : choice;
+    if ((!*use->link.path || number != use->node.number) && node_read(&use->node, number))
+        use->link = node_stable_path(&use->node);
+    if (number == use->node.number) {
+        text_append(choice.name, sizeof choice.name, "%s", use->node.name);
+        text_append(choice.input, sizeof choice.input, "%s", use->link.path);
+    }
+    return choice;
 }

@@ -3,18 +3,16 @@
 
 #include "adapters/v4l2/mode.h"
 #include "adapters/v4l2/node.h"
-#include "pipeline/pipeline.h"
+#include "source/source.h"
 
 /* Starts as zeros. */
 struct camera_use {
     struct mode_text mode; /* as in "1280x720 30 mjpeg"; empty unless one is chosen */
     bool changed;          /* by the user, since the owner last cleared it */
-    bool switching;        /* the source has yet to give the name of the camera that was chosen */
 
-    /* Finding the path is slow, so it is kept with what it was found for. */
+    /* Finding a node's stable path is slow, so it is kept with the node that it was found for. */
+    struct node node;
     struct node_link link;
-    int link_number;
-    char link_name[SOURCE_NAME];
 };
 
 /* Reads such a text, whose rate and format may be left out. A format that is not one of ours, such
@@ -24,5 +22,6 @@ bool camera_use_parse_mode(const char *text, struct mode *mode, struct error *er
 /* False unless the source is a V4L2 camera that has been found. */
 bool camera_use_node(const struct source *source, struct node *node);
 
-/* The camera's name for -i that outlasts a restart. It is empty if there is no camera. */
-const char *camera_use_path(struct camera_use *use, const struct pipeline *pipeline);
+/* The camera that was last chosen, also while it rests, with a text for -i that outlasts a restart.
+ * Both are empty if there is none. */
+struct source_choice camera_use_choice(struct camera_use *use, struct source *source);

@@ -28,7 +28,7 @@ static cJSON *describe_camera(struct controller *controller)
     cJSON *camera = has_node ? saved_state_describe_camera(&node) : cJSON_CreateObject();
     if (!has_node)
         cJSON_AddStringToObject(camera, "path",
-                                camera_use_path(&controller->camera, controller->pipeline));
+                                camera_use_choice(&controller->camera, source).input);
     cJSON_AddStringToObject(camera, "mode", controller->camera.mode.text);
     cJSON *controls = cJSON_AddArrayToObject(camera, "controls");
     for (const char *const *text = source->controls ? source->controls(source) : NULL;
@@ -122,9 +122,7 @@ void memory_keep(struct memory *memory, struct controller *controller)
 double memory_poll(struct memory *memory, struct controller *controller)
 {
     memory_recall_controls(memory, controller->pipeline->params.source);
-    if (controller->camera.switching)
-        camera_use_path(&controller->camera, controller->pipeline);
-    if (memory->behind || controller->camera.changed)
+    if (memory->behind)
         memory_keep(memory, controller);
     return memory->behind ? memory->last_write + write_seconds : INFINITY;
 }

@@ -106,6 +106,12 @@ static int node_number(const struct source *source)
     return current->node_number ? current->node_number(current) : -1;
 }
 
+static struct source_choice choice(struct source *source)
+{
+    struct source *current = current_of(source);
+    return current->choice ? current->choice(current) : (struct source_choice){0};
+}
+
 static void close_source(struct source *source)
 {
     struct awaited_camera *own = (struct awaited_camera *)source;
@@ -135,6 +141,7 @@ struct source *awaited_camera_open(const struct source_params *params, struct er
                    .set_controls = set_controls,
                    .controls = controls,
                    .node_number = node_number,
+                   .choice = choice,
                    .real_time = true,
                    .endless = true},
         .params = *params,

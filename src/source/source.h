@@ -40,6 +40,12 @@ enum source_result {
     SOURCE_DAMAGED, /* one frame is lost: the error says how, as in "it is incomplete" */
 };
 
+/* A camera that only PipeWire reaches. Both texts are empty before one is chosen. */
+struct source_choice {
+    char name[SOURCE_NAME];
+    char input[SOURCE_NAME]; /* the text of --input that means it */
+};
+
 /* Each kind of source has this as its first member. */
 struct source {
     /* Takes a frame from `pool`, and sets its pixels, `captured` and `decode_ms`. */
@@ -68,6 +74,8 @@ struct source {
     const char *const *(*controls)(struct source *source);
     /* Optional. The number of the camera's node; -1 before one is chosen. Any thread. */
     int (*node_number)(const struct source *source);
+    /* Optional, for a camera without a node. The one last chosen, read or not. Any thread. */
+    struct source_choice (*choice)(struct source *source);
 
     const char *notice; /* for the user to see at the start, or NULL */
     char node[32];      /* the video node that it reads, if any */

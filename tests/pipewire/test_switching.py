@@ -95,6 +95,19 @@ class Switching(CameraCase, Commanding):
         self.begin(*SERVICE)
         self.watch(WIDTH, HEIGHT, 50)
 
+    def test_a_camera_is_chosen_while_it_rests(self) -> None:
+        self.plug_in("shelf", self.flat(50))
+        self.begin(*SERVICE)
+        wait_until("the camera rests", lambda: self.status()["source"]["resting"])
+        self.command("camera", "pipewire:shelf")
+        source = self.status()["source"]
+        self.assertEqual(("shelf", "pipewire:shelf"), (source["name"], source["path"]))
+        cameras = json.loads(self.command("list", "cameras"))
+        self.assertEqual(["shelf"], [camera["name"] for camera in cameras if camera["chosen"]])
+        kept = self.settings / "state/camfilter/call.json"
+        self.assertEqual("pipewire:shelf", json.loads(kept.read_text())["camera"]["path"])
+        self.watch(WIDTH, HEIGHT, 50)
+
     def test_the_chosen_camera_is_kept(self) -> None:
         if "video" in self.output_of("--list-cameras").decode():
             self.skipTest("this machine has a camera, which goes before PipeWire's")

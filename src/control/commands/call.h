@@ -28,8 +28,9 @@ struct call {
     char message[1024];
     cJSON *data; /* the caller deletes it */
     enum awaited awaited;
-    long job;        /* the recorder's */
-    bool subscribes; /* to events */
+    long job;         /* the recorder's */
+    bool gives_state; /* `data` is the state, which still lacks its figures */
+    bool subscribes;  /* to events */
 };
 
 typedef bool command_function(struct call *call, struct error *error);

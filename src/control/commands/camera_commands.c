@@ -39,22 +39,21 @@ bool command_camera(struct call *call, struct error *error)
     const char *name = call->arguments[0];
     if (!check_camera(call, error))
         return false;
-    camera_use_path(&call->controller->camera, call->controller->pipeline); /* to see it change */
     if (!name && !source->request_next(source))
         return error_fail(error, "there is no other camera");
     if (name && !source->request_camera(source, name, error))
         return false;
-    call->controller->camera.switching = !camera_use_node(source, &(struct node){0});
     struct mode usual = mode_of_options(call);
     if (*call->controller->camera.mode.text)
         source->request_mode(source, usual.shape, usual.rate);
-    call->controller->camera.mode = (struct mode_text){""};
+    call->controller->camera = (struct camera_use){0};
     return reconnect(call);
 }
 
 cJSON *call_list_cameras(struct call *call)
 {
-    const char *path = camera_use_path(&call->controller->camera, call->controller->pipeline);
+    struct source_choice choice = camera_use_choice(&call->controller->camera, source_of(call));
+    const char *path = choice.input;
     cJSON *cameras = list_cameras_describe(*path ? path : NULL);
     for (cJSON *camera = cameras && !*path ? cameras->child : NULL; camera; camera = camera->next)
         cJSON_ReplaceItemInObject(camera, "chosen", cJSON_CreateFalse());

@@ -119,7 +119,8 @@ bool command_trace_latency(struct call *call, struct error *error)
 
 bool command_status(struct call *call, struct error *error)
 {
-    call->data = status_describe(call->controller, true);
+    call->data = status_describe(call->controller);
+    call->gives_state = true;
     return call->data || error_memory(error);
 }
 

@@ -78,9 +78,11 @@ static void add_source(cJSON *item, struct controller *controller)
     const struct pipeline *pipeline = controller->pipeline;
     const struct source_state *state = &pipeline->source;
     struct source *source = pipeline->params.source;
-    status_add_text(item, "name", state->name);
+    struct source_choice choice = camera_use_choice(&controller->camera, source);
+    bool resting = *state->absence && strcmp(state->absence, pipeline->readers.notice) == 0;
+    status_add_text(item, "name", resting && *choice.name ? choice.name : state->name);
     cJSON_AddBoolToObject(item, "camera", source->is_camera);
-    status_add_text(item, "path", camera_use_path(&controller->camera, pipeline));
+    status_add_text(item, "path", choice.input);
     status_add_text(item, "mode", controller->camera.mode.text);
     cJSON_AddNumberToObject(item, "width", state->shape.width);
     cJSON_AddNumberToObject(item, "height", state->shape.height);
@@ -88,8 +90,7 @@ static void add_source(cJSON *item, struct controller *controller)
                     state->shape.format ? pixel_format_name(state->shape.format) : "");
     cJSON_AddNumberToObject(item, "fps", state->rate);
     status_add_text(item, "absence", state->absence);
-    cJSON_AddBoolToObject(item, "resting",
-                          *state->absence && strcmp(state->absence, pipeline->readers.notice) == 0);
+    cJSON_AddBoolToObject(item, "resting", resting);
     cJSON *controls = cJSON_AddArrayToObject(item, "controls");
     for (const char *const *text = source->controls ? source->controls(source) : NULL;
          text && *text; text++)
@@ -143,7 +144,7 @@ static void add_outputs(cJSON *root, const struct destinations *destinations)
     status_add_text(item, "name", camera ? camera->camera_name : "");
 }
 
-cJSON *status_describe(struct controller *controller, bool with_timing)
+cJSON *status_describe(struct controller *controller)
 {
     struct pipeline *pipeline = controller->pipeline;
     cJSON *root = cJSON_CreateObject();
@@ -161,9 +162,11 @@ cJSON *status_describe(struct controller *controller, bool with_timing)
     struct notice notice = notices_latest(&pipeline->params.outcome->notices);
     status_add_text(root, "notice", notice.text);
     status_add_text(root, "news", notice.answers_action ? "" : notice.text);
-    if (with_timing) {
-        add_measured(cJSON_GetObjectItem(root, "filters"), controller);
-        add_timing(cJSON_AddObjectToObject(root, "timing"), pipeline);
-    }
     return root;
+}
+
+void status_add_figures(cJSON *status, struct controller *controller)
+{
+    add_measured(cJSON_GetObjectItem(status, "filters"), controller);
+    add_timing(cJSON_AddObjectToObject(status, "timing"), controller->pipeline);
 }

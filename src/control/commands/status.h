@@ -5,8 +5,11 @@
 
 #include <cJSON.h>
 
-/* The figures of timing change with every frame, so events leave them out. NULL without memory. */
-cJSON *status_describe(struct controller *controller, bool with_timing);
+/* NULL without memory. */
+cJSON *status_describe(struct controller *controller);
+/* Adds the timing and what filters have measured. Those change with every frame, so events leave
+ * them out. */
+void status_add_figures(cJSON *status, struct controller *controller);
 
 /* Adds a text from a user or a driver as valid UTF-8 and without passwords, or null if it is empty.
  */

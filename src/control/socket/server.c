@@ -82,6 +82,30 @@ static void reply_if_due(struct server *server, struct client *client, bool ende
         reply(client, result.status, *result.text ? result.text : call->message);
 }
 
+static void send_event(struct server *server, const char *name, const cJSON *data)
+{
+    for (int i = 0; i < SERVER_CLIENTS; i++) {
+        if (!server->clients[i] || !server->clients[i]->subscribed)
+            continue;
+        cJSON *event = cJSON_CreateObject();
+        cJSON_AddStringToObject(event, "event", name);
+        cJSON_AddItemToObject(event, "data", cJSON_Duplicate(data, true));
+        send_line(server->clients[i], event);
+    }
+}
+
+/* An event is a member of the status that has changed, whatever changed it. Takes the status over.
+ */
+static void send_changes(struct server *server, cJSON *status)
+{
+    for (const cJSON *item = status && server->told ? status->child : NULL; item; item = item->next)
+        if (!cJSON_Compare(item, cJSON_GetObjectItem(server->told, item->string), true))
+            send_event(server, item->string, item);
+    cJSON_Delete(server->told);
+    server->told = status;
+    server->last_look = clock_now();
+}
+
 /* Runs the first whole line. At the end of the input, the last line needs no line end. */
 static bool run_next_command(struct server *server, struct client *client)
 {
@@ -101,6 +125,11 @@ static bool run_next_command(struct server *server, struct client *client)
     done = done && command_run(request.name, &client->call, &error);
     cJSON_Delete(request.root);
     server->commanded = true;
+    /* Later events count from the very state that this client gets. */
+    if (done && client->call.gives_state) {
+        send_changes(server, cJSON_Duplicate(client->call.data, true));
+        status_add_figures(client->call.data, server->controller);
+    }
     client->subscribed |= done && client->call.subscribes;
     if (!done && !blank)
         reply(client, error.status, error.text);
@@ -196,42 +225,18 @@ static void accept_client(struct server *server)
     }
 }
 
-static void send_event(struct server *server, const char *name, const cJSON *data)
-{
-    for (int i = 0; i < SERVER_CLIENTS; i++) {
-        if (!server->clients[i] || !server->clients[i]->subscribed)
-            continue;
-        cJSON *event = cJSON_CreateObject();
-        cJSON_AddStringToObject(event, "event", name);
-        cJSON_AddItemToObject(event, "data", cJSON_Duplicate(data, true));
-        send_line(server->clients[i], event);
-    }
-}
-
-/* An event is a member of the status that has changed, whatever changed it. */
-static void send_changes(struct server *server)
+/* Returns when to call it again at the latest. */
+static double follow_changes(struct server *server)
 {
     bool wanted = false;
     for (int i = 0; i < SERVER_CLIENTS; i++)
         wanted |= server->clients[i] && server->clients[i]->subscribed;
-    cJSON *status = wanted ? status_describe(server->controller, false) : NULL;
-    for (const cJSON *item = status && server->told ? status->child : NULL; item; item = item->next)
-        if (!cJSON_Compare(item, cJSON_GetObjectItem(server->told, item->string), true))
-            send_event(server, item->string, item);
-    cJSON_Delete(server->told);
-    server->told = status;
-    server->last_look = clock_now();
-    server->commanded = false;
-}
-
-/* Returns when to call it again at the latest. */
-static double follow_changes(struct server *server)
-{
-    if (!server->told)
+    if (!wanted)
         return INFINITY;
     if (!server->commanded && clock_now() < server->last_look + look_seconds)
         return server->last_look + look_seconds;
-    send_changes(server);
+    send_changes(server, status_describe(server->controller));
+    server->commanded = false;
     const struct controller *controller = server->controller;
     struct notice notice = notices_latest(&controller->pipeline->params.outcome->notices);
     return fmin(*notice.text ? notice.until : INFINITY,
@@ -255,9 +260,6 @@ double server_serve(struct server *server)
             close_client(place);
         if (*place && can_receive(*place))
             waiter_watch(waiter, (*place)->descriptor);
-        /* Changes count from the status that the first subscriber has just got. */
-        if (*place && (*place)->subscribed && !server->told)
-            send_changes(server);
     }
     again = fmin(again, follow_changes(server));
     for (int i = 0; i < SERVER_CLIENTS; i++)

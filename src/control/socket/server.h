@@ -11,7 +11,7 @@ struct server {
     struct path path;
     int listener;
     struct client *clients[SERVER_CLIENTS];
-    cJSON *told;      /* the status as subscribers have it; NULL while there is none */
+    cJSON *told;      /* the status as subscribers have it */
     double last_look; /* at the status */
     bool commanded;   /* since then */
 };

@@ -22,7 +22,7 @@ struct pipewire_source {
 
     pthread_mutex_t lock;
     /* Guarded by `lock`: the camera that was chosen or requested last. No other is used unasked. */
-    char wanted[PIPEWIRE_NAME];
+    char wanted[PIPEWIRE_NAME], wanted_description[PIPEWIRE_NAME];
     struct mode wanted_mode; /* likewise, until it is taken into `params` */
     bool mode_is_new;
 
@@ -43,6 +43,7 @@ static void set_wanted(struct pipewire_source *own, const struct pipewire_camera
 {
     pthread_mutex_lock(&own->lock);
     memcpy(own->wanted, camera->name, PIPEWIRE_NAME);
+    memcpy(own->wanted_description, camera->description, PIPEWIRE_NAME);
     pthread_mutex_unlock(&own->lock);
 }
 
@@ -299,6 +300,18 @@ static void request_mode(struct source *source, struct frame_shape shape, double
     pthread_mutex_unlock(&own->lock);
 }
 
+static struct source_choice choice(struct source *source)
+{
+    struct pipewire_source *own = (struct pipewire_source *)source;
+    struct source_choice chosen = {0};
+    pthread_mutex_lock(&own->lock);
+    memcpy(chosen.name, own->wanted_description, PIPEWIRE_NAME);
+    if (*own->wanted)
+        snprintf(chosen.input, sizeof chosen.input, "pipewire:%s", own->wanted);
+    pthread_mutex_unlock(&own->lock);
+    return chosen;
+}
+
 static void close_source(struct source *source)
 {
     suspend(source);
@@ -324,6 +337,7 @@ struct source *pipewire_camera_open(const struct source_params *params, struct e
                    .request_next = request_next,
                    .request_camera = request_camera,
                    .request_mode = request_mode,
+                   .choice = choice,
                    .name = "camera",
                    .shape = params->shape,
                    .rate = source_rate_or_default(params->rate),
