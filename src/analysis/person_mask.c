@@ -31,7 +31,7 @@ static struct grid grid_for(const struct surface *frame)
 static bool keep_buffers(struct filter *filter, const struct frame_context *frame, struct grid grid,
                          struct error *error)
 {
-    size_t cells = (size_t)(round_up(grid.size.width, 16) * grid.size.height);
+    size_t cells = (size_t)round_up(grid.size.width, 16) * (size_t)grid.size.height;
     size_t bytes = (size_t)mask_pitch(frame->from->width) * (size_t)frame->from->height;
     return person_keep_buffer(filter, RESULT, frame->queue, bytes, error) &&
            person_keep_buffer(filter, TRACKING, frame->queue, TRACKING_BYTES, error) &&
