@@ -90,7 +90,7 @@ class Changes(CallCase):
         (self.folder / "slow.cl").write_text(
             "float3 filter(PICTURE p, int x, int y) { for (volatile int i = 0; !i;); return 0; }")
         self.start("--send", "filter", "background,kernel=slow.cl")
-        wait_until("it builds", lambda: self.status()["state"] == "building")
+        wait_until("it builds", lambda: str(self.status()["state"]) == "building")
         kept = tap.keep()
         self.await_level(tap, "placeholder")
         # A few frames were on their way already. Repeating would send one for each of the camera's.
