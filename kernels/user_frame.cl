@@ -3,6 +3,8 @@
 
 #define CAMFILTER_KERNEL kernel __attribute__((reqd_work_group_size(CAMFILTER_GROUP, 1))) void
 #define CAMFILTER_INLINE static inline __attribute__((always_inline))
+#define CAMFILTER_WITHIN(place, length)                                                            \
+    ((place) < 0 ? 0 : (place) < (length) ? (place) : (length)-1)
 
 /* A general program hands the table of values to every function, and one that reads the mask hands
  * that on. */
@@ -23,22 +25,27 @@
 constant sampler_t camfilter_nearest =
     CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 
-/* The nearest levels from 0 to 255. NaN is 0. */
+/* Floats whose low bytes are the nearest levels from 0 to 255. NaN is 0. It changes `colour`. */
+#define CAMFILTER_ROUNDED(colour)                                                                  \
+    (colour = colour > 0.0f ? colour : 0.0f, colour = colour < 1.0f ? colour : 1.0f,               \
+     colour * 255.0f + 0x1p23f)
+
 CAMFILTER_INLINE uint4 camfilter_levels(float4 colour)
 {
-    colour = colour > 0.0f ? colour : 0.0f;
-    colour = colour < 1.0f ? colour : 1.0f;
-    return as_uint4(colour * 255.0f + 0x1p23f) & 0xff;
+    return as_uint4(CAMFILTER_ROUNDED(colour)) & 0xff;
 }
 
 #if CAMFILTER_READS_MASK
 
+CAMFILTER_INLINE global const uchar *camfilter_mask_row(global const uchar *mask, int2 size, int y)
+{
+    int pitch = (size.x + CAMFILTER_MASK_STEP - 1) / CAMFILTER_MASK_STEP * CAMFILTER_MASK_STEP;
+    return mask + CAMFILTER_WITHIN(y, size.y) * pitch;
+}
+
 CAMFILTER_INLINE float camfilter_mask_at(global const uchar *mask, int2 size, int x, int y)
 {
-    x = x < 0 ? 0 : x < size.x ? x : size.x - 1;
-    y = y < 0 ? 0 : y < size.y ? y : size.y - 1;
-    int pitch = (size.x + CAMFILTER_MASK_STEP - 1) / CAMFILTER_MASK_STEP * CAMFILTER_MASK_STEP;
-    return mask[y * pitch + x] * (1.0f / 255);
+    return camfilter_mask_row(mask, size, y)[CAMFILTER_WITHIN(x, size.x)] * (1.0f / 255);
 }
 
 #define get_mask(source, x, y) camfilter_mask_at(camfilter_mask, CAMFILTER_SIZE_OF(source), x, y)

@@ -46,8 +46,8 @@ CAMFILTER_INLINE int2 get_size(PICTURE source)
 
 CAMFILTER_INLINE float3 get_pixel(PICTURE source, int x, int y)
 {
-    x = x < 0 ? 0 : x < source.camfilter_width ? x : source.camfilter_width - 1;
-    y = y < 0 ? 0 : y < source.camfilter_height ? y : source.camfilter_height - 1;
+    x = CAMFILTER_WITHIN(x, source.camfilter_width);
+    y = CAMFILTER_WITHIN(y, source.camfilter_height);
     uchar4 pixel = as_uchar4(source.camfilter_pixels[y * source.camfilter_width + x]);
 #if CAMFILTER_WHOLE_ROWS
     float4 levels =
@@ -57,6 +57,8 @@ CAMFILTER_INLINE float3 get_pixel(PICTURE source, int x, int y)
 #endif
     return (levels * (1.0f / 255)).xyz;
 }
+
+#if !CAMFILTER_LANES /* or else user_wide.cl has the kernel */
 
 CAMFILTER_INLINE uint camfilter_pixel(CAMFILTER_TAKES PICTURE source, int x, int y)
 {
@@ -79,4 +81,5 @@ CAMFILTER_KERNEL camfilter_pixels(global const uint *restrict source, global uin
         target[y * width + x] = camfilter_pixel(CAMFILTER_PASSES picture, x, y);
 }
 
+#endif
 #endif

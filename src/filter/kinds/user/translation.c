@@ -6,6 +6,7 @@
 #include "embedded.h"
 #include "filter/kinds/user/rewriting.h"
 #include "filter/kinds/user/user_kernel.h"
+#include "filter/kinds/user/wide/widening.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,8 +20,8 @@
 #define PRELUDE                                                                                    \
     "#define CAMFILTER_IMAGE_FRAMES %d\n#define CAMFILTER_WHOLE_ROWS %d\n"                         \
     "#define CAMFILTER_GROUP %d, %d\n#define CAMFILTER_GENERAL %d\n"                               \
-    "#define CAMFILTER_READS_MASK %d\n#define CAMFILTER_MASK_STEP %d\n%s%s\n#line 1 \"" MARK       \
-    "\"\n"
+    "#define CAMFILTER_READS_MASK %d\n#define CAMFILTER_MASK_STEP %d\n"                            \
+    "#define CAMFILTER_LANES %d\n%s%s%s\n#line 1 \"" MARK "\"\n"
 
 enum { ERRORS_SHOWN = 3 };
 
@@ -38,11 +39,17 @@ bool translation_write(struct filter *filter, const struct compute *compute, FIL
     struct tiling *tiling = &filter->tiling;
     *tiling =
         (struct tiling){.block_width = rows ? FRAME_MAX_SIDE : 32, .block_height = rows ? 1 : 4};
+    /* The file itself is compiled before its wide form, and that is where mistakes are found. */
+    char *wide = rows && device_is_pocl(&compute->device)
+                     ? widening_make(&filter->spec, filter->general, compute->lane_pixels)
+                     : NULL;
     fprintf(source, PRELUDE, compute->memory == MEMORY_IMAGE, rows, rows ? 1 : tiling->block_width,
             tiling->block_height, filter->general, filter->spec.type->needs[ANALYSIS_MASK],
-            mask_pitch(1), embedded_user_frame_cl, helpers_for(&filter->spec));
+            mask_pitch(1), wide ? compute->lane_pixels : 0, embedded_user_frame_cl,
+            helpers_for(&filter->spec), wide ? embedded_user_wide_cl : "");
     rewriting_write(&filter->spec, filter->general, source);
-    fputc('\n', source);
+    fprintf(source, "\n%s%s", wide ? "#line 1 \"camfilter-wide.cl\"\n" : "", wide ? wide : "");
+    free(wide);
     return true;
 }
 
