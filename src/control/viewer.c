@@ -15,7 +15,7 @@
 static const double hud_seconds = 0.09, line_seconds = 0.5, hud_idle_seconds = 0.6;
 /* Nothing wakes the main thread when a program starts to read the virtual camera. */
 static const double readers_seconds = 0.5;
-static const double drawing_poll_seconds = 0.0005;
+static const double drawing_poll_seconds = 0.0005, hint_seconds = 6;
 
 static struct outcome *outcome_of(const struct viewer *viewer)
 {
@@ -152,11 +152,27 @@ void viewer_draw(struct viewer *viewer)
     preview_release(pair);
 }
 
+/* The hint is the window's own, and joins the notice that is up. A newer notice replaces both. */
+static void begin_hint(struct viewer *viewer)
+{
+    struct notice *hint = &viewer->hint;
+    *hint = notices_latest(&outcome_of(viewer)->notices);
+    viewer->hinted_notice = hint->until;
+    text_append(hint->text, sizeof hint->text, "%spress h for the keys, or u for the control panel",
+                *hint->text ? " · " : "");
+    hint->until = clock_now() + hint_seconds;
+    hint->answers_action = false;
+}
+
 /* Shows the most pressing notice. Returns when to call it again at the latest. */
 static double update_notice(struct viewer *viewer)
 {
     struct pipeline *pipeline = viewer->pipeline;
     struct notice notice = notices_latest(&outcome_of(viewer)->notices);
+    if (*notice.text && notice.until != viewer->hinted_notice)
+        viewer->hint.until = 0;
+    if (clock_now() < viewer->hint.until)
+        notice = viewer->hint;
     struct error problem = file_watcher_problem(&pipeline->file_watcher);
     const char *const texts[] = {notice.answers_action ? notice.text : "", pipeline->source.absence,
                                  problem.text, notice.text, viewer->keypoints.caption};
@@ -242,7 +258,7 @@ double viewer_serve(struct viewer *viewer)
         preview_restock(&pipeline->preview, viewer->window, &pipeline->engines.current->compute);
     /* The first words load the fonts, which must not delay the first frame. */
     if (drawn && !viewer->shown)
-        notices_hint(&outcome->notices, "press h for the keys, or u for the control panel");
+        begin_hint(viewer);
     viewer->shown |= drawn;
 
     struct error error;

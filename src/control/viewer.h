@@ -19,6 +19,8 @@ struct viewer {
     bool display_lost;     /* no window can be opened or closed any more */
     struct keypoints keypoints;
     struct split_labels labels;
+    struct notice hint;
+    double hinted_notice; /* the `until` of the notice that the hint has joined */
     char title[TEXT_BOX_BYTES];
     bool shown;     /* the first frame has been */
     double hud_set; /* when it last was */
