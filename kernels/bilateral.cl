@@ -2,15 +2,15 @@
  * OpenCV, the distance in colour is the sum of the three differences. `colour` and `space` turn
  * squared distances into exponents of 2. A GENERAL program takes any `radius` up to RADIUS. */
 
-/* A GPU needs its neighbours' places at compile time, and shares their conversions only if nothing
- * branches, so it takes whole rows and gives no weight to what lies beyond the disc. A CPU would
- * spill a row written out. */
-#if VECTOR_LANES || RADIUS <= 4
+/* NVIDIA's path needs its neighbours' places at compile time, and shares their conversions only if
+ * nothing branches, so it takes whole rows and gives no weight to what lies beyond the disc. Other
+ * devices would spill a row written out. */
+#if !PACKED_LANES || RADIUS <= 4
 #define IS_LEFT_OUT(across, first, last) false
 #else
 #define IS_LEFT_OUT(across, first, last) (across < (first) || across > (last))
 #endif
-#if VECTOR_LANES
+#if !PACKED_LANES
 #define for_columns(across, first, last)                                                           \
     for_rolled (int across = (first); across <= (last); across++)
 #else
@@ -18,10 +18,17 @@
     for_unrolled (int across = -RADIUS; across <= RADIUS; across++)                                \
         if (GENERAL ? abs(across) <= (last) : RADIUS > 4 || (across >= (first) && across <= (last)))
 #endif
-#if RADIUS <= 4
+#if RADIUS <= 4 && (VECTOR_LANES || PACKED_LANES)
 #define for_rows for_unrolled
 #else
 #define for_rows for_rolled
+#endif
+
+/* Looking a falloff up by a variable would take a GPU's table out of its registers. */
+#if VECTOR_LANES || PACKED_LANES
+#define FALLOFF(across) falloffs[RADIUS + (across)]
+#else
+#define FALLOFF(across) ((across) * (across)*falloffs[RADIUS + 1])
 #endif
 
 /* By row from the middle, how far the disc reaches across. */
@@ -43,14 +50,11 @@ INLINE chunk smoothed(AROUND, int2 size, int x, int y, bool whole, float colour,
         int last = GENERAL ? (int)sqrt(radius * radius - down * down + 0.5f) : reaches[down];
         int first = down ? -last : 1;
         for_columns (across, first, last) {
-            float offset =
-                IS_LEFT_OUT(across, first, last) ? -1e9f : start + falloffs[RADIUS + across];
-            chunk others[2] = {neighbours_at(below, across), neighbours_at(above, -across)};
-            floats weights[2];
-            for_unrolled (int i = 0; i < 2; i++) {
-                floats distance = colour_distance(centre, others[i]);
-                weights[i] = distance * distance * colour + offset;
-            }
+            float offset = IS_LEFT_OUT(across, first, last) ? -1e9f : start + FALLOFF(across);
+            floats weights[2] = {neighbours_distance(below, across, middle),
+                                 neighbours_distance(above, -across, middle)};
+            for_unrolled (int i = 0; i < 2; i++)
+                weights[i] = weights[i] * weights[i] * colour + offset;
             for_unrolled (int i = 0; i < 2; i++)
                 weights[i] = power_of_two(weights[i]);
             total += weights[0] + weights[1];
@@ -74,9 +78,9 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void filter(SOURCE source, TARGET target, int 
         falloffs[RADIUS + i] = i * i * space * EXPONENT_UNIT;
     colour *= EXPONENT_UNIT;
     SURROUNDINGS(source, size, radius);
-    for_chunks (x, y, size)
-        write_chunk(target, size, x, y,
-                    neighbours_are_whole(size, x)
-                        ? smoothed(around, size, x, y, true, colour, falloffs, radius)
-                        : smoothed(around, size, x, y, false, colour, falloffs, radius));
+    for_centres (x, y, size)
+        write_centre(target, size, x, y,
+                     neighbours_are_whole(size, x)
+                         ? smoothed(around, size, x, y, true, colour, falloffs, radius)
+                         : smoothed(around, size, x, y, false, colour, falloffs, radius));
 }

@@ -6,6 +6,13 @@
 enum { SIZE, COLOUR, SPACE };
 enum { MAX_SIZE = 41 };
 
+static struct tiling tiling_for(const struct compute *compute)
+{
+    if (compute->lanes == LANES_STANDARD)
+        return (struct tiling){METHOD_ONLY, 1, 4, 32, 32, 256, 0};
+    return tiling_for_neighbours(compute);
+}
+
 static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
 {
     int radius = (filter->general ? MAX_SIZE : (int)filter->spec.values[SIZE].number) / 2;
@@ -13,7 +20,7 @@ static bool write_source(struct filter *filter, const struct compute *compute, F
     for (int row = 0; row <= radius; row++)
         fprintf(source, " %d,", (int)sqrt(radius * radius - row * row));
     fputc('\n', source);
-    return filter_write(filter, tiling_for_neighbours(compute), source, embedded_lanes_float_cl,
+    return filter_write(filter, tiling_for(compute), source, embedded_lanes_float_cl,
                         embedded_neighbours_cl, embedded_bilateral_cl);
 }
 
