@@ -52,7 +52,7 @@ static const struct row sampled_gaussians[] = {
     {5, {METHOD_SAMPLED, 8, 7, 32, 28, 128, 0}},
     {9, {METHOD_SAMPLED, 8, 6, 32, 24, 128, 0}},
     {17, {METHOD_SAMPLED, 8, 6, 16, 48, 128, 0}},
-    {31, {METHOD_SAMPLED, 16, 12, 16, 96, 128, 0}},
+    {31, {METHOD_SAMPLED, 8, 6, 16, 96, 256, 0}},
 };
 
 static bool is_sampled(const struct compute *compute)
