@@ -1,26 +1,43 @@
-/* The Gaussian with the weights 1, 2, 1, for three_by_three.cl. Its sums fit 16 bits.
+/* The Gaussian with the weights 1, 2, 1, after three_by_three.cl, without widening any byte.
  *
- * Each two channels are summed as one 16-bit number, and the upper one also by itself. The lower
- * one's sum is the difference, so that channel is never taken apart. */
+ * Averages of averages give an estimate. Each rounds up, so 16 times the estimate exceeds the
+ * weighted sum by 0 to 24. The sum's low byte is enough to find that excess, and where it is above
+ * 8, the estimate is one too high. */
 
-typedef ushort pairs __attribute__((vector_size(4 * LANES)));
+typedef uchar bytes __attribute__((vector_size(4 * LANES)));
 
-INLINE pairs weigh(pairs before, pairs middle, pairs after)
+INLINE bytes average(bytes a, bytes b)
 {
-    return (before + middle) + (middle + after);
+#ifdef X86
+    return AS(bytes, X86(pavgb)(AS(chunk_bytes, a), AS(chunk_bytes, b)));
+#else
+    return (a | b) - ((a ^ b) >> 1);
+#endif
 }
 
-INLINE void filter_tile(const chunk taps[][3], chunk blurred[])
+INLINE bytes estimate_of(const bytes three[3])
 {
-    pairs both[TILE_HEIGHT + 2], upper[TILE_HEIGHT + 2];
-    for_unrolled (int j = 0; j < TILE_HEIGHT + 2; j++) {
-        const pairs *row = (const pairs *)taps[j];
-        both[j] = weigh(row[0], row[1], row[2]);
-        upper[j] = weigh(row[0] >> 8, row[1] >> 8, row[2] >> 8);
-    }
-    for_unrolled (int j = 0; j < TILE_HEIGHT; j++) {
-        pairs high = weigh(upper[j], upper[j + 1], upper[j + 2]);
-        pairs low = weigh(both[j], both[j + 1], both[j + 2]) - (high << 8);
-        blurred[j] = AS(chunk, (low + 8) >> 4 | (high + 8) >> 4 << 8);
+    return average(average(three[0], three[2]), three[1]);
+}
+
+INLINE bytes sum_of(const bytes three[3])
+{
+    return (three[0] + three[1]) + (three[1] + three[2]);
+}
+
+INLINE void filter_tile(TILE_PARAMETERS)
+{
+    bytes estimates[TILE_HEIGHT + 2], sums[TILE_HEIGHT + 2];
+    for_unrolled (int y = 0; y < TILE_HEIGHT + 2; y++) {
+        bytes row[3];
+        for_unrolled (int x = 0; x < 3; x++)
+            row[x] = AS(bytes, tap(TILE, x, y));
+        estimates[y] = estimate_of(row);
+        sums[y] = sum_of(row);
+        if (y < 2)
+            continue;
+        bytes estimate = estimate_of(estimates + y - 2);
+        chunk_bytes excess = AS(chunk_bytes, (estimate << 4) - sum_of(sums + y - 2));
+        put(TILE, y - 2, AS(chunk, estimate + AS(bytes, excess > 8)));
     }
 }

@@ -3,14 +3,19 @@
  * RADIUS, the tiling, HISTORY, and NETWORK in terms of the macros below.
  *
  * A work-item takes four strips side by side. Where they are opaque, the colours of the last ride
- * in the alpha of the other three, which saves a quarter of the work. */
+ * in the alpha of the other three, which saves a quarter of the work. A `rider` is the channel of
+ * the last strip that another one carries. */
 
 #define STRIP (2 * CHUNK)
 #define SPAN_CHUNKS DIVIDE_UP(STRIP + 2 * RADIUS, CHUNK) /* what a strip's windows cover */
 #define EARLY_ROWS ROUND_UP(2 * RADIUS, TILE_HEIGHT)     /* they only fill the history */
-#define BATCH_ROWS 8
-#define AHEAD 12
-#define LINE 16 /* the pixels of a cache line */
+#define LINE 16                                          /* the pixels of a cache line */
+#define ROWS_AHEAD 8 /* how far a row is asked for before it is needed */
+/* Rows that cannot be used in place are copied in batches. A long network needs long ones, since
+ * the copying pushes it out of the processor's cache of decoded instructions. */
+#define BATCH_ROWS (RADIUS < 5 ? 8 : 32)
+
+#define HAS_RIDERS (RADIUS > 2) /* in smaller windows they cost more than they save */
 #define CARRIERS 3
 #define NO_RIDER (-1)
 #define OPAQUE 0xff000000U
@@ -23,7 +28,7 @@
 #define SECOND_PIXELS(i) FIRST_PIXELS((i + 8))
 #define PICK(which, a, b) __builtin_shufflevector(a, b, EACH_QUAD(which))
 
-#define TAP(name, x, y) samples name = tap(from.first + (y - 2 * RADIUS) * from.pitch, x);
+#define TAP(name, x, y) samples name = tap(from, soon, x, y - 2 * RADIUS);
 #define KEEP(name, place, depth) (history + tile % depth)[place] = name;
 #define RECALL(name, place, depth, age)                                                            \
     samples name = (history + (tile + depth - age) % depth)[place];
@@ -35,27 +40,30 @@ typedef struct {
     long pitch;
 } rows;
 
-INLINE samples tap(const uint *row, int x)
+/* The places in the frames that are needed some rows later. A CPU does not foresee them. */
+typedef struct {
+    const uint *source, *rider, *target;
+    long pitch;
+} upcoming;
+
+/* The first taps of a row each ask for a cache line, which spreads the requests over the tile. */
+INLINE samples tap(rows from, upcoming soon, int x, int y)
 {
-    const stored_chunk *pair = (const stored_chunk *)(row + (x & ~1));
+    const int source_lines = IMAGE_FRAMES ? 0 : DIVIDE_UP(STRIP + 2 * RADIUS - 1, LINE) + 1;
+    long place = y * soon.pitch + x * LINE;
+    if (x < source_lines)
+        __builtin_prefetch(soon.source + place);
+    if (x < source_lines && HAS_RIDERS)
+        __builtin_prefetch(soon.rider + place);
+    if (x * LINE < STRIP && !IMAGE_FRAMES)
+        __builtin_prefetch(soon.target + place);
+    const stored_chunk *pair = (const stored_chunk *)(from.first + y * from.pitch + (x & ~1));
     chunk a = pair[0], b = pair[1];
     return samples_of(x % 2 ? PICK(ODD_PIXELS, a, b) : PICK(EVEN_PIXELS, a, b), 0);
 }
 
-INLINE void expect_pixels(const uint *first, int count)
-{
-    for_unrolled (int x = 0; x < count; x += LINE)
-        __builtin_prefetch(first + x);
-}
-
-/* The places in the frames that are needed a batch later. No CPU foresees a walk down a frame. */
-typedef struct {
-    const uint *source, *target;
-    long width, to_last_strip;
-} preview;
-
 /* Takes in `count` more rows, and gives as many rows of medians. */
-LARGE void descend(rows from, rows to, int count, samples *history, uint tile, preview soon)
+LARGE void descend(rows from, rows to, int count, samples *history, uint tile, upcoming soon)
 {
     for_rolled (; count > 0; count -= TILE_HEIGHT, tile++) {
         chunk medians[TILE_HEIGHT][2];
@@ -66,14 +74,9 @@ LARGE void descend(rows from, rows to, int count, samples *history, uint tile, p
             to.first += to.pitch;
         }
         from.first += TILE_HEIGHT * from.pitch;
-        for_unrolled (int j = 0; j < TILE_HEIGHT; j++) {
-            expect_pixels(soon.source, STRIP + 2 * RADIUS + LINE - 1);
-            expect_pixels(soon.target, STRIP);
-            if (soon.to_last_strip)
-                expect_pixels(soon.source + soon.to_last_strip, STRIP + 2 * RADIUS + LINE - 1);
-            soon.source += soon.width;
-            soon.target += soon.width;
-        }
+        soon.source += TILE_HEIGHT * soon.pitch;
+        soon.rider += TILE_HEIGHT * soon.pitch;
+        soon.target += TILE_HEIGHT * soon.pitch;
     }
 }
 
@@ -136,8 +139,7 @@ INLINE void write_rows(TARGET target, int2 size, int left, int top, int count, i
         }
 }
 
-/* Filters a strip, and with it the channel `rider` of the last strip. False if it had to give up.
- */
+/* Filters a strip and its rider. False if it gave up at a pixel that is not opaque. */
 LARGE bool filter_strip(SOURCE source, TARGET target, int2 size, int left, int top, int bottom,
                         int rider, chunk riders[][2])
 {
@@ -154,8 +156,10 @@ LARGE bool filter_strip(SOURCE source, TARGET target, int2 size, int left, int t
         int taken = ROUND_UP(count, TILE_HEIGHT);
         rows from = {PLACE_IN(source, size, left - RADIUS, newest), size.x};
         rows to = {PLACE_IN(target, size, left, y), size.x};
-        preview soon = {from.first + AHEAD * size.x, to.first + AHEAD * size.x, size.x,
-                        to_last_strip(rider)};
+        int ahead = in_place ? ROWS_AHEAD : BATCH_ROWS;
+        upcoming soon = {PLACE_IN(source, size, left - RADIUS, newest + ahead),
+                         PLACE_IN(source, size, last - RADIUS, newest + ahead),
+                         PLACE_IN(target, size, left, y + ahead), IMAGE_FRAMES ? 0 : size.x};
         if (!in_place) {
             to = (rows){(uint *)medians, STRIP};
             from = (rows){(uint *)copy, SPAN_CHUNKS * CHUNK};
@@ -171,6 +175,7 @@ LARGE bool filter_strip(SOURCE source, TARGET target, int2 size, int left, int t
     return true;
 }
 
+/* It has the arguments of the histograms' kernels. `band` is at most BLOCK_HEIGHT. */
 kernel GROUP_SIZE(1, 1) void filter(SOURCE source, TARGET target, int width, int height, int window,
                                     int band)
 {
@@ -178,7 +183,7 @@ kernel GROUP_SIZE(1, 1) void filter(SOURCE source, TARGET target, int width, int
     int2 size = (int2)(width, height);
     int left = BLOCK_LEFT, top = get_group_id(1) * band, bottom = min(top + band, height);
     int done = 0;
-    while (RADIUS > 2 && left + CARRIERS * STRIP < width && done < CARRIERS &&
+    while (HAS_RIDERS && left + CARRIERS * STRIP < width && done < CARRIERS &&
            filter_strip(source, target, size, left + done * STRIP, top, bottom, done, riders))
         done++;
     if (done == CARRIERS)

@@ -1,53 +1,85 @@
 /* Filters of 3 by 3 pixels on a CPU. They cost little more than a copy, so a work-item walks along
  * whole rows, where memory is fastest, and nothing passes through a patch.
  *
- * The file before this one defines filter_tile(), which makes TILE_HEIGHT chunks, one below the
- * other. Its taps are by row, from the one above, and are the chunks at x - 1, x and x + 1. */
+ * The file after this one defines filter_tile(), which makes TILE_HEIGHT chunks, one below the
+ * other, with tap() and put(). */
 
 enum place { LEFT_EDGE, INSIDE, RIGHT_EDGE, ANYWHERE };
 
-/* The neighbours of a chunk at an edge of the frame, where the outermost pixel is repeated. */
-#define LEFT_OF_QUAD(i) i / 4 - (i > 0), i / 4, i / 4 + 1, i / 4 + 2
-#define RIGHT_OF_QUAD(i) i / 4 + 1, i / 4 + 2, i / 4 + 3, i / 4 + 3 + (i / 4 + 4 < CHUNK)
-#define NEIGHBOURS(side, value) __builtin_shufflevector(value, value, EACH_QUAD(side))
+#define TILE_PARAMETERS SOURCE source, TARGET target, int2 size, int left, int top, enum place place
+#define TILE source, target, size, left, top, place
 
-INLINE void make_tile(SOURCE source, TARGET target, int2 size, int x, int y, enum place place)
+INLINE void filter_tile(TILE_PARAMETERS);
+
+/* Shuffles that move a chunk by one pixel, either with the outermost one repeated, or with the
+ * first or last one of the next chunk taken in. */
+#define LEFT_AT_EDGE(i) i / 4 - (i > 0), i / 4, i / 4 + 1, i / 4 + 2
+#define RIGHT_AT_EDGE(i) i / 4 + 1, i / 4 + 2, i / 4 + 3, i / 4 + 3 + (i / 4 + 4 < CHUNK)
+#define LEFT(i) (i > 0 ? i / 4 - 1 : 2 * CHUNK - 1), i / 4, i / 4 + 1, i / 4 + 2
+#define RIGHT(i) i / 4 + 1, i / 4 + 2, i / 4 + 3, i / 4 + 4
+
+/* A chunk this wide is a cache line. Then a shuffle costs less than a load from two lines, and
+ * there is time to ask for the lines ahead. */
+#define BY_LINES (CHUNK == 16)
+#if BY_LINES && !IMAGE_FRAMES
+#define expect_soon(frame, column, row)                                                            \
+    __builtin_prefetch((const void *)(size_t)(ROW_OF(frame, size, row) + (column)))
+#else
+#define expect_soon(frame, column, row) (void)0
+#endif
+
+/* `x` and `y` count from the pixel above and to the left of the tile. */
+INLINE chunk tap(TILE_PARAMETERS, int x, int y)
 {
-    chunk taps[TILE_HEIGHT + 2][3], results[TILE_HEIGHT];
-    for_unrolled (int j = 0; j < TILE_HEIGHT + 2; j++) {
-        bool whole = place != ANYWHERE;
-        int row = y + j - 1;
-        chunk middle = taps[j][1] = read_chunk(source, size, x, row, whole);
-        taps[j][0] = place == LEFT_EDGE ? NEIGHBOURS(LEFT_OF_QUAD, middle)
-                                        : read_chunk(source, size, x - 1, row, whole);
-        taps[j][2] = place == RIGHT_EDGE ? NEIGHBOURS(RIGHT_OF_QUAD, middle)
-                                         : read_chunk(source, size, x + 1, row, whole);
+    int row = top + y - 1;
+    if (place == ANYWHERE)
+        return read_chunk(source, size, left + x - 1, row, false);
+    chunk own = read_chunk(source, size, left, row, true);
+    if (x == 1) {
+        expect_soon(source, left + 4 * CHUNK, within(row, size.y));
+        return own;
     }
-    filter_tile(taps, results);
-    /* Rows below the frame go to its last one, before that gets its own. */
-    for_unrolled (int j = TILE_HEIGHT - 1; j >= 0; j--) {
-        if (place == ANYWHERE)
-            write_chunk(target, size, x, y + j, results[j]);
-        else
-            store_chunk(target, size, x, within(y + j, size.y), results[j]);
-    }
+    if (x == 0 && place == LEFT_EDGE)
+        return __builtin_shufflevector(own, own, EACH_QUAD(LEFT_AT_EDGE));
+    if (x == 2 && place == RIGHT_EDGE)
+        return __builtin_shufflevector(own, own, EACH_QUAD(RIGHT_AT_EDGE));
+    if (!BY_LINES)
+        return read_chunk(source, size, left + x - 1, row, true);
+    chunk next = read_chunk(source, size, left + (x - 1) * CHUNK, row, true);
+    return x == 0 ? __builtin_shufflevector(own, next, EACH_QUAD(LEFT))
+                  : __builtin_shufflevector(own, next, EACH_QUAD(RIGHT));
 }
 
-LARGE void make_rows(SOURCE source, TARGET target, int2 size, int y)
+INLINE void put(TILE_PARAMETERS, int y, chunk value)
 {
-    if (IMAGE_FRAMES || size.x <= CHUNK) {
-        for_rolled (int x = 0; x < size.x; x += CHUNK)
-            make_tile(source, target, size, x, y, ANYWHERE);
+    if (place == ANYWHERE) {
+        write_chunk(target, size, left, top + y, value);
         return;
     }
-    make_tile(source, target, size, 0, y, LEFT_EDGE);
+    expect_soon(target, left + 2 * CHUNK, top + y);
+    store_chunk(target, size, left, top + y, value);
+}
+
+LARGE void filter_rows(SOURCE source, TARGET target, int2 size, int top)
+{
+    if (IMAGE_FRAMES || size.x < 3 * CHUNK || size.y < TILE_HEIGHT) {
+        for_rolled (int x = 0; x < size.x; x += CHUNK)
+            filter_tile(source, target, size, x, top, ANYWHERE);
+        return;
+    }
+    /* Where the width is not a whole number of chunks, the last tiles overlap the one before. */
+    filter_tile(source, target, size, 0, top, LEFT_EDGE);
     for_rolled (int x = CHUNK; x + CHUNK < size.x; x += CHUNK)
-        make_tile(source, target, size, x, y, INSIDE);
-    make_tile(source, target, size, size.x - CHUNK, y, RIGHT_EDGE);
+        filter_tile(source, target, size, min(x, size.x - 2 * CHUNK), top, INSIDE);
+    filter_tile(source, target, size, size.x - CHUNK, top, RIGHT_EDGE);
 }
 
 kernel GROUP_SIZE(1, 1) void filter(SOURCE source, TARGET target, int width, int height)
 {
-    for_rolled (int y = BLOCK_TOP; y < min(BLOCK_TOP + BLOCK_HEIGHT, height); y += TILE_HEIGHT)
-        make_rows(source, target, (int2)(width, height), y);
+    /* The last tile is moved up into the frame, and belongs to the block in which it starts. */
+    int last = max(height - TILE_HEIGHT, 0), bottom = BLOCK_TOP + BLOCK_HEIGHT;
+    if (BLOCK_TOP > last)
+        return;
+    for_rolled (int y = BLOCK_TOP; y < (last < bottom ? height : bottom); y += TILE_HEIGHT)
+        filter_rows(source, target, (int2)(width, height), min(y, last));
 }

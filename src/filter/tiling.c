@@ -1,5 +1,5 @@
-/* The rows below were the fastest on two AVX2 cores and on an NVIDIA H200, among those that build
- * in well under 3 s. docs/performance.md has the figures. */
+/* The rows below were the fastest on two cores with AVX2 or AVX-512 and on an NVIDIA H200, among
+ * those that build in well under 3 s. docs/performance.md has the figures. */
 #include "filter/tiling.h"
 
 #include "base/frame.h"
@@ -15,9 +15,10 @@ struct row {
 
 /* Tiles are in lanes across and rows down, and blocks in pixels. */
 static const struct row vector_medians[] = {
-    {3, {METHOD_THREE_BY_THREE, 1, 8, FRAME_MAX_SIDE, 32, 1, 0}},
+    {5, {METHOD_MEDIAN_DESCENDING, 2, 2, 0, 272, 1, 1}},
+    {7, {METHOD_MEDIAN_DESCENDING, 2, 4, 0, 272, 1, 1}},
     {9, {METHOD_MEDIAN_DESCENDING, 2, 2, 0, 272, 1, 1}},
-    {15, {METHOD_MEDIAN_DESCENDING, 2, 4, 0, 272, 1, 1}},
+    {21, {METHOD_MEDIAN_DESCENDING, 2, 4, 0, 272, 1, 1}},
     {INT_MAX, {METHOD_MEDIAN_COLUMNS, 1, 1, 1024, 1, 1, 1}},
 };
 
@@ -115,7 +116,16 @@ struct tiling tiling_for_gaussian(const struct compute *compute, int size, bool 
 
 struct tiling tiling_for_three_by_three(void)
 {
-    return vector_medians[0].tiling;
+    return (struct tiling){METHOD_THREE_BY_THREE, 1, 8, FRAME_MAX_SIDE, 32, 1, 0};
+}
+
+static int largest_vector_network(const struct compute *compute)
+{
+    /* Intel's compiler takes 5 s and more over larger ones. */
+    if (!device_is_pocl(&compute->device))
+        return 11;
+    /* Histograms gain nothing from wide vectors, so they catch up later there. */
+    return compute->lane_pixels == 16 ? 21 : 15;
 }
 
 struct tiling tiling_for_median(const struct compute *compute, int size)
@@ -125,10 +135,11 @@ struct tiling tiling_for_median(const struct compute *compute, int size)
                                                [LANES_PACKED] = packed_medians};
     if (is_sampled(compute) && size == 3)
         return (struct tiling){METHOD_SAMPLED, 1, 8, 32, 32, 128, 0};
-    /* Intel's compiler takes 5 s and more over the largest networks. */
-    bool slow_build =
-        compute->lanes == LANES_VECTOR && !device_is_pocl(&compute->device) && size > 11;
-    struct tiling tiling = look_up(tables[compute->lanes], slow_build ? INT_MAX : size);
+    bool is_vector = compute->lanes == LANES_VECTOR;
+    if (is_vector && size == 3)
+        return tiling_for_three_by_three();
+    bool too_large = is_vector && size > largest_vector_network(compute);
+    struct tiling tiling = look_up(tables[compute->lanes], too_large ? INT_MAX : size);
     if (tiling.method == METHOD_MEDIAN_DESCENDING) /* four strips of two chunks */
         tiling.block_width = 8 * compute->lane_pixels;
     /* The histograms of 16 columns take 34 KiB. */

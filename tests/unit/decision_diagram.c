@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { CAPACITY = 1 << 24, BUCKETS = 1 << 22, MEMOS = 1 << 18 };
+enum { CAPACITY = 1 << 25, BUCKETS = 1 << 22, MEMOS = 1 << 18 };
 
 struct diagram {
     struct choice {

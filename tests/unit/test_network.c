@@ -1,12 +1,15 @@
 /* Proves every median network in the tiling table. A network of minima and maxima that is right on
  * all zeros and ones is right on all numbers, and there it is a Boolean function, which a decision
- * diagram compares with the majority for all inputs at once. */
+ * diagram compares with the majority for all inputs at once.
+ *
+ * The sizes above 15 take a minute, so they are proved only with the argument `all`. */
 #include "check.h"
 #include "decision_diagram.h"
 #include "filter/filter.h"
 #include "filter/kinds/network.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct proof {
     const struct network *network;
@@ -113,9 +116,11 @@ static void prove(struct network_shape shape)
 
 TEST(every_network_in_use_finds_the_median)
 {
+    int largest = *(const int *)*state;
     for (enum lane_kind lanes = LANES_STANDARD; lanes <= LANES_PACKED; lanes++) {
-        struct compute compute = {.lanes = lanes, .device.platform = "Portable Computing Language"};
-        for (int size = 3; size <= FILTER_MAX_SIZE; size += 2) {
+        struct compute compute = {
+            .lanes = lanes, .lane_pixels = 16, .device.platform = "Portable Computing Language"};
+        for (int size = 3; size <= largest; size += 2) {
             struct tiling tiling = tiling_for_median(&compute, size);
             bool descends = tiling.method == METHOD_MEDIAN_DESCENDING;
             if (descends || tiling.method == METHOD_MEDIAN_NETWORK ||
@@ -137,10 +142,11 @@ TEST(the_proof_rejects_a_wrong_network)
     network_free(&network);
 }
 
-int main(void)
+int main(int count, char **arguments)
 {
+    int largest = count > 1 && strcmp(arguments[1], "all") == 0 ? FILTER_MAX_SIZE : 15;
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_network_in_use_finds_the_median),
+        cmocka_unit_test_prestate(every_network_in_use_finds_the_median, &largest),
         cmocka_unit_test(the_proof_rejects_a_wrong_network),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

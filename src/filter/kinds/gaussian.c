@@ -109,8 +109,8 @@ static bool write_source(struct filter *filter, const struct compute *compute, F
     struct weights weights = weights_for(window.size, window.sigma);
     bool is_one_two_one = weights.radius == 1 && weights.at[1] == WEIGHT_TOTAL / 4;
     if (is_one_two_one && compute->lanes == LANES_VECTOR && !filter->general)
-        return filter_write(filter, tiling_for_three_by_three(), source, embedded_gaussian_three_cl,
-                            embedded_three_by_three_cl);
+        return filter_write(filter, tiling_for_three_by_three(), source, embedded_three_by_three_cl,
+                            embedded_gaussian_three_cl);
     return gaussian_write_source(filter, compute, window, source);
 }
 

@@ -27,7 +27,7 @@ static bool write_network_source(struct filter *filter, const struct compute *co
         return false;
     if (tiling.method == METHOD_THREE_BY_THREE)
         return filter_write(filter, tiling, source, embedded_lanes_order_cl,
-                            embedded_median_three_cl, embedded_three_by_three_cl);
+                            embedded_three_by_three_cl, embedded_median_three_cl);
     return filter_write(filter, tiling, source, embedded_lanes_order_cl,
                         descends ? embedded_median_descending_cl : embedded_median_network_cl);
 }

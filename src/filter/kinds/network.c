@@ -1,7 +1,10 @@
 /* The tile is halved again and again, down to single windows. Each part keeps a sorted list of the
  * samples that all its windows share; a half merges in the strip that it gains, and drops the ranks
  * that can no longer be a median. Equal operations are made once, so every strip and line that two
- * parts sort in the same way is shared. */
+ * parts sort in the same way is shared.
+ *
+ * A network that descends sorts its strips in another way: row by row, and in groups that the tiles
+ * above and below have too. */
 #include "filter/kinds/network.h"
 
 #include "base/numbers.h"

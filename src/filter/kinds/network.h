@@ -23,7 +23,8 @@ struct wire {
 struct network_shape {
     int size;                    /* of a window; odd */
     int tile_width, tile_height; /* in windows; powers of two */
-    /* Tiles are done one below the other, and each recalls what those above it have sorted. */
+    /* Tiles are done one below the other, and each recalls what those above it have sorted. Such
+     * a tile is one or two windows wide. */
     bool descends;
 };
 

@@ -109,9 +109,8 @@ static void merge(struct network *network, struct comb a, struct comb b, struct 
     /* Ranks 2i - lag and 2i - lag + 1 come from first[i] and second[i - lag]. */
     struct range pairs = {(begin + lag) / 2, (end - 1 + lag) / 2 + 1};
     struct range lagging = {max_int(pairs.begin - lag, 0), pairs.end - lag};
-    struct sorted first, second;
-    first.count = (a.count + 1) / 2 + (b.count + lag) / 2;
-    second.count = a.count + b.count - first.count;
+    struct sorted first = {.count = (a.count + 1) / 2 + (b.count + lag) / 2};
+    struct sorted second = {.count = a.count + b.count - first.count};
     merge(network, every_other(a, 0), every_other(b, crossed), pairs, first.wires + pairs.begin);
     merge(network, every_other(a, 1), every_other(b, lag), lagging, second.wires + lagging.begin);
     for (int rank = begin; rank < end; rank++) {

@@ -1,4 +1,5 @@
-/* A CPU's median skips alpha where it is opaque, and has to notice wherever it is not. */
+/* Cases that are particular to the ways in which a CPU divides a frame. */
+#include "base/numbers.h"
 #include "contents.h"
 #include "rig.h"
 #include "trial.h"
@@ -23,6 +24,7 @@ static void check_hole(struct trial *trial, struct step *step, int left, int top
     free(picture.pixels);
 }
 
+/* The median skips alpha where it is opaque, and has to notice wherever it is not. */
 KERNEL_TEST(median_of_a_hole_in_an_opaque_picture)
 {
     struct trial *trial = *state;
@@ -34,4 +36,20 @@ KERNEL_TEST(median_of_a_hole_in_an_opaque_picture)
     for (int i = 1; i <= 8; i++)
         check_hole(trial, &step, i * half_strip - HOLE / 2, i * (HEIGHT - HOLE) / 8);
     step_close(&step);
+}
+
+/* A CPU's kernels for 3 by 3 pixels move their last tiles back into the frame. */
+KERNEL_TEST(three_by_three_at_the_ends_of_tiles)
+{
+    static const char *const texts[] = {"median=3", "gaussian=3"};
+    struct trial *trial = *state;
+    if (trial->compute.lanes != LANES_VECTOR)
+        skip();
+    int chunk = trial->compute.lane_pixels;
+    for (int i = 0; i < COUNT_OF(texts); i++) {
+        struct step step = trial_open_step(trial, texts[i]);
+        for (int height = 1; height <= 42; height++)
+            trial_check_frame(trial, &step, 3 * chunk - 2 + height, height, height % CONTENT_KINDS);
+        step_close(&step);
+    }
 }
