@@ -27,6 +27,8 @@ add_c_test(unit slot base)
 
 add_c_test(unit network filter)
 target_sources(test_network PRIVATE unit/decision_diagram.c)
+add_test(NAME unit_network_all COMMAND test_network all)
+set_tests_properties(unit_network_all PROPERTIES LABELS long)
 
 add_library(chain_laws STATIC laws/chain_laws.c)
 target_link_libraries(chain_laws PUBLIC filter)
