@@ -3,7 +3,7 @@
 #include "panel/pages/pages.h"
 #include "panel/widgets/message_bar.h"
 
-enum { WIDTH = 820, HEIGHT = 700 };
+enum { WIDTH = 820, HEIGHT = 690 };
 
 static GtkWidget *status_page_new(struct run *run)
 {
@@ -49,6 +49,19 @@ static void on_stop(struct run *run, GtkWidget *button)
     command_send(run, button, WORDS("quit"));
 }
 
+/* A focus that has lost its page would fall to the stop button, where Space would end the call. */
+static void on_page(GtkWidget *switcher, GParamSpec *property, GtkStack *stack)
+{
+    (void)property;
+    GtkWidget *focus = gtk_root_get_focus(gtk_widget_get_root(switcher));
+    if (focus && gtk_widget_is_ancestor(focus, gtk_stack_get_visible_child(stack)))
+        return;
+    for (GtkWidget *tab = gtk_widget_get_first_child(switcher); tab;
+         tab = gtk_widget_get_next_sibling(tab))
+        if (gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(tab)))
+            gtk_widget_grab_focus(tab);
+}
+
 static GtkWidget *header_new(GtkWidget *stack, struct run *run)
 {
     GtkWidget *switcher = g_object_new(GTK_TYPE_STACK_SWITCHER, "stack", stack, NULL);
@@ -57,6 +70,7 @@ static GtkWidget *header_new(GtkWidget *stack, struct run *run)
     gtk_widget_set_tooltip_text(stop,
                                 "Closing this window leaves camfilter running for your calls");
     gtk_header_bar_pack_start(GTK_HEADER_BAR(header), stop);
+    ON(stack, "notify::visible-child", on_page, switcher);
     ON(stop, "clicked", on_stop, run);
     widget_needs_run(stop, run);
     return header;

@@ -49,7 +49,7 @@ class MockRun(socketserver.ThreadingUnixStreamServer):
         if words[0] in QUESTIONS:
             data = self.lists[words[1]] if words[0] == "list" else self.state
             return {"status": 0, "error": "success", "data": data}
-        if words[0] in ("place", "toggle"):
+        if words[0] in ("place", "set", "toggle"):
             self.built.wait()
         return {"status": 1 if self.refusal else 0, "error": self.refusal or "success"}
 

@@ -93,6 +93,26 @@ class Controls(PanelCase):
         self.await_words("No <room> & no way")
         self.await_switch("Off", kind="button")
 
+    def test_the_microphone_and_a_filter_that_goes_while_it_is_set(self) -> None:
+        self.click("Record with sound", "switch")
+        self.await_command("microphone", "on")
+        self.mock.change(microphone={"on": True, "name": "default", "problem": "it is unplugged"},
+                         filters=[self.with_defaults("flip")])
+        self.await_words("It is unplugged")
+        self.press("alt+2")
+        self.mock.built.clear()
+        self.choose("Way", "End")
+        self.await_command("set", "1.way=both")
+        self.mock.change(filters=[])
+        self.await_words("There are no filters")
+        self.mock.built.set()
+        self.press("alt+1")
+        self.click("Hide")
+        self.await_command("hide", "on")
+        self.await_switch("Hide", False, "button")
+        self.assertEqual([["microphone", "on"], ["set", "1.way=both"], ["hide", "on"]],
+                         self.mock.commands())
+
     def test_the_cameras_controls(self) -> None:
         self.mock.lists["controls"] = [
             control("brightness", "number", 100), control("backlight", "switch", 0),

@@ -44,6 +44,14 @@ class Starting(PanelCase):
         self.click("Start")
         self.await_words("config.ini:1")
 
+    @without_video_nodes
+    def test_with_no_virtual_camera_it_starts_a_window_and_says_why(self) -> None:
+        self.stop_pipewire()
+        self.open_panel()
+        self.await_words("Calls cannot see this picture")
+        self.assertTrue(self.status()["window"])
+        self.await_words("Calls cannot find camfilter yet")
+
     def test_it_outlasts_the_run_and_opens_only_once(self) -> None:
         run = self.begin("-f", "flip")
         self.open_panel()
@@ -54,6 +62,8 @@ class Starting(PanelCase):
         self.await_words("Ready for your call")
         self.click("Mirror", "switch")
         self.await_state("chain", "flip=h")
+        self.click("Preview")
+        self.await_state("window", True)
 
         socket = str(self.folder / "second run")
         self.launch("-i", "pipewire:webcam", "-o", "pipewire", "--socket", socket)

@@ -143,6 +143,9 @@ class Tuning(PanelCase):
         self.tab_to("switch", "Mirror")
         self.press("space")
         self.await_state("chain", "median=3,flip=h")
+        self.press("alt+3")
+        wait_until("an empty page leaves the focus on its tab",
+                   lambda: self.find("tab", "Camera").has(State.FOCUSED))
         self.press("alt+2")
         self.tab_to("button", "Add a filter")
         self.press("space")

@@ -87,15 +87,15 @@ GtkWidget *call_page_new(struct run *run)
     GtkWidget *left = box_add(halves, box_new(GTK_ORIENTATION_VERTICAL, 16, NULL));
     background_add(left, run);
     effects_add(left, run);
-    framing_add(left, run);
+    presets_add(left, run);
     widget_needs_run(left, run);
 
     GtkWidget *right = box_add(halves, box_new(GTK_ORIENTATION_VERTICAL, 16, NULL));
+    framing_add(right, run);
     GtkWidget *card = card_add(right, "Setup");
     camera_choice_add(card, run);
     add_virtual(card, run);
     microphone_add(card, run);
     login_add(card, run);
-    presets_add(right, run);
     return page;
 }

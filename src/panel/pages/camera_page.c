@@ -2,6 +2,10 @@
 #include "panel/pages/pages.h"
 #include "panel/widgets/parameter_row.h"
 
+#define NO_CONTROLS                                                                                \
+    "This camera offers no controls of its own.\n"                                                 \
+    "The Color filter sets brightness and colours for any camera."
+
 struct camera_page {
     struct run *run;
     GtkWidget *top, *name, *card, *empty;
@@ -58,7 +62,9 @@ static void show(void *data)
     bool any = json_first(parameters) != NULL;
     gtk_widget_set_visible(page->top, any);
     gtk_widget_set_visible(page->card, any);
-    gtk_widget_set_visible(page->empty, !any);
+    label_set(page->empty, any                ? NULL
+                           : page->run->state ? NO_CONTROLS
+                                              : "camfilter is not running.");
     g_autofree char *described = json_print(parameters);
     if (!widget_is_outdated(page->card, described))
         return;
@@ -84,9 +90,7 @@ GtkWidget *camera_page_new(struct run *run)
     gtk_widget_set_hexpand(page->name, TRUE);
     ON(box_add(page->top, gtk_button_new_with_label("Reset all")), "clicked", on_reset, run);
     page->card = card_add(column, NULL);
-    page->empty = box_add(column, label_new("This camera offers no controls of its own.\nThe Color "
-                                            "filter sets brightness and colours for any camera.",
-                                            "nothing"));
+    page->empty = box_add(column, label_new(NULL, "nothing"));
     g_object_set(page->empty, "xalign", 0.5, "justify", GTK_JUSTIFY_CENTER, NULL);
     /* Another program may have changed them. */
     ON(widget, "map", run_read_controls, run);

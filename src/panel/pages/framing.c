@@ -122,4 +122,5 @@ void framing_add(GtkWidget *column, struct run *run)
     row_add(card, "Mirror", NULL, framing->mirror);
     ON(framing->mirror, "notify::active", on_mirror, framing);
     run_follow(run, framing->mirror, show_mirror, framing);
+    widget_needs_run(gtk_widget_get_parent(card), run);
 }

@@ -159,5 +159,4 @@ void presets_add(GtkWidget *column, struct run *run)
     row_add(card, "Keep this look for later", NULL, presets->save);
     widget_name(presets->save, "Save as a preset");
     run_follow(run, card, show, presets);
-    widget_needs_run(card, run);
 }

@@ -2,6 +2,8 @@
 
 #include "filter/chain_words.h"
 
+#include <gtk/gtk.h>
+
 enum { TICK_MILLISECONDS = 50, QUIET_TICKS = 3 };
 
 /* A widget that is not shown the run's state until that is newer than its last command. */
@@ -63,7 +65,8 @@ static gboolean tick(void *data)
     if (sender->unanswered > 0)
         return G_SOURCE_CONTINUE;
     g_auto(GStrv) next = g_steal_pointer(&sender->waiting);
-    if (next)
+    /* A row that has gone meant a place in a chain that is no more. */
+    if (next && gtk_widget_get_root(sender->widget))
         transmit(sender, (const char *const *)next);
     if (next || ++sender->quiet_ticks < QUIET_TICKS)
         return G_SOURCE_CONTINUE;
@@ -80,7 +83,7 @@ static gboolean tick(void *data)
 
 static void send_or_queue(struct run *run, void *widget, const char *const *words, bool may_wait)
 {
-    if (run->showing)
+    if (run->showing || !gtk_widget_get_root(widget))
         return;
     struct sender *sender = g_hash_table_lookup(run->senders, widget);
     if (!sender) {
