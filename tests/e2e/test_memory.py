@@ -12,15 +12,15 @@ from harness import PATIENCE, TO_PIPE, from_pipe, wait_until
 from live_run import FRAME, HEIGHT, WIDTH, Commanding, LiveRun
 from screen import ScreenCase
 
-# Version 0.2.0 wrote this.
+# The size and the camera are each as version 0.2.0 wrote them.
 OLD_STATE = """{
 \t"version":\t1,
 \t"width":\t700,
 \t"height":\t333,
 \t"camera":\t{
-\t\t"name":\t"Caméra: HD Webcam",
-\t\t"model":\t"046d:0825 A1B2",
-\t\t"port":\t"usb-0000:00:14.0-2",
+\t\t"name":\t"vivid-001-vid-cap",
+\t\t"model":\t"vivid-001-vid-cap\\n0\\n\\n\\n\\n",
+\t\t"port":\t"/sys/devices/platform/vivid.0",
 \t\t"twin":\tfalse
 \t}
 }"""
