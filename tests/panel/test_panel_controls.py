@@ -113,6 +113,14 @@ class Controls(PanelCase):
         self.assertEqual([["microphone", "on"], ["set", "1.way=both"], ["hide", "on"]],
                          self.mock.commands())
 
+    def test_it_names_the_virtual_camera_as_a_call_lists_it(self) -> None:
+        self.mock.change(virtual={"on": True, "name": "the PipeWire camera camfilter-2"})
+        self.await_words("Pick “camfilter-2”")
+        self.mock.lists["cameras"] = [{"name": "Dummy", "path": "/dev/video10", "virtual": True}]
+        self.mock.change(virtual={"on": True, "name": "/dev/video10 or the PipeWire camera x"},
+                         source={"name": "Another", "camera": True})
+        self.await_words("Pick “Dummy”")
+
     def test_the_cameras_controls(self) -> None:
         self.mock.lists["controls"] = [
             control("brightness", "number", 100), control("backlight", "switch", 0),

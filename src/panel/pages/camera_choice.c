@@ -32,7 +32,8 @@ static void show_cameras(void *data)
     bool is_camera = json_true(source, "camera");
     FOR_JSON (camera, is_camera ? choice->run->cameras : NULL) {
         const char *name = json_text(camera, "name"), *path = json_text(camera, "stable_path");
-        bool is_own = json_true(camera, "virtual") && g_str_has_prefix(name, "camfilter");
+        bool is_own =
+            json_true(camera, "virtual") && g_str_equal(name, run_virtual_name(choice->run));
         bool has_twin = false;
         FOR_JSON (other, choice->run->cameras)
             has_twin |= other != camera && json_is(other, "name", name);

@@ -27,7 +27,7 @@ static struct headline headline_without_run(const struct run *run)
                              "off"};
 }
 
-static struct headline headline_of(const struct run *run)
+static struct headline headline_of(const struct run *run, const char *advice)
 {
     const cJSON *state = run->state, *camera = json_get(state, "virtual");
     const char *absence = json_text(json_get(state, "source"), "absence");
@@ -50,7 +50,7 @@ static struct headline headline_of(const struct run *run)
     if (json_true(state, "recording"))
         return (struct headline){"You are recording", "Press Record again to stop.", "live"};
     if (json_true(camera, "on"))
-        return (struct headline){"Ready for your call", "Pick “camfilter” as its camera.", "ready"};
+        return (struct headline){"Ready for your call", advice, "ready"};
     return (struct headline){"Calls cannot see this picture",
                              "Turn on the virtual camera for that.", "off"};
 }
@@ -68,7 +68,8 @@ static void show(void *data)
 {
     struct summary *summary = data;
     const struct run *run = summary->run;
-    struct headline headline = headline_of(run);
+    g_autofree char *advice = g_strdup_printf("Pick “%s” as its camera.", run_virtual_name(run));
+    struct headline headline = headline_of(run, advice);
     g_autofree char *detail = text_as_sentence(headline.detail);
     label_set(summary->title, headline.title);
     label_set(summary->detail, detail);

@@ -244,6 +244,16 @@ const cJSON *run_filter(const struct run *run, const char *name)
     return json_get(json_find(json_get(run->state, "filters"), "name", name), "values");
 }
 
+/* The state has a loopback node's path, "the PipeWire camera NAME", or both. */
+const char *run_virtual_name(const struct run *run)
+{
+    const char *text = json_text(json_get(run->state, "virtual"), "name");
+    g_autofree char *path = g_strndup(text, strcspn(text, " "));
+    const cJSON *node = json_find(run->cameras, "path", path);
+    const char *space = strrchr(text, ' ');
+    return node ? json_text(node, "name") : space ? space + 1 : "camfilter";
+}
+
 bool run_offers(const struct run *run, const char *name)
 {
     return !cJSON_IsFalse(json_get(json_find(run->filter_table, "name", name), "usable"));

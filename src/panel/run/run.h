@@ -52,5 +52,7 @@ void run_keep_status(void *data, const cJSON *reply);
 
 /* The values of the chain's last filter of this name, or NULL if it has none. */
 const cJSON *run_filter(const struct run *run, const char *name);
+/* The name under which call programs list the virtual camera. */
+const char *run_virtual_name(const struct run *run);
 /* Whether this build has the filter. */
 bool run_offers(const struct run *run, const char *name);
