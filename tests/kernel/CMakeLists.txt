@@ -2,6 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/(mock_gpu|find_rusticl).c$")
 add_executable(test_kernels ${sources})
 target_link_libraries(test_kernels PRIVATE opencv_peer PkgConfig::CMOCKA)
+target_compile_definitions(test_kernels PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
 # add_kernel_test(SCOPE LAYOUT LANES [WRAPPER...]); test_kernels.c explains the words.
 function(add_kernel_test scope layout lanes)
