@@ -2,13 +2,13 @@
 #include "embedded.h"
 #include "filter/filter.h"
 
-enum { BLOCK_ROWS = 8 };          /* so that few work-groups compete for the two results */
+enum { BLOCK_PIXELS = 4096 };     /* so that few work-groups compete for the two results */
 enum { FRAME_NUMBERS = 1 << 24 }; /* that fit above a result */
 
 static bool write_source(struct filter *filter, const struct compute *compute, FILE *source)
 {
     struct tiling tiling = tiling_for_copy(compute);
-    tiling.block_height = max_int(tiling.block_height, BLOCK_ROWS);
+    tiling.block_height = max_int(tiling.block_height, BLOCK_PIXELS / tiling.block_width);
     return filter_write(filter, tiling, source, embedded_lanes_order_cl, embedded_extremes_cl);
 }
 
