@@ -37,8 +37,10 @@ void memory_open(struct memory *memory, const struct options *options)
                               .file = options->remember ? SAVED_CALL : SAVED_WINDOW,
                               .tried_node = -1};
     memory->recalled = saved_state_load(memory->file, &memory->damaged);
+    /* A chain and its folder are always written together. */
     const cJSON *filters = memory_recalled(memory, "filters");
-    memory->damaged |= filters && !saved_chain_is_whole(filters);
+    memory->damaged |=
+        (filters || memory_recalled(memory, "folder")) && !saved_chain_is_whole(filters);
 }
 
 static const cJSON *recalled_camera(const struct memory *memory)
@@ -108,6 +110,9 @@ void memory_recall_chain(struct memory *memory, struct chain *chain, struct fram
     const cJSON *filters = memory_recalled(memory, "filters");
     if (memory->damaged && memory_is_for_calls(memory))
         assume_blur(memory, chain, source, notices);
+    else if (memory->damaged)
+        notices_tell(notices, LOG_NOTICE,
+                     "the filters of last time cannot be read; set them again");
     if (memory->damaged || !filters)
         return;
     chain_free(chain);
@@ -140,8 +145,8 @@ void memory_recall_switches(struct memory *memory, struct controller *controller
         return;
     struct pipeline *pipeline = controller->pipeline;
     struct source *source = pipeline->params.source;
-    pipeline->filtering.hidden =
-        memory->must_hide || cJSON_IsTrue(memory_recalled(memory, "hidden"));
+    const cJSON *hidden = memory_recalled(memory, "hidden");
+    pipeline->filtering.hidden = memory->must_hide || (hidden && !cJSON_IsFalse(hidden));
     if (pipeline->filtering.hidden)
         log_write(&memory->options->log, LOG_NOTICE,
                   "the picture is hidden%s; `camfilter --send hide off` shows it",

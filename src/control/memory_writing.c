@@ -104,7 +104,7 @@ void memory_begin(struct memory *memory, struct controller *controller)
         notices_tell(&pipeline->params.outcome->notices, LOG_ERROR, "%s", error.text);
     memory->seen = describe(memory, controller);
     /* A guess, and a chain whose settings are new, are written as if the user had chosen them. */
-    if ((memory->damaged && memory_is_for_calls(memory)) ||
+    if (memory->damaged ||
         (memory_recalled(memory, "filters") &&
          (memory_given_has_changed(memory) || !memory_recalled(memory, memory_given_name(memory)))))
         cJSON_DeleteItemFromObject(memory->seen, "filters");

@@ -44,6 +44,13 @@ class Call(LiveRun):
         """A filter that replaces all of the test's frame, also in a build with no person model."""
         return f"chromakey=green:similarity=1:behind={backdrop}"
 
+    def assert_starts_with_a_guess(self) -> None:
+        first, status = self.first_frame(), self.status()
+        self.end()
+        self.assertFalse(FRAME.tobytes() == first)
+        self.assertTrue(status["hidden"] or status["chain"] == "background=blur")
+        self.assertIn("cannot be read", self.messages())
+
     def test_the_first_frame_after_a_crash_has_the_chain(self) -> None:
         self.begin("--remember", "-f", "gamma=2")
         self.command("add", self.hiding("red"))
@@ -108,14 +115,27 @@ class Call(LiveRun):
 
     def test_a_damaged_file_never_bares_the_room(self) -> None:
         self.file.parent.mkdir(parents=True)
-        for text in ("", '{"version": 1, "filters": ["backgr', '{"version": 1, "filters": [3]}'):
+        for text in ("", '{"version": 1, "filters": ["backgr', '{"version": 1, "filters": [3]}',
+                     '{"version": 1, "fi1ters": ["background"], "folder": "/"}'):
             with self.subTest(text):
                 self.file.write_text(text)
-                self.assertFalse(FRAME.tobytes() == self.first_frame())
-                status = self.status()
-                self.assertTrue(status["hidden"] or status["chain"] == "background=blur")
-                self.assertIn("cannot be read", self.messages())
-                self.end()
+                self.assert_starts_with_a_guess()
+        self.file.unlink()
+        self.file.symlink_to(self.folder / "unmounted/call.json")
+        self.assert_starts_with_a_guess()
+
+    def test_writing_over_a_damaged_file_does_not_forget_the_damage(self) -> None:
+        self.begin("--remember")
+        self.command("filter", self.hiding("red"))
+        self.file.write_text("{")
+        self.finish("--send", "microphone", "desk")
+        self.end()
+        self.assert_starts_with_a_guess()
+
+    def test_only_a_plain_no_shows_a_picture_that_was_hidden(self) -> None:
+        self.file.parent.mkdir(parents=True)
+        self.file.write_text('{"version": 1, "hidden": "true"}')
+        self.assertFalse(FRAME.tobytes() == self.first_frame())
 
     def test_an_edited_service_takes_its_new_chain_and_keeps_the_scene(self) -> None:
         self.begin("--remember")
@@ -146,7 +166,8 @@ class Window(ScreenCase, Commanding):
         if then:
             self.command(*then)
         self.command("quit")
-        self.assertEqual(0, process.wait(PATIENCE))
+        self.said = process.communicate(timeout=PATIENCE)[1].decode()
+        self.assertEqual(0, process.returncode)
         return chain
 
     def test_only_a_plain_window_returns_to_its_chain(self) -> None:
@@ -156,6 +177,13 @@ class Window(ScreenCase, Commanding):
             self.assertEqual("none", self.visit(*DEMO, *options, then=("g",)), options)
         self.assertEqual("gray", self.visit(*DEMO, then=("n",)))
         self.assertEqual("none", self.visit(*DEMO))
+
+    def test_a_damaged_file_is_mentioned_once(self) -> None:
+        self.file.parent.mkdir(parents=True)
+        self.file.write_text('{"version": 1, "filters": ["background",]}')
+        for mentions in (1, 0):
+            self.assertEqual("none", self.visit(*DEMO))
+            self.assertEqual(mentions, self.said.count("of last time cannot be read"))
 
     def test_a_remembered_kernel_that_has_broken_can_be_replaced(self) -> None:
         (self.folder / "k.cl").write_text("float3 filter(PICTURE s, int x, int y) { return no; }")

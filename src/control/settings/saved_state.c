@@ -5,9 +5,11 @@
 #include "base/user_folder.h"
 #include "sink/partial_file.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { FORMAT_VERSION = 1, FILE_BYTES = 64 << 10 };
@@ -22,11 +24,17 @@ static double number_in(const cJSON *object, const char *name)
     return cJSON_GetNumberValue(cJSON_GetObjectItem(object, name));
 }
 
+/* A broken link, or a folder that cannot be entered, may stand for a file that had a blur. */
+static bool may_exist(const char *path)
+{
+    return lstat(path, &(struct stat){0}) == 0 || (errno != ENOENT && errno != ENOTDIR);
+}
+
 cJSON *saved_state_load(enum saved_file file, bool *damaged)
 {
     struct path path;
     struct error ignored;
-    bool exists = locate(file, &path) && access(path.text, F_OK) == 0;
+    bool exists = locate(file, &path) && may_exist(path.text);
     char *text = exists
                      ? text_file_read(&(struct text_file){path.text, "", "", FILE_BYTES}, &ignored)
                      : NULL;
@@ -64,11 +72,15 @@ static bool write_file(const struct path *path, const cJSON *root, const struct 
 
 void saved_state_store(enum saved_file file, cJSON *changes, const struct log *log)
 {
-    cJSON *root = saved_state_load(file, &(bool){false});
+    bool damaged;
+    cJSON *root = saved_state_load(file, &damaged);
     if (!root) {
         root = cJSON_CreateObject();
         cJSON_AddNumberToObject(root, "version", FORMAT_VERSION);
     }
+    /* Unless the changes bring a chain, the next run must still learn that one has been lost. */
+    if (damaged)
+        cJSON_AddNullToObject(root, "filters");
     bool differs = false;
     for (const cJSON *item = changes ? changes->child : NULL; item; item = item->next) {
         differs |= !cJSON_Compare(item, cJSON_GetObjectItem(root, item->string), true);
