@@ -85,8 +85,11 @@ const char *memory_given_name(const struct memory *memory)
 bool memory_given_has_changed(const struct memory *memory)
 {
     const cJSON *older = memory_recalled(memory, memory_given_name(memory));
+    /* One that is given for the first time yields to the memory, unless it hides the room. */
+    if (!saved_chain_is_whole(older))
+        return chain_hides_room(&memory->options->chain);
     cJSON *newer = saved_chain_describe(&memory->options->chain);
-    bool changed = saved_chain_is_whole(older) && !cJSON_Compare(older, newer, true);
+    bool changed = !cJSON_Compare(older, newer, true);
     cJSON_Delete(newer);
     return changed;
 }
@@ -102,6 +105,19 @@ static void assume_blur(struct memory *memory, struct chain *chain, struct frame
     if (!chain_hides_room(chain))
         memory->must_hide = !saved_chain_restore(chain, blur, NULL, source, notices);
     cJSON_Delete(blur);
+}
+
+/* The service, the panel and a run by hand may each give another chain. Going from one to the next
+ * must not show the room in a call. */
+static void adopt_given(const struct memory *memory, struct chain *chain, struct notices *notices)
+{
+    const struct chain *given = &memory->options->chain;
+    saved_chain_update(chain, memory_recalled(memory, memory_given_name(memory)), given,
+                       memory_is_for_calls(memory));
+    if (chain_hides_room(chain) && !chain_hides_room(given))
+        notices_tell(notices, LOG_NOTICE,
+                     "the room stays hidden, as it was last time; the panel or "
+                     "`camfilter --send remove FILTER` shows it");
 }
 
 void memory_recall_chain(struct memory *memory, struct chain *chain, struct frame_shape source,
@@ -120,8 +136,7 @@ void memory_recall_chain(struct memory *memory, struct chain *chain, struct fram
     memory->must_hide =
         !saved_chain_restore(chain, filters, text_in(memory->recalled, "folder"), source, notices);
     if (memory_given_has_changed(memory))
-        saved_chain_update(chain, memory_recalled(memory, memory_given_name(memory)),
-                           &memory->options->chain);
+        adopt_given(memory, chain, notices);
     log_write(&memory->options->log, LOG_DETAIL, "the chain of last time: %s",
               chain_format(chain).text);
 }

@@ -93,6 +93,17 @@ static void write_changes(struct memory *memory, struct controller *controller)
     memory->behind = controller->camera.changed = false;
 }
 
+/* A guess, a chain whose settings are new, and a call's first chain that hides the room are written
+ * as if the user had chosen them. */
+static bool starts_with_new_chain(const struct memory *memory)
+{
+    if (memory->damaged)
+        return true;
+    if (!memory_recalled(memory, "filters"))
+        return memory_is_for_calls(memory) && chain_hides_room(&memory->options->chain);
+    return memory_given_has_changed(memory) || !memory_recalled(memory, memory_given_name(memory));
+}
+
 void memory_begin(struct memory *memory, struct controller *controller)
 {
     if (!memory->options)
@@ -103,10 +114,7 @@ void memory_begin(struct memory *memory, struct controller *controller)
         !destinations_switch_cameras(controller->destinations, pipeline, true, &error))
         notices_tell(&pipeline->params.outcome->notices, LOG_ERROR, "%s", error.text);
     memory->seen = describe(memory, controller);
-    /* A guess, and a chain whose settings are new, are written as if the user had chosen them. */
-    if (memory->damaged ||
-        (memory_recalled(memory, "filters") &&
-         (memory_given_has_changed(memory) || !memory_recalled(memory, memory_given_name(memory)))))
+    if (starts_with_new_chain(memory))
         cJSON_DeleteItemFromObject(memory->seen, "filters");
     write_changes(memory, controller);
 }

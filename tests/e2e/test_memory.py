@@ -147,6 +147,23 @@ class Call(LiveRun):
             self.assertEqual(chain, self.status()["chain"])
             self.end()
 
+    def test_another_given_chain_never_bares_the_room(self) -> None:
+        def names_with(*arguments: str) -> list[str]:
+            self.begin("--remember", *arguments)
+            names = [item["name"] for item in self.status()["filters"]]
+            self.end()
+            return names
+
+        self.assertEqual(["chromakey"], names_with("-f", self.hiding("red")))
+        self.assertEqual(["chromakey", "gray"], names_with("-f", "gray"))
+        self.assertIn("the room stays hidden", self.messages())
+        self.begin("--remember", "-f", "gray")
+        self.command("remove", "chromakey")
+        self.end()
+        self.assertEqual(["gray"], names_with("-f", "gray"))
+        self.configure(f"filter = {self.hiding('red')}\n")
+        self.assertEqual(["chromakey"], names_with())
+
     def test_the_service_remembers(self) -> None:
         unit = (Path(__file__).parents[2] / "assets/camfilter.service").read_text()
         line, = (line for line in unit.splitlines() if line.startswith("ExecStart="))

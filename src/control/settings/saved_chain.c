@@ -87,19 +87,21 @@ bool saved_chain_restore(struct chain *chain, const cJSON *list, const char *fol
 
 static bool lists(const cJSON *list, const char *name)
 {
-    const cJSON *item = list->child;
+    const cJSON *item = saved_chain_is_whole(list) ? list->child : NULL;
     while (item && !is_named(item->valuestring, name))
         item = item->next;
     return item != NULL;
 }
 
-void saved_chain_update(struct chain *chain, const cJSON *older, const struct chain *newer)
+void saved_chain_update(struct chain *chain, const cJSON *older, const struct chain *newer,
+                        bool keep_room_hidden)
 {
     struct chain result = *newer, scene = chain_part(chain, true);
     for (int i = 0; i < scene.count; i++) {
         const struct filter_type *type = scene.specs[i].type;
         struct chain filter = alone(&scene.specs[i]);
-        if (!lists(older, type->name) && chain_find_last(newer, type->name) < 0 &&
+        bool is_needed = keep_room_hidden && chain_hides_room(&filter) && !chain_hides_room(newer);
+        if ((is_needed || !lists(older, type->name)) && chain_find_last(newer, type->name) < 0 &&
             !chain_insert(&result, chain_best_place(&result, type), &filter, &(struct error){0}))
             return; /* with no room for the scene, the chain stays as it is */
     }

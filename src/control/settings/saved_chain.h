@@ -17,5 +17,7 @@ bool saved_chain_is_whole(const cJSON *list);
 bool saved_chain_restore(struct chain *chain, const cJSON *list, const char *folder,
                          struct frame_shape source, struct notices *notices);
 
-/* Replaces `chain` by `newer`, but keeps the scene that was added to it since it was `older`. */
-void saved_chain_update(struct chain *chain, const cJSON *older, const struct chain *newer);
+/* Replaces `chain` by `newer`, but keeps the scene that was added to it since it was `older`, which
+ * may be NULL. With `keep_room_hidden`, what hides the room stays even if `older` had it. */
+void saved_chain_update(struct chain *chain, const cJSON *older, const struct chain *newer,
+                        bool keep_room_hidden);
