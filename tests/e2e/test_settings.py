@@ -125,6 +125,7 @@ class Reading(Case):
             plain.replace("\n", " ;note\n").replace("fullscreen = no", "no-fullscreen"),
             plain.replace(f" = {chain}", f': "{chain}"').replace("[", "[preset "),
             plain.replace(" = ", "\xa0=\xa0"),
+            plain.replace(f" = {chain}", f'\xa0=\xa0"{chain}"\xa0'),
             "[General]\n" + plain.replace("filter", "--filter"),
         ):
             with self.subTest(text):

@@ -20,11 +20,13 @@ struct reading {
     int line;
 };
 
-/* As lines that are copied from a web page have them. A line with quotes stays as it is. */
+/* Lines that are copied from a web page have no-break spaces. Those between quotes are kept. */
 static char *without_hard_spaces(char *line)
 {
-    for (char *at = strpbrk(line, "\"'") ? NULL : line; at && (at = strstr(at, "\xc2\xa0"));)
-        at[0] = at[1] = ' ';
+    const char *opening = strpbrk(line, "\"'"), *closing = opening ? strrchr(line, *opening) : NULL;
+    for (char *at = line; (at = strstr(at, "\xc2\xa0")); at += 2)
+        if (!opening || at < opening || at > closing)
+            at[0] = at[1] = ' ';
     return line;
 }
 
