@@ -81,6 +81,13 @@ class Starting(PanelCase):
             self.open_panel()
             self.await_switch("Mirror")
 
+    def test_it_tells_what_the_run_said_before_it_was_joined(self) -> None:
+        with MockRun(self.runtime / "camfilter/1.sock", []) as mock:
+            self.addCleanup(mock.shutdown)
+            mock.state["news"] = "the settings of last time cannot be read"
+            self.open_panel()
+            self.await_words("The settings of last time cannot be read")
+
     def test_start_at_login_by_the_service(self) -> None:
         (self.tools / "unit").write_text("enabled\n")
         self.open_panel()

@@ -130,6 +130,12 @@ static void note_source(struct run *run, const cJSON *source)
 
 static void search_soon(struct run *run);
 
+static void tell_news(struct run *run, const char *news)
+{
+    if (*news)
+        run->say(run->say_data, news, false);
+}
+
 static void on_event(void *data, const cJSON *event)
 {
     struct run *run = data;
@@ -143,8 +149,8 @@ static void on_event(void *data, const cJSON *event)
     } else if (run->state) {
         if (g_str_equal(name, "source"))
             note_source(run, json_get(event, "data"));
-        if (g_str_equal(name, "news") && *json_text(event, "data"))
-            run->say(run->say_data, json_text(event, "data"), false);
+        if (g_str_equal(name, "news"))
+            tell_news(run, json_text(event, "data"));
         cJSON_DeleteItemFromObjectCaseSensitive(run->state, name);
         cJSON_AddItemToObject(run->state, name, cJSON_Duplicate(json_get(event, "data"), true));
     }
@@ -185,6 +191,8 @@ static void on_first_state(void *data, const cJSON *reply)
         connection_close(run->connection);
     } else {
         run_keep_status(run, reply);
+        /* A run that has just started may have missed something of last time. */
+        tell_news(run, json_text(run->state, "news"));
     }
 }
 
