@@ -27,6 +27,18 @@ static struct headline headline_without_run(const struct run *run)
                              "off"};
 }
 
+/* A run does not look for its camera until a call wants it, so only the list can tell. */
+static bool rests_without_camera(const struct run *run)
+{
+    const cJSON *source = json_get(run->state, "source");
+    FOR_JSON (camera, run->cameras)
+        if (json_true(camera, "chosen") ||
+            !(json_true(camera, "virtual") || json_true(camera, "infrared")))
+            return false;
+    return cJSON_IsArray(run->cameras) && json_true(source, "camera") &&
+           json_true(source, "resting");
+}
+
 static struct headline headline_of(const struct run *run, const char *advice)
 {
     const cJSON *state = run->state, *camera = json_get(state, "virtual");
@@ -39,6 +51,9 @@ static struct headline headline_of(const struct run *run, const char *advice)
         return (struct headline){"A filter does not work", json_text(state, "problem"), "trouble"};
     if (*absence && !json_true(json_get(state, "source"), "resting"))
         return (struct headline){"There is no picture", absence, "trouble"};
+    if (rests_without_camera(run))
+        return (struct headline){"No camera is connected",
+                                 "Plug one in, and choose it under Setup.", "trouble"};
     if (json_is(state, "state", "building"))
         return (struct headline){"Getting ready…", "An effect takes a moment the first time.",
                                  "waiting"};
