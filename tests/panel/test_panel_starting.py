@@ -50,6 +50,7 @@ class Starting(PanelCase):
         self.open_panel()
         self.await_words("Calls cannot see this picture")
         self.assertTrue(self.status()["window"])
+        self.await_switch("Improve the light")
         self.await_words("Calls cannot find camfilter yet")
 
     @without_video_nodes

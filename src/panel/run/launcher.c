@@ -68,8 +68,8 @@ static void spawn(struct run *run, bool for_calls)
     g_autofree char *program = programs_camfilter();
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, program, "--quiet", NULL);
-    g_strv_builder_addv(builder,
-                        (const char **)(for_calls ? WORDS(CALL_ARGUMENTS) : WORDS("--remember")));
+    g_strv_builder_addv(
+        builder, (const char **)(for_calls ? WORDS(CALL_ARGUMENTS) : WORDS(WINDOW_ARGUMENTS)));
     if (run->named_socket)
         g_strv_builder_add_many(builder, "--socket", run->named_socket, NULL);
     g_auto(GStrv) words = g_strv_builder_end(builder);

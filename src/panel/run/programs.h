@@ -4,10 +4,11 @@
 #include <gio/gio.h>
 #include <stdbool.h>
 
+/* How the panel starts a run where there can be no virtual camera. */
+#define WINDOW_ARGUMENTS "--remember", "--filter", "denoise,enhance"
 /* How a run for calls is started, by the panel and at login. The service has the same. */
 #define CALL_ARGUMENTS                                                                             \
-    "--remember", "--filter", "denoise,enhance", "--output", "virtual", "--no-window", "--wait",   \
-        "--on-demand"
+    WINDOW_ARGUMENTS, "--output", "virtual", "--no-window", "--wait", "--on-demand"
 
 #define SYSTEMCTL(verb) WORDS("systemctl", "--user", verb, "camfilter.service")
 
