@@ -28,6 +28,9 @@ void memory_open(struct memory *memory, const struct options *options);
 /* Writes what has yet to be written. */
 void memory_close(struct memory *memory, struct controller *controller);
 
+/* Whether the run has --remember. */
+bool memory_is_for_calls(const struct memory *memory);
+
 /* These are for opening the run. The identity has no name, and the text is empty, where nothing is
  * remembered or the command line has the last word. */
 struct camera_identity memory_camera(const struct memory *memory);
@@ -50,7 +53,6 @@ double memory_poll(struct memory *memory, struct controller *controller);
 
 /* ---- What memory.c does for memory_writing.c ---- */
 
-bool memory_is_for_calls(const struct memory *memory);
 /* A member of the file as it was at the start, or NULL. */
 const cJSON *memory_recalled(const struct memory *memory, const char *name);
 /* The chain that the settings give is kept too, to tell when its user has edited them. The service

@@ -38,6 +38,7 @@ class Starting(PanelCase):
         self.open_panel()
         self.await_switch("Blur", kind="button")
         self.await_switch("Improve the light")
+        self.await_words("The camera stays off until a call uses it")
         self.click("Stop camfilter")
         self.await_words("camfilter is not running")
         self.configure("no such setting\n")
@@ -120,6 +121,7 @@ class Starting(PanelCase):
         (folder / "camfilter").chmod(0o755)
         self.begin()
         self.open_panel(command=[str(folder / "camfilter-panel")])
+        self.await_words("With its own settings")
         entry = self.settings / "config/autostart/camfilter.desktop"
         self.click("Start at login", "switch")
         wait_until("the entry is written", entry.exists)

@@ -159,6 +159,7 @@ cJSON *status_describe(struct controller *controller)
     cJSON_AddBoolToObject(root, "recording", recorder_recording(&pipeline->recorder) != 0);
     add_microphone(cJSON_AddObjectToObject(root, "microphone"), &controller->microphone);
     cJSON_AddBoolToObject(root, "window", controller->viewer.window != NULL);
+    cJSON_AddBoolToObject(root, "remember", memory_is_for_calls(&controller->memory));
     struct notice notice = notices_latest(&pipeline->params.outcome->notices);
     status_add_text(root, "notice", notice.text);
     status_add_text(root, "news", notice.answers_action ? "" : notice.text);

@@ -4,9 +4,11 @@
 #include "panel/run/autostart.h"
 #include "panel/run/programs.h"
 
+#define HELP "The camera stays off until a call uses it"
+
 struct login {
     struct run *run;
-    GtkWidget *toggle;
+    GtkWidget *toggle, *row;
     bool service_enabled, service_disabled; /* neither where there is no such service */
     bool busy, changed;                     /* `changed` is a wish that has yet to be carried out */
 };
@@ -67,10 +69,19 @@ static void on_toggle(struct login *login)
         look(login);
 }
 
+/* A blur that is set in a run without --remember is not there at the next login. */
+static void show_help(void *data)
+{
+    struct login *login = data;
+    bool is_other = cJSON_IsFalse(json_get(login->run->state, "remember"));
+    row_set_subtitle(login->row, is_other ? "With its own settings, not those shown here" : HELP);
+}
+
 void login_add(GtkWidget *card, struct run *run)
 {
     struct login *login = WIDGET_KEEP(card, (struct login){run, .toggle = gtk_switch_new()});
-    row_add(card, "Start at login", "The camera stays off until a call uses it", login->toggle);
+    login->row = row_add(card, "Start at login", HELP, login->toggle);
+    run_follow(run, login->row, show_help, login);
     ON(login->toggle, "notify::active", on_toggle, login);
     look(login);
 }
