@@ -27,7 +27,7 @@ void effects_add(GtkWidget *column, struct run *run)
         {.filter = "denoise", .title = "Remove noise"},
         {.filter = "follow", .title = "Follow me"},
     };
-    GtkWidget *card = card_add(column, "Picture");
+    GtkWidget *card = card_add(column, "Effects");
     for (size_t i = 0; i < G_N_ELEMENTS(effects); i++) {
         struct effect *effect = WIDGET_KEEP(card, effects[i]);
         effect->run = run;

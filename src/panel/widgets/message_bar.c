@@ -17,9 +17,8 @@ static gboolean dismiss(void *data)
 
 GtkWidget *message_bar_new(void)
 {
-    GtkWidget *box = g_object_new(GTK_TYPE_BOX, "spacing", 8, "halign", GTK_ALIGN_CENTER, "valign",
-                                  GTK_ALIGN_END, "visible", FALSE, "accessible-role",
-                                  GTK_ACCESSIBLE_ROLE_ALERT, NULL);
+    GtkWidget *box = g_object_new(GTK_TYPE_BOX, "spacing", 8, "valign", GTK_ALIGN_END, "visible",
+                                  FALSE, "accessible-role", GTK_ACCESSIBLE_ROLE_ALERT, NULL);
     gtk_widget_add_css_class(box, "message");
     struct message_bar *bar =
         WIDGET_KEEP(box, (struct message_bar){box, .label = box_add(box, label_new(NULL, NULL))});
