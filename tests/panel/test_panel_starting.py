@@ -55,15 +55,16 @@ class Starting(PanelCase):
         self.await_words("Calls cannot find camfilter yet")
 
     @without_video_nodes
-    def test_without_a_camera_it_is_not_ready_until_one_is_chosen(self) -> None:
+    def test_without_a_camera_it_is_not_ready_until_one_comes(self) -> None:
         self.open_panel()
         self.await_words("No camera is connected")
         self.plug_in("webcam", self.flat(90, (320, 180), 10), node_description="Webcam")
         self.click("Camera")
-        self.await_words("Webcam")
-        self.press("Home", "Return")
-        wait_until("it is taken", lambda: bool(self.status()["source"]["name"] == "Webcam"))
         self.await_words("Ready for your call")
+        wait_until("the run will choose",
+                   lambda: self.find("button", "Camera").description() == "Automatic")
+        self.assert_refused(self.finish("--send", "camera", "pipewire:webcam"), 1,
+                            "cannot change between", "-i 'pipewire:webcam'")
 
     def test_it_outlasts_the_run_and_opens_only_once(self) -> None:
         run = self.begin("-f", "flip")

@@ -2,6 +2,8 @@
 #include "base/text.h"
 #include "control/cli/lists.h"
 #include "control/commands/call.h"
+#include "source/camera/choice.h"
+#include "source/pipewire/choice.h"
 
 #include <math.h>
 #include <string.h>
@@ -33,6 +35,23 @@ static struct mode mode_of_options(const struct call *call)
     return (struct mode){.shape = options->input_shape, .rate = options->rate};
 }
 
+/* Lists have the cameras of both V4L2 and PipeWire, but a run reads only one kind. So "there is no
+ * such camera" would be untrue for one of the other kind. It is always false. */
+static bool explain_refusal(struct call *call, const char *name, struct error *error)
+{
+    struct source_choice choice = camera_use_choice(&call->controller->camera, source_of(call));
+    bool is_other_kind =
+        pipewire_is_meant(choice.input)
+            ? !pipewire_is_meant(name) && camera_choose(name, &(struct node){0}, &(struct error){0})
+            : pipewire_is_meant(name);
+    if (is_other_kind)
+        error_set(error, EXIT_FAILED,
+                  "a run cannot change between V4L2's cameras and PipeWire's; stop it, and start "
+                  "camfilter with -i '%s'",
+                  name);
+    return false;
+}
+
 bool command_camera(struct call *call, struct error *error)
 {
     struct source *source = source_of(call);
@@ -42,7 +61,7 @@ bool command_camera(struct call *call, struct error *error)
     if (!name && !source->request_next(source))
         return error_fail(error, "there is no other camera");
     if (name && !source->request_camera(source, name, error))
-        return false;
+        return explain_refusal(call, name, error);
     struct mode usual = mode_of_options(call);
     if (*call->controller->camera.mode.text)
         source->request_mode(source, usual.shape, usual.rate);

@@ -43,10 +43,10 @@ static void show_cameras(void *data)
         if (g_str_equal(path, present) || (!is_own && !json_true(camera, "infrared")))
             choice_offer(choice->cameras, title, path);
     }
-    choice_offer(choice->cameras,
-                 *json_text(source, "name") && (!is_camera || *present) ? json_text(source, "name")
-                                                                        : "None",
-                 present);
+    /* A run that has started without a camera takes the first one when a call begins. */
+    const char *unchosen = run_has_usable_camera(choice->run) ? "Automatic" : "None";
+    bool is_named = *json_text(source, "name") && (!is_camera || *present);
+    choice_offer(choice->cameras, is_named ? json_text(source, "name") : unchosen, present);
     choice_show(choice->cameras, present);
     gtk_widget_set_sensitive(gtk_widget_get_parent(choice->cameras), is_camera);
 }

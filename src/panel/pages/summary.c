@@ -31,12 +31,8 @@ static struct headline headline_without_run(const struct run *run)
 static bool rests_without_camera(const struct run *run)
 {
     const cJSON *source = json_get(run->state, "source");
-    FOR_JSON (camera, run->cameras)
-        if (json_true(camera, "chosen") ||
-            !(json_true(camera, "virtual") || json_true(camera, "infrared")))
-            return false;
-    return cJSON_IsArray(run->cameras) && json_true(source, "camera") &&
-           json_true(source, "resting");
+    return json_true(source, "camera") && json_true(source, "resting") &&
+           cJSON_IsArray(run->cameras) && !run_has_usable_camera(run);
 }
 
 static struct headline headline_of(const struct run *run, const char *advice)
@@ -52,8 +48,8 @@ static struct headline headline_of(const struct run *run, const char *advice)
     if (*absence && !json_true(json_get(state, "source"), "resting"))
         return (struct headline){"There is no picture", absence, "trouble"};
     if (rests_without_camera(run))
-        return (struct headline){"No camera is connected",
-                                 "Plug one in, and choose it under Setup.", "trouble"};
+        return (struct headline){"No camera is connected", "Plug one in before your call.",
+                                 "trouble"};
     if (json_is(state, "state", "building"))
         return (struct headline){"Getting ready…", "An effect takes a moment the first time.",
                                  "waiting"};

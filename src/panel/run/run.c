@@ -262,6 +262,15 @@ const char *run_virtual_name(const struct run *run)
     return node ? json_text(node, "name") : space ? space + 1 : "camfilter";
 }
 
+bool run_has_usable_camera(const struct run *run)
+{
+    FOR_JSON (camera, run->cameras)
+        if (json_true(camera, "chosen") ||
+            !(json_true(camera, "virtual") || json_true(camera, "infrared")))
+            return true;
+    return false;
+}
+
 bool run_offers(const struct run *run, const char *name)
 {
     return !cJSON_IsFalse(json_get(json_find(run->filter_table, "name", name), "usable"));

@@ -54,5 +54,7 @@ void run_keep_status(void *data, const cJSON *reply);
 const cJSON *run_filter(const struct run *run, const char *name);
 /* The name under which call programs list the virtual camera. */
 const char *run_virtual_name(const struct run *run);
+/* Whether the list has the run's camera, or one that it would take by itself. */
+bool run_has_usable_camera(const struct run *run);
 /* Whether this build has the filter. */
 bool run_offers(const struct run *run, const char *name);
