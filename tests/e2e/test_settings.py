@@ -145,6 +145,7 @@ class Reading(Case):
             "size 640x480": "write size = WxH",
             "size = big": "1280x720",
             "filter =": "no value",
+            'filter = "denoise,gray': "no closing quote",
             "fullscreen = perhaps": "neither yes nor no",
             "help = yes": "not a setting",
             "list-cameras": "not a setting",

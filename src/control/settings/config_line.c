@@ -130,6 +130,9 @@ static bool read_value(struct config_setting *setting, char *value, struct error
     if (!*value)
         return error_usage(error, "%s has no value; write %s = %s, or remove the line", row->name,
                            row->name, row->value);
+    if (*value == '"' && !strchr(value + 1, '"'))
+        return error_usage(error,
+                           "the value has no closing quote, so it may be cut short; complete it");
     if (row->is_path && *value == '~') {
         if (!user_folder_resolve(&path, NULL, value, error))
             return false;
