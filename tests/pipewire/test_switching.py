@@ -98,7 +98,7 @@ class Switching(CameraCase, Commanding):
     def test_a_camera_is_chosen_while_it_rests(self) -> None:
         self.plug_in("shelf", self.flat(50))
         self.begin(*SERVICE)
-        wait_until("the camera rests", lambda: self.status()["source"]["resting"])
+        wait_until("the camera rests", lambda: bool(self.status()["source"]["resting"]))
         self.command("camera", "pipewire:shelf")
         source = self.status()["source"]
         self.assertEqual(("shelf", "pipewire:shelf"), (source["name"], source["path"]))
