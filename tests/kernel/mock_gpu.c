@@ -132,11 +132,16 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t bytes
 }
 
 /* A kernel's first value after its memory is the frame's width, and the same thread launches it. */
-static _Thread_local bool tiring;
+static _Thread_local bool tiring, has_width;
 
 static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t bytes, const void *value)
 {
-    tiring = (index > 0 && tiring) || (bytes == sizeof(int) && *(const int *)value == TIRING_WIDTH);
+    if (index == 0)
+        tiring = has_width = false;
+    if (!has_width && bytes == sizeof(int)) {
+        has_width = true;
+        tiring = *(const int *)value == TIRING_WIDTH;
+    }
     return real.clSetKernelArg(kernel, index, bytes, value);
 }
 
