@@ -158,6 +158,17 @@ static char *named_file(char *argument)
     return *argument == '=' ? argument + 1 : NULL;
 }
 
+/* Whether it is "NAME=..." for another parameter, and no file has that name. */
+static bool sets_parameter(const struct filter_spec *spec, const char *argument, const char *folder)
+{
+    for (int i = 1; i < filter_parameter_count(spec->type); i++) {
+        const char *name = spec->type->parameters[i].name;
+        if (strncasecmp(argument, name, strlen(name)) == 0 && argument[strlen(name)] == '=')
+            return !names_a_file(argument, folder);
+    }
+    return false;
+}
+
 /* A leading file is read first, since it may declare the other parameters. It is taken out of the
  * arguments. */
 static bool parse_leading_file(struct filter_spec *spec, char **arguments, int *count,
@@ -169,7 +180,7 @@ static bool parse_leading_file(struct filter_spec *spec, char **arguments, int *
     char *typed = place < 0                      ? NULL
                   : named_file(arguments[place]) ? named_file(arguments[place])
                                                  : arguments[place];
-    if (!typed || !*typed)
+    if (!typed || !*typed || sets_parameter(spec, typed, files.folder))
         return error_usage(error, "%s needs a file, as in %s=FILE; see --list-filters%s",
                            spec->type->name, spec->type->name,
                            spec->type->from_user ? " and --new-kernel" : "");

@@ -82,15 +82,17 @@ class Limits(MediaCase):
 
     def test_each_parameter(self) -> None:
         count = 0
+        files = {"lut": self.write("a.cube", b"LUT_1D_SIZE 2\n0 0 0\n1 1 1\n") + ":"}
         for entry in json.loads(self.output_of("--list-filters", "--json")):
             for one in entry["parameters"]:
                 if "number" not in one["range"]:
                     continue
                 for value in (one["minimum"] - 2, one["maximum"] + 2, 1e300):
-                    chain = f"{entry['name']}={one['name']}={value}"
+                    chain = f"{entry['name']}={files.get(entry['name'], '')}{one['name']}={value}"
                     self.assert_limit(one["range"], *DEMO, "-f", chain)
                     count += 1
         self.assertGreater(count, 30)
+        self.assert_limit("lut needs a file", *DEMO, "-f", "lut=strength=0.5")
 
     def test_counts(self) -> None:
         self.assert_limit("16 filters", *DEMO, "-f", ",".join(["gray"] * 17))
