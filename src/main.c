@@ -9,6 +9,7 @@
 #include "control/socket/client.h"
 #include "pipeline/engine/driver_trust.h"
 #include "pipeline/engine/trial.h"
+#include "sink/kinds.h"
 
 #include <errno.h>
 #include <string.h>
@@ -54,6 +55,14 @@ static bool flush(struct error *error)
            error_fail(error, "cannot print: %s; send the output elsewhere", strerror(errno));
 }
 
+static bool is_for_call(const struct options *options)
+{
+    bool found = false;
+    for (int i = 0; i < options->output_count; i++)
+        found |= virtual_is_meant(options->outputs[i]);
+    return found;
+}
+
 static enum exit_status obey(struct options *options, int count, char **arguments)
 {
     struct error error;
@@ -61,13 +70,14 @@ static enum exit_status obey(struct options *options, int count, char **argument
     /* The service may have the camera, and then its window is what the user wants to see. */
     if (count == 1 && client_show_camera_window(&options->log))
         return EXIT_DONE;
-    if (parsed && options->task != TASK_SEND && options->task != TASK_PANEL)
-        device_configure_drivers();
     if (parsed && options->task == TASK_CHECK) {
+        device_configure_drivers(false);
         bool call_possible;
         if (check_print(options, &call_possible, &error) && flush(&error))
             return call_possible ? EXIT_DONE : EXIT_FAILED;
     } else if (parsed && presets_open(options, &error)) {
+        if (options->task != TASK_SEND && options->task != TASK_PANEL)
+            device_configure_drivers(is_for_call(options));
         if (options->task == TASK_RUN)
             return run_main(options);
         if (answer(options, &error) && flush(&error))

@@ -34,8 +34,8 @@ struct device_list {
 };
 
 /* Sets the environment variables that drivers read when they load. Call it first, before any thread
- * starts. */
-void device_configure_drivers(void);
+ * starts. A run that is `for_call` shares the processor with the call's own program. */
+void device_configure_drivers(bool for_call);
 
 /* Fails where there is no device at all. The first call loads the drivers, which change the
  * environment, so it too must come before any thread starts. Later calls suit any thread. */

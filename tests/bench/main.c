@@ -150,7 +150,7 @@ static bool run_plan(const struct plan *plan, struct error *error)
 int main(int count, char **arguments)
 {
     signal(SIGPIPE, SIG_IGN); /* a peer that dies gets a message */
-    device_configure_drivers();
+    device_configure_drivers(false);
     struct plan plan;
     struct error error;
     if (!plan_parse(&plan, count, arguments, &error) || (!plan.help && !run_plan(&plan, &error))) {

@@ -201,7 +201,7 @@ static bool open_trial(struct trial *trial, char **words, struct error *error)
 
 int main(int count, char **arguments)
 {
-    device_configure_drivers();
+    device_configure_drivers(false);
     struct trial trial = {.random = 1};
     struct error error = {EXIT_USAGE, "give SCOPE LAYOUT LANES PYTHON"};
     if (count != 5 || !open_trial(&trial, arguments + 1, &error)) {

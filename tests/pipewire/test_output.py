@@ -1,5 +1,7 @@
 """-o pipewire, read back by GStreamer and by a second camfilter."""
 
+import contextlib
+import os
 import signal
 
 import numpy as np
@@ -53,6 +55,14 @@ class Output(DesktopCase):
         self.assertEqual(0, process.wait(PATIENCE))
         wait_until("the placeholder is shown", lambda: is_placeholder(tap.last))
         wait_until("the camera has gone", lambda: not self.cameras())
+
+    def test_a_call_binds_no_thread_to_a_core(self) -> None:
+        """The call's own program may keep that core busy."""
+        process, _ = self.launch(*DEMO, "-o", "pipewire", "--device", "cpu")
+        self.await_picture(self.watch()[1])
+        for thread in os.listdir(f"/proc/{process.pid}/task"):
+            with contextlib.suppress(ProcessLookupError):
+                self.assertEqual(os.sched_getaffinity(0), os.sched_getaffinity(int(thread)))
 
     def test_a_bad_reader_does_not_stop_the_others(self) -> None:
         self.launch(*DEMO, "-o", "pipewire")

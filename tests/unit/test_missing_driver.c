@@ -32,7 +32,7 @@ TEST(each_cause_has_its_command)
     static struct device_list list = {.devices = {{.kind = DEVICE_CPU, .vendor_id = 0x1002}},
                                       .count = 1};
     unsetenv("RUSTICL_ENABLE");
-    device_configure_drivers();
+    device_configure_drivers(false);
     const char *enabled = getenv("RUSTICL_ENABLE");
     assert_contains(enabled ? enabled : "", "radeonsi,iris");
     assert_string_equal(advice_for(&list), "");
@@ -50,10 +50,10 @@ TEST(each_cause_has_its_command)
     assert_contains(advice_for(&list), "Mesa 23.1");
 
     setenv("RUSTICL_ENABLE", "iris", 1);
-    device_configure_drivers();
+    device_configure_drivers(false);
     assert_contains(advice_for(&list), "`unset RUSTICL_ENABLE`");
     setenv("RUSTICL_ENABLE", "", 1);
-    device_configure_drivers();
+    device_configure_drivers(false);
     assert_string_equal(advice_for(&list), "");
     unsetenv("RUSTICL_ENABLE");
 

@@ -16,7 +16,7 @@ struct ours {
 EXPORTED struct ours *ours_open(const uint8_t *pixels, float *result, const char *device)
 {
     struct ours *ours = calloc(1, sizeof *ours);
-    device_configure_drivers();
+    device_configure_drivers(false);
     if (!ours ||
         (compute_open(&ours->compute, &(struct compute_params){.device = device}, &ours->error) &&
          queue_open(&ours->queue, &ours->compute, &ours->error) &&
