@@ -37,7 +37,7 @@ INLINE void subtract(planes all, global short *now, bool colour, floats moved, f
     float low = colour ? -WHITE / 2 : 0;
     floats change =
         load_block(load_aligned, all, now, colour) - kept_between(gain * moved, low, low + WHITE);
-    global short *place = now + (sample_at(all, CHANGE, 0, 0, 0) - all.samples);
+    global short *place = now + distance_to(all, CHANGE);
 #if CHUNK == 16
     if (colour) {
         short16 both = CONVERT(short16, nearest_of(change));
@@ -63,7 +63,7 @@ INLINE void find_change(planes all, int x, int y, float2 motion, bool colour)
         x /= 2, y /= 2, motion /= 2;
     for_columns (column) {
         global short *now = sample_at(all, NOW, colour, x + place_in_block(all, column, colour), y);
-        global const short *past = now + (sample_at(all, PAST, 0, 0, 0) - all.samples);
+        global const short *past = now + distance_to(all, PAST);
         if (motion.x == 0 && motion.y == 0) {
             for_rows (int row = 0; row < 16 >> colour; row++, now += all.pitch, past += all.pitch)
                 subtract(all, now, colour, load_block(load_aligned, all, past, colour),
@@ -93,7 +93,7 @@ INLINE void expect_next_blocks(planes all, int x, int y)
     global const short *gray = sample_at(all, NOW, 0, x, y + (x & 16) / 2);
     global const short *colour = sample_at(all, NOW, 1, x / 2 - 64, y / 2 + (x & 48) / 8);
     for_unrolled (int picture = NOW; picture <= CHANGE; picture++) {
-        long further = sample_at(all, picture, 0, 0, 0) - all.samples;
+        long further = distance_to(all, picture);
         for_unrolled (int i = 0; i < 8; i++)
             expect_ahead(gray + further + i * all.pitch, 1);
         for_unrolled (int i = 0; i < 4; i++)

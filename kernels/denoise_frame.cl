@@ -161,6 +161,29 @@ INLINE void enlarge_colour(planes all, global const noise *estimate, int x, int 
     }
 }
 
+INLINE void find_colours(planes all, global const noise *estimate, const chunk square[4], int x,
+                         int y, floats colours[2][4])
+{
+#if VECTOR_LANES
+    /* The room that a later filter hides needs no detail. */
+    if (!any_lane(of_cells(all, NOISE_LEFT, x, y) > 0)) {
+        for_unrolled (int colour = 0; colour < 2; colour++) {
+            global const short *clean = sample_at(all, CLEAN, 1 + colour, x, y);
+            expect_ahead(clean, 1);
+            for_unrolled (int i = 0; i < 4; i++)
+                colours[colour][i] = load_aligned(clean);
+        }
+        return;
+    }
+#endif
+    for_unrolled (int i = 0; i < 4; i++) {
+        floats blue = channel_of(square[i], 0), red = channel_of(square[i], 2);
+        colours[0][i] = first_colour(blue, red);
+        colours[1][i] = second_colour(blue, channel_of(square[i], 1), red);
+    }
+    enlarge_colour(all, estimate, x, y, colours);
+}
+
 INLINE chunk to_pixels(floats brightness, floats first, floats second)
 {
     floats gray = brightness * (ROOT_THIRD / LEVEL), purple = gray + second * (ROOT_SIXTH / LEVEL);
@@ -177,12 +200,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void merge(SOURCE source, TARGET target, PLANE
         floats colours[2][4];
         for_unrolled (int i = 0; i < 2; i++)
             read_pairs(source, size, x, 2 * pair + i, square + 2 * i);
-        for_unrolled (int i = 0; i < 4; i++) {
-            floats blue = channel_of(square[i], 0), red = channel_of(square[i], 2);
-            colours[0][i] = first_colour(blue, red);
-            colours[1][i] = second_colour(blue, channel_of(square[i], 1), red);
-        }
-        enlarge_colour(all, estimate, (x + BORDER) / 2, pair + BORDER / 2, colours);
+        find_colours(all, estimate, square, (x + BORDER) / 2, pair + BORDER / 2, colours);
         for_unrolled (int row = 0, y = 2 * pair; row < 2; row++, y++) {
             global const short *clean = sample_at(all, CLEAN, 0, x + BORDER, y + BORDER);
             expect_ahead(clean, 1);

@@ -139,14 +139,26 @@ INLINE float2 within_bounds(float2 value, float2 low, float2 high)
     return lesser(value, high);
 }
 
+/* Whether average() found all of this block to be room that will be hidden. */
+INLINE bool was_hidden(planes all, int x, int y)
+{
+    float4 left = 0;
+    for_unrolled (int row = 0; row < 4; row++) {
+        expect(number_at(all, NOISE_LEFT, x / 4 + 32, y / 4 + row));
+        left += load_float4(number_at(all, NOISE_LEFT, x / 4, y / 4 + row));
+    }
+    return left.x + left.y + left.z + left.w == 0;
+}
+
 /* From the block at this place to where it was. */
 INLINE float2 find_motion(planes all, global const noise *estimate, int x, int y,
                           SHARED float *space)
 {
     float2 place = (float2)(x, y);
     float2 low = 8 - place, high = (float2)(all.width, all.height) - 24 - place;
-    bool inside = low.x < 0 && low.y < 0 && high.x > 0 && high.y > 0, trying = inside;
     int2 guess = *guess_at(all, x, y);
+    bool inside = low.x < 0 && low.y < 0 && high.x > 0 && high.y > 0;
+    bool trying = inside && (guess.x || guess.y || !was_hidden(all, x, y));
     float price = MOTION_PRICE * estimate->tolerance *
                   coarse_noise(estimate, *number_at(all, MEAN_NOW, x / 4 + 2, y / 4 + 2));
     float2 next = 0, motion = 0;

@@ -5,9 +5,12 @@
  * edge to mind. A cell is 4x4 pixels, and a block is 4x4 cells. The host defines BORDER and SLACK,
  * the samples after each row that a vector may run into, and allocates what is listed here. */
 
+/* The first two change places after each frame, so that the new mean is written over what has just
+ * been read. */
 enum picture {
     NOW,
-    PAST,           /* the running mean */
+    MEAN = NOW,     /* the new running mean, once the frame has been blended into it */
+    PAST,           /* the running mean up to the frame before */
     CHANGE,         /* NOW less PAST, after that has been moved and lit like NOW */
     CLEAN = CHANGE, /* the result, once the change has been used */
     FINEST_COLOUR   /* see merge() */
@@ -38,21 +41,29 @@ typedef struct {
     global short *samples;
     global float *numbers;
     int width, height, pitch; /* of brightness */
+    int swapped;              /* 1 while NOW and PAST are in each other's place */
 } planes;
 
 #define PLANES_ARGUMENTS                                                                           \
     global short *samples, global float *numbers, global noise *estimate, int width, int height,   \
-        int padded_width, int padded_height
-#define PASS_PLANES samples, numbers, estimate, width, height, padded_width, padded_height
-#define planes_of(samples, numbers, width, height)                                                 \
-    ((planes){samples, numbers, width, height, (width) + 2 * SLACK})
-#define PLANES planes_of(samples, numbers, padded_width, padded_height)
+        int padded_width, int padded_height, int swapped
+#define PASS_PLANES samples, numbers, estimate, width, height, padded_width, padded_height, swapped
+#define planes_of(samples, numbers, width, height, swapped)                                        \
+    ((planes){samples, numbers, width, height, (width) + 2 * SLACK, swapped})
+#define PLANES planes_of(samples, numbers, padded_width, padded_height, swapped)
 
 /* A row of colour has the first difference, and then the second. */
 INLINE global short *sample_at(planes all, int picture, int channel, int x, int y)
 {
+    picture ^= picture <= PAST ? all.swapped : 0;
     int row = picture * (all.height / 2 * 3) + (channel > 0) * all.height + y;
     return all.samples + (long)row * all.pitch + (channel == 2) * (all.pitch / 2) + x;
+}
+
+/* From a sample of NOW to the same one of another picture. */
+INLINE long distance_to(planes all, int picture)
+{
+    return sample_at(all, picture, 0, 0, 0) - sample_at(all, NOW, 0, 0, 0);
 }
 
 INLINE global float *number_at(planes all, int plane, int x, int y)

@@ -160,7 +160,7 @@ INLINE cells noise_left(planes all, int x, int y, bool colour)
 #endif
 }
 
-INLINE void read_rows(planes all, global const short *first, cells rows[4][8])
+INLINE void read_rows(planes all, global const short *first, cells rows[4][8], bool transformed)
 {
     for_unrolled (int i = 0; i < 4; i++, first += all.pitch) {
         expect_ahead(first, 4 * CELLS);
@@ -169,7 +169,8 @@ INLINE void read_rows(planes all, global const short *first, cells rows[4][8])
 #endif
         load_four(first, rows[i]);
         load_four(first + 4, rows[i] + 4);
-        to_frequencies(rows[i]);
+        if (transformed)
+            to_frequencies(rows[i]);
     }
 }
 
@@ -185,44 +186,71 @@ INLINE places without_borrow(places pair)
     return pair + ((pair & 0x8000) << 1);
 }
 
-/* The patches from `top` to `bottom` round the cells from `left` on, as far as `right`. */
-LARGE void shrink_strip(global short *samples, global float *numbers, int2 padded, int channel,
-                        int left, int right, int top, int bottom, float3 factors,
-                        SHARED places *passed)
+/* Adds up four rows of neighbouring patches, and stores them if they are `wanted`. */
+INLINE void finish_rows(planes all, global short *first, cells rows[4][8], bool transformed,
+                        SHARED places *passed, int step, bool wanted)
 {
-    planes all = planes_of(samples, numbers, padded.x, padded.y);
-    int x = min(left + ITEM, right);
-    cells upper[4][8], lower[4][8], begun[4][8] = {0};
-    read_rows(all, sample_at(all, PAST, channel, 4 * x - 2, 4 * top - 2), upper);
-    for_rolled (int y = top; y <= bottom; y++) {
-        cells variance = noise_left(all, x, y, channel > 0), square = variance * variance;
-        cells limits[] = {factors.x * square + 1, factors.y * square + 1, factors.z * square + 1};
-        read_rows(all, sample_at(all, PAST, channel, 4 * x - 2, 4 * y + 2), lower);
-        shrink_patch(upper, lower, begun, limits);
-        if (VECTOR_LANES && y == top)
-            continue;
-
-        places lefts[8], rights[8];
-        for_unrolled (int i = 0; i < 4; i++) {
-            to_samples(lower[i]);
-            for_unrolled (int side = 0; side < 2; side++) {
-                lefts[2 * i + side] = windowed_pair(lower[i], 2 * side);
-                rights[2 * i + side] = windowed_pair(lower[i], 4 + 2 * side);
-            }
+    places lefts[8], rights[8];
+    for_unrolled (int i = 0; i < 4; i++) {
+        if (transformed)
+            to_samples(rows[i]);
+        for_unrolled (int side = 0; side < 2; side++) {
+            lefts[2 * i + side] = windowed_pair(rows[i], 2 * side);
+            rights[2 * i + side] = windowed_pair(rows[i], 4 + 2 * side);
         }
-        pass_right(rights, passed, y - top - 1);
-        if (y > top && (VECTOR_LANES || ITEM > 0 && left + ITEM <= right)) {
-            for_unrolled (int i = 0; i < 4; i++) {
-                global short *row = sample_at(all, CLEAN, channel, 4 * x - 2, 4 * y - 2 + i);
-                expect_ahead(row, 4 * CELLS);
-                store_words(row, without_borrow(lefts[2 * i] + rights[2 * i]),
-                            without_borrow(lefts[2 * i + 1] + rights[2 * i + 1]));
-            }
-        }
+    }
+    pass_right(rights, passed, step);
+    if (!wanted)
+        return;
+    for_unrolled (int i = 0; i < 4; i++, first += all.pitch) {
+        expect_ahead(first, 4 * CELLS);
+        store_words(first, without_borrow(lefts[2 * i] + rights[2 * i]),
+                    without_borrow(lefts[2 * i + 1] + rights[2 * i + 1]));
     }
 }
 
-/* Makes CLEAN of PAST, as far as merge() reads it. A row of work-groups has BAND_PATCHES rows of
+/* The patches from `top` to `bottom` round the cells from `left` on, as far as `right`. A patch
+ * with no noise left stays as it is, so a CPU skips the transforms between two rows of those. */
+LARGE void shrink_strip(global short *samples, global float *numbers, int2 padded, int swapped,
+                        int channel, int left, int right, int top, int bottom, float3 factors,
+                        SHARED places *passed)
+{
+    planes all = planes_of(samples, numbers, padded.x, padded.y, swapped);
+    int x = min(left + ITEM, right);
+    cells upper[4][8], lower[4][8], begun[4][8];
+    bool noisy_above = false, has_upper = false;
+    for_rolled (int y = top; y <= bottom; y++) {
+        global const short *mean = sample_at(all, MEAN, channel, 4 * x - 2, 4 * y - 2);
+        global short *clean = sample_at(all, CLEAN, channel, 4 * x - 2, 4 * y - 2);
+        cells variance = noise_left(all, x, y, channel > 0), square = variance * variance;
+#if VECTOR_LANES
+        bool noisy = any_lane(variance > 0), skipped = !noisy && !noisy_above;
+        noisy_above = noisy;
+        if (skipped) {
+            cells rows[4][8];
+            read_rows(all, mean, rows, false);
+            if (y > top)
+                finish_rows(all, clean, rows, false, passed, y - top - 1, true);
+            has_upper = false;
+            continue;
+        }
+#endif
+        if (!has_upper) {
+            read_rows(all, mean, upper, true);
+            for_unrolled (int i = 0; i < 4 * 8; i++)
+                begun[i / 8][i % 8] = window_at(4 + i / 8) * upper[i / 8][i % 8];
+            has_upper = true;
+        }
+        cells limits[] = {factors.x * square + 1, factors.y * square + 1, factors.z * square + 1};
+        read_rows(all, mean + 4 * all.pitch, lower, true);
+        shrink_patch(upper, lower, begun, limits);
+        if (!VECTOR_LANES || y > top)
+            finish_rows(all, clean, lower, true, passed, y - top - 1,
+                        y > top && (VECTOR_LANES || ITEM > 0 && left + ITEM <= right));
+    }
+}
+
+/* Makes CLEAN of MEAN, as far as merge() reads it. A row of work-groups has BAND_PATCHES rows of
  * brightness, or from `gray_bands` on as many of both colours, side by side. */
 kernel GROUP_SIZE(GROUP_ITEMS, 1) void shrink(PLANES_ARGUMENTS, int gray_bands)
 {
@@ -240,6 +268,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void shrink(PLANES_ARGUMENTS, int gray_bands)
     float3 factors = threshold * threshold * sqrt(fmin(ratios / ratios.z, 1));
 
     for_rolled (int strip = get_group_id(0); strip < strips << colour; strip += get_num_groups(0))
-        shrink_strip(samples, numbers, (int2)(padded_width, padded_height), colour + strip / strips,
-                     first + strip % strips * STRIP, first + columns, top, bottom, factors, passed);
+        shrink_strip(samples, numbers, (int2)(padded_width, padded_height), swapped,
+                     colour + strip / strips, first + strip % strips * STRIP, first + columns, top,
+                     bottom, factors, passed);
 }

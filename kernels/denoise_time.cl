@@ -11,6 +11,11 @@
 #define CELL_MARGIN 1.8f
 #define COLOUR_MARGIN 4.0f
 
+#define ROOM_MARGIN 8
+#define UNCHANGED                                                                                  \
+    0.6f /* a cell that keeps more of its running mean shows what it showed before                 \
+          */
+
 INLINE cells patch_mean(planes all, int sum, int x, int y)
 {
     cells total = 0;
@@ -46,8 +51,32 @@ INLINE cells grown_doubt(planes all, global const noise *estimate, int x, int y,
            0.225f * excess[OF_CELL];
 }
 
-/* Makes the new PAST. */
-kernel GROUP_SIZE(GROUP_ITEMS, 1) void average(PLANES_ARGUMENTS)
+/* Whether the mask has nobody within ROOM_MARGIN pixels of these cells. */
+INLINE places is_room(global const uchar *mask, int2 size, int x, int y)
+{
+    int pitch = ROUND_UP(size.x, 64);
+    places covers = 0;
+    for_unrolled (int down = -1; down <= 1; down++) {
+        int row = min(max(4 * y + 2 - BORDER + down * ROOM_MARGIN, 0), size.y - 1);
+        for_unrolled (int across = -1; across <= 1; across++) {
+            int column = 4 * x - BORDER + across * ROOM_MARGIN;
+#if VECTOR_LANES
+            /* At the frame's sides this runs into the next row, and so finds too many people. */
+            int place = min(max(row * pitch + column, 0), size.y * pitch - 4 * CELLS);
+#else
+            int place = row * pitch + min(max(column, 0), pitch - 4);
+#endif
+            covers |= *(global const stored_words *)(mask + place);
+        }
+    }
+    return covers == 0;
+}
+
+/* Makes MEAN. With `hides_room`, `mask` has the people of the frame before, and a later
+ * filter hides all else. What was room then and has not changed since needs no denoising in space,
+ * so it is said to have no noise left. */
+kernel GROUP_SIZE(GROUP_ITEMS, 1) void average(global const uchar *mask, PLANES_ARGUMENTS,
+                                               int hides_room)
 {
     planes all = PLANES;
     for_places (x, CELLS, all.width / 4, y, all.height / 4) {
@@ -57,7 +86,10 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void average(PLANES_ARGUMENTS)
         cells kept = estimate->cut ? 0 : 1 / (1 + grown_doubt(all, estimate, x, y, variance));
         NUMBERS(all, DOUBT, x, y) = 1 - kept;
         NUMBERS(all, NOISE_NOW, x, y) = variance;
-        NUMBERS(all, NOISE_LEFT, x, y) = variance * (1 - kept) * rough_inverse(1 + kept);
+        cells left = variance * (1 - kept) * rough_inverse(1 + kept);
+        if (hides_room)
+            left = is_room(mask, (int2)(width, height), x, y) & (kept > UNCHANGED) ? 0 : left;
+        NUMBERS(all, NOISE_LEFT, x, y) = left;
         cells now[4], change[4], total = 0;
         for_unrolled (int row = 0; row < 4; row++) {
             load_four(sample_at(all, NOW, 0, 4 * x, 4 * y + row), now);
@@ -66,11 +98,11 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void average(PLANES_ARGUMENTS)
                 now[i] -= kept * change[i];
                 total += now[i];
             }
-            store_words(sample_at(all, PAST, 0, 4 * x, 4 * y + row), pack_pair(now),
+            store_words(sample_at(all, MEAN, 0, 4 * x, 4 * y + row), pack_pair(now),
                         pack_pair(now + 2));
 
             int channel = 1 + row / 2, down = 2 * y + row % 2;
-            for_unrolled (int picture = NOW; picture <= CHANGE; picture++) {
+            for_unrolled (int picture = NOW; picture <= CHANGE; picture += CHANGE) {
                 expect_ahead(sample_at(all, picture, 0, 4 * x, 4 * y + row), 4 * CELLS);
                 expect_ahead(sample_at(all, picture, channel, 2 * x, down), 2 * CELLS);
             }
@@ -78,7 +110,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void average(PLANES_ARGUMENTS)
             load_two(sample_at(all, CHANGE, channel, 2 * x, down), change);
             for_unrolled (int i = 0; i < 2; i++)
                 now[i] -= kept * change[i];
-            store_two(sample_at(all, PAST, channel, 2 * x, down), now);
+            store_two(sample_at(all, MEAN, channel, 2 * x, down), now);
         }
         NUMBERS(all, MEAN_PAST, x, y) = total / 16;
     }

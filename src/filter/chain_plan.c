@@ -23,6 +23,19 @@ bool chain_owns_analysis(const struct chain *chain, int index, enum analysis kin
     return chain->specs[index].type->needs[kind];
 }
 
+int chain_room_hider(const struct chain *chain, int index)
+{
+    for (int i = index + 1; i < chain->count; i++) {
+        const struct filter_spec *spec = &chain->specs[i];
+        if (spec->type->needs[ANALYSIS_MASK])
+            return chain_analysed_place(chain, i, ANALYSIS_MASK) == index + 1 &&
+                           spec->type->hides_room && spec->type->hides_room(spec)
+                       ? i
+                       : -1;
+    }
+    return -1;
+}
+
 /* A view of the filters before `place`, or of those of them that may move pixels. */
 static struct chain filters_before(const struct chain *chain, int place, bool only_movers)
 {

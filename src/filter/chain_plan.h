@@ -11,6 +11,10 @@ int chain_analysed_place(const struct chain *chain, int index, enum analysis kin
 /* Whether the filter at `index` is the first to need that analysis of its picture. */
 bool chain_owns_analysis(const struct chain *chain, int index, enum analysis kind);
 
+/* If the result of the filter at `index` is analysed for a mask, outside of which a later filter
+ * hides everything, this gives the index of the filter that owns that mask. Otherwise it is -1. */
+int chain_room_hider(const struct chain *chain, int index);
+
 /* Whether an analysis of the input at a place in one chain is good for a place in another. */
 bool chain_analyses_agree(const struct chain *a, int place_in_a, const struct chain *b,
                           int place_in_b, enum analysis kind);

@@ -56,6 +56,8 @@ struct frame_context {
     struct queue *queue;
     const struct surface *from, *to; /* never the same; `to` has the size of filter_reshape() */
     cl_mem analyses[ANALYSES];       /* of `from`, as far as the filter needs them */
+    /* ANALYSIS_MASK of the frame before, if a later filter hides all else. It may be NULL. */
+    cl_mem last_shown;
     /* The frame's time in seconds, from any start. It follows the clock in a live run, and the
      * source's frame rate otherwise. It may stand still, when a frame is filtered again. */
     double time;
@@ -117,6 +119,8 @@ struct filter_type {
     /* Optional. Whether its result has straight alpha, with black where that is 0, whatever its
      * input has. */
     bool (*makes_transparent)(const struct filter_spec *spec);
+    /* Optional. Whether it hides everything that lies outside ANALYSIS_MASK. */
+    bool (*hides_room)(const struct filter_spec *spec);
     /* Chooses the filter's tiling, and writes its program. False only for lack of memory. */
     bool (*write_source)(struct filter *filter, const struct compute *compute, FILE *source);
     /* Optional. It comes before `enqueue` in each frame, to make tables and to measure. */

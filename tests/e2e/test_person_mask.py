@@ -84,6 +84,20 @@ class Mask(Case):
         outline = np.count_nonzero(cv2.Canny(picture[:, :, 3], 100, 100))
         self.assertLess(np.abs(np.diff(masks, axis=0)).sum(axis=1).mean() / outline, 0.04)
 
+    def test_denoise_spares_only_the_room_that_stays_hidden(self) -> None:
+        """With a margin it spares nothing. The person stands, leaps, and stands again."""
+        scenes = [scene((middle, 1)) for middle in [0.3] * 6 + [0.7] * 4]
+        feed = b"".join(noisy(picture, 8, seed)[:, :, :3].tobytes()
+                        for seed, picture in enumerate(scenes))
+        spared, whole = (np.frombuffer(self.output_of(
+            *from_pipe(WIDTH, HEIGHT, "bgr"), "-f", f"denoise,background=margin={margin}",
+            *TO_PIPE, feed=feed), np.uint8).reshape(-1, HEIGHT, WIDTH, 4) for margin in (0, 1))
+        for picture, first, second in zip(scenes, spared, whole):
+            error = np.abs(first.astype(int) - second)[:, :, :3]
+            for alpha in (255, 0):
+                inside = cv2.erode((picture[:, :, 3] == alpha).astype(np.uint8), np.ones((31, 31)))
+                self.assertLess(error[inside > 0].mean(), 0.3)
+
     def test_it_stays_right_before_and_after_pixels_are_moved(self) -> None:
         picture = scene((0.45, 0.9))
         lying = np.rot90(picture)

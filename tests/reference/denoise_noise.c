@@ -172,7 +172,7 @@ static void settle(struct denoise_model *model, const struct report *reports, in
 void denoise_measure_noise(struct denoise_model *model)
 {
     int columns = model->width / 16, blocks = columns * (model->height / 16);
-    int spacing = divide_up(blocks, REPORTS) | 1, count = blocks / spacing, changed = 0;
+    int spacing = blocks / (REPORTS / 2) | 1, count = blocks / spacing, changed = 0;
     struct report reports[REPORTS];
     int counts[SHADES][BINS] = {0};
     for (int i = 0; i < count; i++) {

@@ -43,6 +43,23 @@ TEST(people_are_looked_for_once_in_the_best_picture)
     }
 }
 
+TEST(the_room_counts_as_hidden_only_if_nothing_moves_or_keeps_it)
+{
+    static const struct {
+        const char *text;
+        int hider;
+    } cases[] = {{"denoise,enhance,background", 2}, {"denoise,background,zoom", 1},
+                 {"denoise,flip,background", -1},   {"gray,background", -1},
+                 {"denoise,enhance", -1},           {"denoise,chromakey", -1}};
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        struct chain chain = named(cases[i].text);
+        assert_int_equal(chain_room_hider(&chain, 0), cases[i].hider);
+    }
+    struct chain chain = named("denoise,background");
+    chain.specs[1].values[2].number = 5; /* its margin */
+    assert_int_equal(chain_room_hider(&chain, 0), -1);
+}
+
 TEST(two_chains_share_people_until_they_move_pixels_differently)
 {
     struct chain filtered = named("flip,denoise,background"), plain = named("flip,follow");
@@ -106,6 +123,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(people_are_looked_for_once_in_the_best_picture),
+        cmocka_unit_test(the_room_counts_as_hidden_only_if_nothing_moves_or_keeps_it),
         cmocka_unit_test(two_chains_share_people_until_they_move_pixels_differently),
         cmocka_unit_test(neighbours_share_a_pass_unless_one_has_to_see_its_input),
         cmocka_unit_test(filters_join_a_chain_at_their_usual_place),

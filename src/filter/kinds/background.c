@@ -60,6 +60,11 @@ static bool makes_transparent(const struct filter_spec *spec)
     return spec->values[MODE].number == BACKDROP_TRANSPARENT;
 }
 
+static bool hides_room(const struct filter_spec *spec)
+{
+    return spec->values[MARGIN].number <= 0;
+}
+
 const struct filter_type filter_background = {
     .name = "background",
     .title = "Background",
@@ -78,6 +83,7 @@ const struct filter_type filter_background = {
     .alpha = ALPHA_KEPT,
     .sets_scene = true,
     .makes_transparent = makes_transparent,
+    .hides_room = hides_room,
     .write_source = write_source,
     .enqueue = enqueue,
     .free_state = backdrop_free_state,

@@ -69,8 +69,9 @@ static struct launch launch_of(const struct filter *filter, const struct frame_c
     struct dimensions padded = padded_size(frame->from);
     struct launch launch = {
         .kernel = filter->kernels[kernel],
-        .values = {frame->from->width, frame->from->height, padded.width, padded.height},
-        .value_count = 4,
+        .values = {frame->from->width, frame->from->height, padded.width, padded.height,
+                   (int)(filter->age % 2)},
+        .value_count = 5,
         .groups = {is_cpu(frame->queue->compute) ? 1 : columns, rows},
     };
     cl_mem *next = launch.memory;
@@ -78,6 +79,8 @@ static struct launch launch_of(const struct filter *filter, const struct frame_c
         *next++ = frame->from->memory;
     if (kernel == MERGE)
         *next++ = frame->to->memory;
+    if (kernel == AVERAGE) /* A kernel's argument cannot be left out. */
+        *next++ = frame->last_shown ? frame->last_shown : filter->buffers[NOISE];
     for (int i = 0; i < BUFFERS; i++)
         *next++ = filter->buffers[i];
     return launch;
@@ -87,6 +90,8 @@ static bool run_groups(const struct filter *filter, const struct frame_context *
                        int columns, int rows, struct error *error)
 {
     struct launch launch = launch_of(filter, frame, kernel, columns, rows);
+    if (kernel == AVERAGE)
+        launch_add(&launch, frame->last_shown != NULL);
     return queue_launch(frame->queue, &launch, error);
 }
 
@@ -115,7 +120,8 @@ static bool find_change_and_noise(const struct filter *filter, const struct fram
     /* Past the first frames, the age only varies which blocks report their noise. */
     int age = (int)(filter->age < 2 ? filter->age : 2 + filter->age % 10000);
     int blocks = (frame->from->width / 16) * (frame->from->height / 16);
-    int spacing = divide_up(blocks, REPORTS) | 1, reports = blocks / spacing;
+    /* It is odd, so that the reports do not line up, and leaves fewer than REPORTS. */
+    int spacing = blocks / (REPORTS / 2) | 1, reports = blocks / spacing;
     struct dimensions size = padded_size(frame->from);
     int span = is_cpu(frame->queue->compute) ? size.width : 4 * filter->tiling.group_items;
 

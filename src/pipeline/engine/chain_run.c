@@ -69,6 +69,18 @@ static void line_up_with_first(const struct transit *transit, struct branch *bra
                            &first->steps[i].parts[STEP_FILTER]);
 }
 
+/* The mask of the frame before, if only what is inside it will be seen of this filter's result. */
+static cl_mem find_last_shown(const struct built_chain *built, int index, struct frame_shape shape)
+{
+    int hider = chain_room_hider(&built->chain, index);
+    if (hider < 0)
+        return NULL;
+    const struct filter *mask = &built->steps[hider].parts[ANALYSIS_MASK];
+    bool is_current = mask->age > 0 && mask->input_size.width == shape.width &&
+                      mask->input_size.height == shape.height;
+    return is_current ? mask->buffers[0] : NULL;
+}
+
 static struct frame_context context_of_step(const struct transit *transit,
                                             const struct branch *branch, int index,
                                             struct frame_shape shape)
@@ -76,6 +88,7 @@ static struct frame_context context_of_step(const struct transit *transit,
     const struct chain *chain = &branch->job->chain->chain;
     struct frame_context frame = context_for(transit, shape);
     frame.enlargement = chain_enlargement(chain, index, transit->input->shape);
+    frame.last_shown = find_last_shown(branch->job->chain, index, shape);
     for (enum analysis kind = 0; kind < ANALYSES; kind++)
         if (chain->specs[index].type->needs[kind])
             frame.analyses[kind] = branch->analyses[chain_analysed_place(chain, index, kind)][kind];
