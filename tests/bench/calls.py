@@ -7,7 +7,6 @@ script. Both senders get BGRA and make YUYV of it; pipewiresink is also timed wi
 """
 
 import contextlib
-import fcntl
 import itertools
 import statistics
 import subprocess
@@ -17,7 +16,6 @@ import time
 import unittest
 from collections.abc import Callable
 from pathlib import Path
-from typing import IO
 
 TESTS = Path(__file__).parents[1]
 sys.path += [str(TESTS / "e2e"), str(TESTS / "pipewire")]
@@ -25,23 +23,20 @@ sys.path += [str(TESTS / "e2e"), str(TESTS / "pipewire")]
 from browser import BrowserCase  # noqa: E402
 from desktop import Process, stop  # noqa: E402
 from harness import PROGRAM, from_pipe  # noqa: E402
+from live import processor_seconds, widen  # noqa: E402
 
 WIDTH, HEIGHT, RATE = 1280, 720, 30
 WARM_UP, SECONDS, LEVELS = 3, 8, 32
 
 
-def pipewiresink(given: str, frame_bytes: int) -> list[str]:
+def pipewiresink(given: str, width: int = WIDTH, height: int = HEIGHT) -> list[str]:
     """It crashes on PipeWire 0.3.65 if videoconvert writes straight into its buffers."""
+    frame_bytes = width * height * (2 if given == "yuy2" else 4)
     return (f"gst-launch-1.0 -qf fdsrc blocksize={frame_bytes} ! rawvideoparse format={given} "
-            f"width={WIDTH} height={HEIGHT} framerate={RATE}/1 ! videoconvert dither=none ! "
+            f"width={width} height={height} framerate={RATE}/1 ! videoconvert dither=none ! "
             "video/x-raw,format=YUY2 ! identity drop-allocation=true ! "
             "pipewiresink mode=provide sync=false stream-properties="
             "p,media.class=Video/Source,media.role=Camera,node.name=camfilter").split()
-
-
-def processor_seconds(process: Process) -> float:
-    return sum(int(path.read_text().split()[0]) * 1e-9
-               for path in Path(f"/proc/{process.pid}/task").glob("*/schedstat"))
 
 
 def frame_of(level: int, yuyv: bool) -> bytes:
@@ -61,12 +56,6 @@ def feed(sender: Process, yuyv: bool, written: dict[int, float]) -> None:
             time.sleep(max(due - time.monotonic(), 0))
             written[number % LEVELS] = time.monotonic()
             sender.stdin.write(frames[number % LEVELS])
-
-
-def widen(pipe: IO[bytes] | None) -> IO[bytes]:
-    assert pipe
-    fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)
-    return pipe
 
 
 class Calls(BrowserCase):
@@ -98,8 +87,8 @@ class Calls(BrowserCase):
         print("|---|---|---|---|---|")
         self.time_sender("camfilter, from BGRA", [PROGRAM, *from_pipe(WIDTH, HEIGHT), "-f", "none",
                                                   "-o", "pipewire", "--no-window"])
-        self.time_sender("pipewiresink, from BGRA", pipewiresink("bgra", WIDTH * HEIGHT * 4))
-        self.time_sender("pipewiresink, from YUYV", pipewiresink("yuy2", WIDTH * HEIGHT * 2), True)
+        self.time_sender("pipewiresink, from BGRA", pipewiresink("bgra"))
+        self.time_sender("pipewiresink, from YUYV", pipewiresink("yuy2"), True)
 
     def test_2_idle(self) -> None:
         process, said = self.launch("-i", "demo", "-o", "pipewire", "--on-demand")

@@ -21,6 +21,7 @@ import cv2
 import numpy as np
 
 from footage import CLIP, Footage
+from live import in_turns
 from stage import PROGRAM, display, read_column, scratch_folder
 
 WIDTH, HEIGHT, RATE = 1280, 720, 30
@@ -48,11 +49,11 @@ def ffplay(graph: str) -> list[str]:
             "-vf", ",".join(filter(None, ("setpts=0", graph))), "-i", "-"]
 
 
-def mpv(graph: str) -> list[str]:
+def mpv(graph: str, width: int = WIDTH, height: int = HEIGHT, pixels: str = "bgra") -> list[str]:
     return [*WITHOUT_OPENGL, "mpv", "--no-config", "--really-quiet", "--profile=low-latency",
             "--untimed", "--cache=no", "--no-osc", "--vo=sdl", "--sdl-sw", "--geometry=+0+0",
-            "--demuxer=rawvideo", f"--demuxer-rawvideo-w={WIDTH}", f"--demuxer-rawvideo-h={HEIGHT}",
-            "--demuxer-rawvideo-mp-format=bgra", f"--demuxer-rawvideo-fps={RATE}",
+            "--demuxer=rawvideo", f"--demuxer-rawvideo-w={width}", f"--demuxer-rawvideo-h={height}",
+            f"--demuxer-rawvideo-mp-format={pixels}", f"--demuxer-rawvideo-fps={RATE}",
             *([f"--vf=lavfi=[{graph}]"] if graph else []), "-"]
 
 
@@ -135,10 +136,10 @@ def main() -> None:
             commands = (camfilter(chain, stats), ffplay(graph), mpv(graph))
             watches = [Watch([], []) for _ in commands]
             own: list[float] = []
-            for _ in range(ROUNDS):
-                for command, seen in zip(commands, watches):
-                    watch(command, folder, seen)
-                own += map(float, read_column(stats, "total_ms")[-SECONDS * RATE:])
+            for index in in_turns(range(len(commands)), ROUNDS):
+                watch(commands[index], folder, watches[index])
+                if index == 0:
+                    own += map(float, read_column(stats, "total_ms")[-SECONDS * RATE:])
             ours, *peers = (statistics.median(seen.delays or [np.inf]) for seen in watches)
             print(f"{chain:12}{''.join(map(describe, watches))}{min(peers) / ours:6.1f}x"
                   f"{statistics.median(own):15.1f}", flush=True)

@@ -2,6 +2,7 @@
 
 import contextlib
 import http.server
+import io
 import itertools
 import os
 import subprocess
@@ -14,6 +15,7 @@ from typing import Any
 
 import cv2
 import numpy as np
+from PIL import Image
 
 CLIP = Path("/usr/share/doc/opencv-doc/examples/data/vtest.avi")
 FFMPEG = ("ffmpeg", "-v", "error", "-nostdin")
@@ -49,6 +51,13 @@ class Footage:
             top, left = random.integers(0, 256, 2)
             yield cv2.add(cv2.resize(video.retrieve()[1], (self.width, self.height)),
                           grain[top:top + self.height, left:left + self.width], dtype=cv2.CV_8U)
+
+    def as_webcam(self) -> list[bytes]:
+        """JPEG frames as most cameras send them, with the colour at half the width."""
+        files = [io.BytesIO() for _ in range(self.frames)]
+        for file, picture in zip(files, self.pictures()):
+            Image.fromarray(picture[..., ::-1]).save(file, "jpeg", quality=85, subsampling="4:2:2")
+        return [file.getvalue() for file in files]
 
     def write_folder(self, folder: Path, kind: str) -> None:
         folder.mkdir()

@@ -33,6 +33,10 @@ FILTERS = {
     "resize": ("resize={half}", "scale={half}"),
     "crop": ("crop={half}", "crop=iw/2:ih/2"),
     "flip": ("flip", "hflip"),
+    "enhance": ("enhance", "normalize"),
+    "color": ("color=0.2:1.2:1.3", "eq=1.2:0.05:1.3"),
+    "rotate": ("rotate=5", "rotate=5*PI/180"),
+    "zoom": ("zoom=2", "crop=iw/2:ih/2,scale=2*iw:2*ih"),
     "kernel": (f"kernel={HERE.parents[1]}/assets/edges.cl", "format=gray,sobel"),
 }
 # The settings that camfilter uses.

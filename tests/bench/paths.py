@@ -20,6 +20,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from footage import CLIP, Footage, network_camera
+from live import in_turns
 from path_commands import FILTERS, FOLDERS, OUTPUTS, PICTURES, SOURCES, Job
 from stage import display, scratch_folder
 
@@ -27,6 +28,7 @@ from stage import display, scratch_folder
 SIZES = {"320x240": (300, 45, 30), "1920x1080": (30, 15, 10), "7680x4320": (3, 3, 1)}
 ENOUGH_SECONDS = 1.0  # a program that has had this much of a row gets no further turn
 PATIENCE_SECONDS, PATIENCE_FACTOR = 4, 3  # a peer is stopped after both this and so many times ours
+PATIENCE_BEFORE_OURS = 12
 
 Cell = tuple[str, str, str]
 
@@ -96,15 +98,16 @@ class Result:
         return f"{'>' * self.stopped}{self.milliseconds:.0f}"
 
 
-def race(job: Job, live: bool, runs: int) -> list[Result]:
+def race(job: Job, live: bool, runs: int, first: int) -> list[Result]:
     commands = (job.camfilter(), job.ffmpeg() if shutil.which("ffmpeg") else None, job.opencv())
     job.preload()
     turns: list[list[Result]] = [[], [], []]
-    spent, patience = [0.0] * 3, 3600.0
-    for turn, (index, command) in itertools.product(range(runs), enumerate(commands)):
+    spent, patience = [0.0] * 3, float(PATIENCE_BEFORE_OURS)
+    for index in in_turns(range(len(commands)), runs, first):
+        command, turn = commands[index], len(turns[index])
         if not command or spent[index] >= ENOUGH_SECONDS:
             continue
-        run = run_once(command, job.piped_file(), patience)
+        run = run_once(command, job.piped_file(), patience if index else 3600)
         if turn == index == 0:
             patience = max(PATIENCE_SECONDS, PATIENCE_FACTOR * run.seconds)
         checked = (turn == 0 or live) and not run.stopped
@@ -118,12 +121,12 @@ def race(job: Job, live: bool, runs: int) -> list[Result]:
     return [sorted(results)[len(results) // 2] if results else Result() for results in turns]
 
 
-def time_cell(cell: Cell, footage: Footage, runs: int) -> list[Result]:
+def time_cell(cell: Cell, footage: Footage, runs: int, first: int) -> list[Result]:
     with contextlib.ExitStack() as stack:
         url = stack.enter_context(network_camera(footage)) if cell[0] == "http" else ""
         if cell[2] == "window":
             stack.enter_context(display())
-        results = race(Job(footage, *cell, url), is_live(cell), runs)
+        results = race(Job(footage, *cell, url), is_live(cell), runs, first)
     return results
 
 
@@ -168,10 +171,10 @@ def main() -> None:
     print("|---" * (3 + len(cells)) + "|")
     with scratch_folder() as folder:
         os.chdir(options.keep or folder)
-        for cell in dict.fromkeys(itertools.chain(*cells.values())):
+        for first, cell in enumerate(dict.fromkeys(itertools.chain(*cells.values()))):
             warm_up(cell, options.clip)
             results = (format_results(time_cell(cell, footage_for(cell, size, options),
-                                                options.runs))
+                                                options.runs, first))
                        if cell in cells[size] else "" for size in cells)
             print("|", " | ".join(cell) + " (live)" * is_live(cell), "|", " | ".join(results), "|",
                   flush=True)

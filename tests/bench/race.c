@@ -104,10 +104,12 @@ bool race_run(struct race *race, const struct field *field, const struct job *jo
     bool done = results && line_up(field, job, tallies, results, results + bytes, error);
     free(results);
 
-    /* In turns, so that a busy moment of the machine hits all alike. */
-    for (int turn = 0; done && turn < ROUNDS * field->count; turn++)
-        done = time_round(field->contenders[turn % field->count], &tallies[turn % field->count],
-                          error);
+    /* In turns, so that a busy moment of the machine hits all alike. Each round has another first.
+     */
+    for (int turn = 0; done && turn < ROUNDS * field->count; turn++) {
+        int index = (turn + turn / field->count) % field->count;
+        done = time_round(field->contenders[index], &tallies[index], error);
+    }
     for (int i = 0; i < field->count; i++)
         race->ms[i] =
             tallies[i].count ? numbers_percentile(tallies[i].samples, tallies[i].count, 0.5) : NAN;

@@ -6,8 +6,9 @@ get_directory_property(programs DIRECTORY fuzz BUILDSYSTEM_TARGETS)
 if(CAMFILTER_SANITIZER STREQUAL address)
   # Not those that test numbers, tools or files rather than the program's paths, cap its memory, or
   # build from an empty cache.
-  list(REMOVE_ITEM chosen unit_network e2e_denoise e2e_colour_bars e2e_offload e2e_paths
-       e2e_installed e2e_limits e2e_program_cache e2e_dev e2e_fetch_model e2e_layouts)
+  list(REMOVE_ITEM chosen unit_network unit_network_all e2e_denoise e2e_colour_bars e2e_offload e2e_paths
+       e2e_installed e2e_limits e2e_program_cache e2e_dev e2e_fetch_model e2e_layouts
+       e2e_gpu_drivers e2e_formats)
   list(APPEND programs camfilter)
 elseif(CAMFILTER_SANITIZER STREQUAL thread)
   # Between them, these start every thread that needs no camera.
