@@ -61,7 +61,6 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void convert(SOURCE source, TARGET target, int
                                                int inner_height)
 {
     int2 size = (int2)(width, height), from = (int2)(source_width, source_height);
-#define FIT(x, y, whole)                                                                           \
-    fit_chunk(source, target, from, size, (int2)(inner_width, inner_height), x, y)
-    FOR_BLOCK(size, FIT)
+    for_chunks (x, y, size)
+        fit_chunk(source, target, from, size, (int2)(inner_width, inner_height), x, y);
 }

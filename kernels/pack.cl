@@ -1,15 +1,11 @@
 /* BGRA to a raw frame. A colour sample is the mean of its pixels, and alpha is left out. */
 
-typedef struct {
-    float black, gain, red, blue, u_gain, v_gain;
-} factors;
-
 #if TRIPLES
 
-INLINE void pack_chunk(SOURCE source, global uchar *raw, int2 size, factors by, int x, int y,
-                       bool whole)
+INLINE void pack_chunks(global uchar *raw, int2 size, int encoding, int x, int y, bool whole,
+                        const chunk rows[ROW_STEP])
 {
-    chunk value = read_pixels(source, size, x, y, whole);
+    chunk value = rows[0];
     for_unrolled (int quad = 0; quad < CHUNK / 4; quad++) {
         place at = place_after(place_of(size, 0, x, y), 12 * quad);
 #ifdef FORMAT_bgr
@@ -25,16 +21,48 @@ INLINE void pack_chunk(SOURCE source, global uchar *raw, int2 size, factors by, 
 
 #else
 
-/* `u` and `v` have a value for each pixel, about zero. `luma` is that of the last row. */
-INLINE void store_colour(global uchar *raw, int2 size, int x, int y, bool whole, chunk luma,
-                         floats u, floats v)
+/* Each half of a word times its signed weight, added up. */
+INLINE integers weigh_halves(chunk halves, chunk weights)
+{
+#ifdef X86
+    return AS(integers, X86(pmaddwd)(AS(chunk_shorts, halves), AS(chunk_shorts, weights)));
+#else
+    return as_integers(halves & 0xffff) * (as_integers(weights << 16) >> 16) +
+           as_integers(halves >> 16) * (as_integers(weights) >> 16);
+#endif
+}
+
+#define weigh_colour(outer, green, first, second)                                                  \
+    (weigh_halves(outer, (chunk)(first)) + weigh_halves(green, (chunk)(second)))
+
+/* From the weighed sum of so many pixels. */
+INLINE chunk colour_level(integers sum, uint count)
+{
+    chunk level = (as_chunk(sum) + 257 * 16384 * count) / (32768 * count);
+    return level < 255 ? level : (chunk)(255);
+}
+
+/* `outer` has each pixel's blue and red, summed over ROW_STEP rows. `luma` is that of the last row.
+ */
+INLINE void store_colour(global uchar *raw, int2 size, constant raw_factors *by, int x, int y,
+                         bool whole, chunk luma, chunk outer, chunk green)
 {
 #if defined(FORMAT_i444)
-    store_bytes(raw, place_of(size, 1, x, y), whole, to_bytes(to_channel(u + 128.0f, 0)));
-    store_bytes(raw, place_of(size, 2, x, y), whole, to_bytes(to_channel(v + 128.0f, 0)));
+    constant uint *weights = (constant uint *)by->u_and_v_weights;
+    for_unrolled (int plane = 1; plane < 3; plane++) {
+        integers sum = weigh_colour(outer, green, weights[plane - 1], weights[plane + 1]);
+        store_bytes(raw, place_of(size, plane, x, y), whole, to_bytes(colour_level(sum, 1)));
+    }
 #elif !defined(FORMAT_gray)
-    floats sums = ((chunk)(PLACES)&1) == V_FIRST ? u + u.PAIRS_SWAPPED : v + v.PAIRS_SWAPPED;
-    chunk both = to_channel(sums * 0.5f + 128.0f, 0);
+    chunk weights[2];
+    for_unrolled (int i = 0; i < 2; i++) {
+        uint2 pair = V_FIRST ? by->u_and_v_weights[i].yx : by->u_and_v_weights[i];
+        weights[i].even = pair.x;
+        weights[i].odd = pair.y;
+    }
+    chunk both = colour_level(weigh_colour(outer + outer.PAIRS_SWAPPED, green + green.PAIRS_SWAPPED,
+                                           weights[0], weights[1]),
+                              2 * ROW_STEP);
 #if INTERLEAVED
     store_byte_pairs(raw, place_of(size, 0, x, y), whole,
                      to_byte_pairs(luma << LUMA_SHIFT | both << (8 - LUMA_SHIFT)));
@@ -47,38 +75,24 @@ INLINE void store_colour(global uchar *raw, int2 size, int x, int y, bool whole,
 #endif
 }
 
-INLINE void pack_chunk(SOURCE source, global uchar *raw, int2 size, factors by, int x, int y,
-                       bool whole)
+INLINE void pack_chunks(global uchar *raw, int2 size, int encoding, int x, int y, bool whole,
+                        const chunk rows[ROW_STEP])
 {
-    floats u = -0.0f,
-           v = -0.0f; /* only this zero leaves every sum as it is, and so costs nothing */
-    chunk luma;
+    constant raw_factors *by = factors_of(encoding);
+    chunk outers = 0, greens = 0, luma;
     for_unrolled (int i = 0; i < ROW_STEP; i++) {
-        chunk value = read_pixels(source, size, x, y + i, whole);
-        floats blue = channel_of(value, 0), red = channel_of(value, 2);
-        floats green = channel_of(value, 1);
-        floats brightness = red * by.red + green * (1 - by.red - by.blue) + blue * by.blue;
-        u += blue - brightness;
-        v += red - brightness;
-        luma = as_chunk(brightness * by.gain + by.black + 0x1p23f) & 0xff; /* never out of range */
+        chunk outer = rows[i] & 0xff00ff, green = rows[i] >> 8 & 0xff;
+        luma = as_chunk(weigh_colour(outer, green, by->luma_weights[0], by->luma_weights[1])) +
+                   by->luma_start >>
+               15;
+        outers += outer;
+        greens += green;
 #if !INTERLEAVED
         if (whole || y + i < size.y)
             store_bytes(raw, place_of(size, 0, x, y + i), whole, to_bytes(luma));
 #endif
     }
-    store_colour(raw, size, x, y, whole, luma, u * (by.u_gain / ROW_STEP),
-                 v * (by.v_gain / ROW_STEP));
+    store_colour(raw, size, by, x, y, whole, luma, outers, greens);
 }
 
 #endif
-
-kernel GROUP_SIZE(GROUP_ITEMS, 1) void convert(SOURCE source, global uchar *restrict raw, int width,
-                                               int height, int black, int gain, int red, int blue,
-                                               int u_gain, int v_gain)
-{
-    int2 size = (int2)(width, height);
-    factors by = {FACTOR(black), FACTOR(gain),   FACTOR(red),
-                  FACTOR(blue),  FACTOR(u_gain), FACTOR(v_gain)};
-#define PACK(x, y, whole) pack_chunk(source, raw, size, by, x, y, whole)
-    FOR_BLOCK(size, PACK)
-}

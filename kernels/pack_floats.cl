@@ -23,14 +23,17 @@ INLINE void store_floats(global float *to, int room, bool whole, float4 value)
             to[i] = ((float *)&value)[i];
 }
 
-INLINE void pack_chunk(SOURCE source, global float *tensor, int2 size, float3 weights, int x, int y,
-                       bool whole)
+INLINE void pack_chunks(global uchar *raw, int2 size, int encoding, int x, int y, bool whole,
+                        const chunk rows[ROW_STEP])
 {
-    chunk value = read_pixels(source, size, x, y, whole);
+    constant raw_factors *by = factors_of(encoding);
+    global float *tensor = (global float *)raw;
+    chunk value = rows[0];
     floats blue = channel_of(value, 0), green = channel_of(value, 1);
     floats red = channel_of(value, 2);
     if (CHANNELS == 1)
-        red = floats_of(to_channel(red * weights.x + green * weights.y + blue * weights.z, 0));
+        red = floats_of(
+            to_channel(red * by->red + green * (1 - by->red - by->blue) + blue * by->blue, 0));
     red = UNIT(red), green = UNIT(green), blue = UNIT(blue);
 
     for_unrolled (int quad = 0; quad < CHUNK / 4; quad++) {
@@ -44,15 +47,4 @@ INLINE void pack_chunk(SOURCE source, global float *tensor, int2 size, float3 we
             store_floats(to + 8, room - 8, whole, (float4)(b.z, r.w, g.w, b.w));
         }
     }
-}
-
-/* The same parameters as in pack.cl. */
-kernel GROUP_SIZE(GROUP_ITEMS, 1) void convert(SOURCE source, global float *restrict tensor,
-                                               int width, int height, int black, int gain, int red,
-                                               int blue, int u_gain, int v_gain)
-{
-    int2 size = (int2)(width, height);
-    float3 weights = (float3)(FACTOR(red), 1 - FACTOR(red) - FACTOR(blue), FACTOR(blue));
-#define PACK(x, y, whole) pack_chunk(source, tensor, size, weights, x, y, whole)
-    FOR_BLOCK(size, PACK)
 }

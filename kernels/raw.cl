@@ -1,7 +1,7 @@
 /* What unpack.cl and pack*.cl share: frames in the formats of cameras and files, a chunk at a time.
  *
  * The host defines FORMAT_ and the format's name, ROW_STEP, the rows that share their colour
- * samples, and the tiling. */
+ * samples, and ALL_FACTORS. */
 
 typedef PASTE(uchar, CHUNK) bytes;
 typedef PASTE(ushort, CHUNK) byte_pairs;
@@ -32,24 +32,33 @@ typedef PASTE(uchar, HALF_CHUNK) half_bytes;
 
 /* PoCL's conversion functions take wide vectors apart. */
 #if VECTOR_LANES
-#define CONVERT(value, type, name) __builtin_convertvector(value, name)
+#define CONVERTED(value, type, name) __builtin_convertvector(value, name)
 #define MOVED_AS(type) __attribute__((aligned(1))) type
 #else
-#define CONVERT(value, type, name) PASTE(convert_, PASTE(type, CHUNK))(value)
+#define CONVERTED(value, type, name) PASTE(convert_, PASTE(type, CHUNK))(value)
 #define MOVED_AS(type) type
 #endif
-#define to_chunk(value) CONVERT(value, uint, chunk)
-#define to_bytes(value) CONVERT(value, uchar, bytes)
-#define to_byte_pairs(value) CONVERT(value, ushort, byte_pairs)
+#define to_chunk(value) CONVERTED(value, uint, chunk)
+#define to_bytes(value) CONVERTED(value, uchar, bytes)
+#define to_byte_pairs(value) CONVERTED(value, ushort, byte_pairs)
 
-/* The host's factors, in units of 2^-20. */
-#define FACTOR(fixed) ((float)(fixed)*0x1p-20f)
+/* Weights are in 32768ths. The first word has those of blue and red, and the second that of green.
+ */
+typedef struct {
+    uint2 u_and_v_weights[2];
+    uint luma_weights[2], luma_start;
+    float red, blue;                                                         /* make gray */
+    float luma_gain, blue_by_u, green_by_u, green_by_v, red_by_v, starts[3]; /* undo all that */
+} raw_factors;
+
+constant raw_factors all_factors[] = {ALL_FACTORS};
+#define factors_of(encoding) (all_factors + (encoding))
 
 /* A chunk's bytes in one plane: where they start, and how many the row has from there on. It is no
  * struct, because Mesa 25.0 miscompiles its copies, and I420 and NV12 then come out wrong. */
 typedef int2 place;
 #define START(at) (at).s0
-#define ROOM(at) (at).s1
+#define BYTES_LEFT(at) (at).s1
 
 /* `whole` promises enough room, and on GPUs a start that is a multiple of the type's size. */
 #define DEFINE_MOVES(type)                                                                         \
@@ -60,7 +69,7 @@ typedef int2 place;
             return *(global const moved_##type *)(raw + START(at));                                \
         type value;                                                                                \
         for_unrolled (int i = 0; i < (int)sizeof value; i++)                                       \
-            ((uchar *)&value)[i] = raw[START(at) + min(i, ROOM(at) - 1)];                          \
+            ((uchar *)&value)[i] = raw[START(at) + min(i, BYTES_LEFT(at) - 1)];                    \
         return value;                                                                              \
     }                                                                                              \
     INLINE void store_##type(global uchar *raw, place at, bool whole, type value)                  \
@@ -70,7 +79,7 @@ typedef int2 place;
             return;                                                                                \
         }                                                                                          \
         for_unrolled (int i = 0; i < (int)sizeof value; i++)                                       \
-            if (i < ROOM(at))                                                                      \
+            if (i < BYTES_LEFT(at))                                                                \
                 raw[START(at) + i] = ((uchar *)&value)[i];                                         \
     }
 DEFINE_MOVES(bytes)
@@ -126,36 +135,5 @@ INLINE place place_of(int2 size, int plane, int x, int y)
 
 INLINE place place_after(place at, int count)
 {
-    return (place)(START(at) + count, ROOM(at) - count);
-}
-
-/* Where a row's whole chunks end. They lie inside the frame, as do the others of their ROW_STEP. */
-INLINE int whole_chunks_end(int2 size, int y)
-{
-    return y + ROW_STEP <= size.y && (VECTOR_LANES || size.x % CHUNK == 0) ? size.x & -CHUNK : 0;
-}
-
-/* Calls `convert(x, y, whole)` for the work-item's chunks, in every ROW_STEP-th row. */
-#define FOR_BLOCK(size, convert)                                                                   \
-    int right = min(BLOCK_LEFT + BLOCK_WIDTH, size.x);                                             \
-    int bottom = min(BLOCK_TOP + BLOCK_HEIGHT, size.y);                                            \
-    for_rolled (int y = BLOCK_TOP; y < bottom; y += ROW_STEP) {                                    \
-        int x = BLOCK_LEFT + ITEM * CHUNK, end = min(right, whole_chunks_end(size, y));            \
-        for_rolled (; x < end; x += GROUP_ITEMS * CHUNK)                                           \
-            convert(x, y, true);                                                                   \
-        for_rolled (; x < right; x += GROUP_ITEMS * CHUNK)                                         \
-            convert(x, y, false);                                                                  \
-    }
-
-INLINE chunk read_pixels(SOURCE source, int2 size, int x, int y, bool whole)
-{
-    return whole ? load_chunk(source, size, x, y) : read_broken_chunk(source, size, x, y);
-}
-
-INLINE void write_pixels(TARGET target, int2 size, int x, int y, bool whole, chunk value)
-{
-    if (whole)
-        store_chunk(target, size, x, y, value);
-    else
-        write_broken_chunk(target, size, x, y, value);
+    return (place)(START(at) + count, BYTES_LEFT(at) - count);
 }

@@ -1,13 +1,9 @@
 /* A raw frame to BGRA. Each colour sample covers its pixels evenly, as in ffmpeg and OpenCV. */
 
-typedef struct {
-    float black, gain, red_by_v, green_by_u, green_by_v, blue_by_u;
-} factors;
-
 #if TRIPLES
 
-INLINE void unpack_chunk(global const uchar *raw, TARGET target, int2 size, factors by, int x,
-                         int y, bool whole)
+INLINE void unpack_chunks(global const uchar *raw, int2 size, int encoding, int x, int y,
+                          bool whole, chunk rows[ROW_STEP])
 {
     chunk value;
     for_unrolled (int quad = 0; quad < CHUNK / 4; quad++) {
@@ -21,7 +17,7 @@ INLINE void unpack_chunk(global const uchar *raw, TARGET target, int2 size, fact
         ((uint4 *)&value)[quad] = as_uint4(triples.s210c543c876cba9c);
 #endif
     }
-    write_pixels(target, size, x, y, whole, value | ALPHA);
+    rows[0] = value | ALPHA;
 }
 
 #else
@@ -56,35 +52,20 @@ INLINE floats load_colour(global const uchar *raw, int2 size, int plane, int x, 
     return floats_of(colour);
 }
 
-INLINE void unpack_chunk(global const uchar *raw, TARGET target, int2 size, factors by, int x,
-                         int y, bool whole)
+INLINE void unpack_chunks(global const uchar *raw, int2 size, int encoding, int x, int y,
+                          bool whole, chunk rows[ROW_STEP])
 {
+    constant raw_factors *by = factors_of(encoding);
     floats u = load_colour(raw, size, 1 + V_FIRST, x, y, whole);
     floats v = load_colour(raw, size, 2 - V_FIRST, x, y, whole);
-    float start = -by.black * by.gain;
-    floats blue = u * by.blue_by_u + (start - 128 * by.blue_by_u);
-    floats red = v * by.red_by_v + (start - 128 * by.red_by_v);
-    floats green =
-        u * by.green_by_u + (v * by.green_by_v + (start - 128 * (by.green_by_u + by.green_by_v)));
+    floats blue = u * by->blue_by_u + by->starts[0], red = v * by->red_by_v + by->starts[2];
+    floats green = u * by->green_by_u + (v * by->green_by_v + by->starts[1]);
     for_unrolled (int i = 0; i < ROW_STEP; i++) {
         floats luma =
             floats_of(load_luma(raw, size, x, whole ? y + i : min(y + i, size.y - 1), whole));
-        write_pixels(
-            target, size, x, y + i, whole,
-            to_colour(luma * by.gain + blue, luma * by.gain + green, luma * by.gain + red) | ALPHA);
+        float gain = by->luma_gain;
+        rows[i] = to_colour(luma * gain + blue, luma * gain + green, luma * gain + red) | ALPHA;
     }
 }
 
 #endif
-
-kernel GROUP_SIZE(GROUP_ITEMS, 1) void convert(global const uchar *restrict raw, TARGET target,
-                                               int width, int height, int black, int gain,
-                                               int red_by_v, int green_by_u, int green_by_v,
-                                               int blue_by_u)
-{
-    int2 size = (int2)(width, height);
-    factors by = {FACTOR(black),      FACTOR(gain),       FACTOR(red_by_v),
-                  FACTOR(green_by_u), FACTOR(green_by_v), FACTOR(blue_by_u)};
-#define UNPACK(x, y, whole) unpack_chunk(raw, target, size, by, x, y, whole)
-    FOR_BLOCK(size, UNPACK)
-}

@@ -83,6 +83,8 @@ struct tiling tiling_for_conversion(const struct compute *compute)
 {
     if (compute->lanes == LANES_VECTOR)
         return (struct tiling){METHOD_ONLY, 1, 1, FRAME_MAX_SIDE, 16, 1, 0};
+    if (is_sampled(compute))
+        return (struct tiling){METHOD_ONLY, 1, 1, 32, 32, 128, 0};
     return (struct tiling){METHOD_ONLY, 1, 1, 512, 2, 128, 0};
 }
 
