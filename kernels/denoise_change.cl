@@ -31,12 +31,16 @@ typedef short8 half_of_shorts __attribute__((aligned(2)));
 #define load_block(load, all, place, colour) load(place)
 #endif
 
+INLINE floats lit(floats past, float gain, bool colour)
+{
+    float low = colour ? -WHITE / 2 : 0;
+    return kept_between(gain * past, low, low + WHITE);
+}
+
 /* Lights one chunk of the moved past, and makes its CHANGE. */
 INLINE void subtract(planes all, global short *now, bool colour, floats moved, float gain)
 {
-    float low = colour ? -WHITE / 2 : 0;
-    floats change =
-        load_block(load_aligned, all, now, colour) - kept_between(gain * moved, low, low + WHITE);
+    floats change = load_block(load_aligned, all, now, colour) - lit(moved, gain, colour);
     global short *place = now + distance_to(all, CHANGE);
 #if CHUNK == 16
     if (colour) {
@@ -64,7 +68,7 @@ INLINE void find_change(planes all, int x, int y, float2 motion, bool colour)
     for_columns (column) {
         global short *now = sample_at(all, NOW, colour, x + place_in_block(all, column, colour), y);
         global const short *past = now + distance_to(all, PAST);
-        if (motion.x == 0 && motion.y == 0) {
+        if (!VECTOR_LANES && motion.x == 0 && motion.y == 0) {
             for_rows (int row = 0; row < 16 >> colour; row++, now += all.pitch, past += all.pitch)
                 subtract(all, now, colour, load_block(load_aligned, all, past, colour),
                          gains[row << colour]);
@@ -87,17 +91,23 @@ INLINE void find_change(planes all, int x, int y, float2 motion, bool colour)
     }
 }
 
-/* Two blocks share a cache line of brightness, and four share one of colour. */
-INLINE void expect_next_blocks(planes all, int x, int y)
+/* A CPU reads memory fastest along whole rows. So it first makes the CHANGE of a row of blocks as
+ * if none had moved, which also brings them into its cache. */
+LARGE void subtract_unmoved(PLANES_ARGUMENTS, int y)
 {
-    global const short *gray = sample_at(all, NOW, 0, x, y + (x & 16) / 2);
-    global const short *colour = sample_at(all, NOW, 1, x / 2 - 64, y / 2 + (x & 48) / 8);
-    for_unrolled (int picture = NOW; picture <= CHANGE; picture++) {
-        long further = distance_to(all, picture);
-        for_unrolled (int i = 0; i < 8; i++)
-            expect_ahead(gray + further + i * all.pitch, 1);
-        for_unrolled (int i = 0; i < 4; i++)
-            expect_ahead(colour + further + i * (all.pitch / 2), 1);
+    planes all = PLANES;
+    long past = distance_to(all, PAST), change = distance_to(all, CHANGE);
+    for_rolled (int line = 0; line < 32; line++) {
+        int colour = line >= 16, row = colour ? line / 2 - 8 : line;
+        global short *now = sample_at(all, NOW, colour * (1 + line % 2), 0, (y >> colour) + row);
+        float gain = row_gains(all)[y + (row << colour)];
+        for_rolled (int x = 0; x < all.width >> colour; x += 32, now += 32) {
+            for_unrolled (int picture = NOW; picture <= CHANGE; picture++)
+                expect(now + distance_to(all, picture) + all.pitch);
+            for_unrolled (int i = 0; i < 32; i += CHUNK)
+                store_shorts(now + change + i, load_aligned(now + i) -
+                                                   lit(load_aligned(now + past + i), gain, colour));
+        }
     }
 }
 
@@ -105,12 +115,13 @@ INLINE void expect_next_blocks(planes all, int x, int y)
 LARGE void follow_block(PLANES_ARGUMENTS, int x, int y, bool work, SHARED float *space)
 {
     planes all = PLANES;
-    expect_next_blocks(all, x, y);
     float2 motion = find_motion(all, estimate, x, y, space), in_cells = rounded(motion / 4);
     if (!work)
         return;
-    find_change(all, x, y, motion, false);
-    find_change(all, x, y, motion, true);
+    if (!VECTOR_LANES || motion.x != 0 || motion.y != 0) {
+        find_change(all, x, y, motion, false);
+        find_change(all, x, y, motion, true);
+    }
     for_rolled (int row = y / 4 + MEMBER; row < y / 4 + 4; row += TEAM) {
         global float *doubts = number_at(all, MOVED_DOUBT, x / 4, row);
         expect(doubts + 32);
@@ -171,6 +182,8 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void follow(PLANES_ARGUMENTS, int span, int ag
     SHARED float4 parts[GROUP_ITEMS / TEAM][BLOCK_PARTS];
     int left = span * get_group_id(0), right = min(left + span, padded_width),
         y = 16 * get_group_id(1);
+    if (VECTOR_LANES && age > 0)
+        subtract_unmoved(PASS_PLANES, y);
     for_rolled (int first = left; first < right; first += 16 * GROUP_ITEMS / TEAM) {
         int x = first + ITEM / TEAM * 16,
             number = report_number(x, y, width, age, reports, spacing);

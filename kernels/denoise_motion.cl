@@ -68,6 +68,17 @@ INLINE uint least_cost(planes all, int x, int y, int left, int top, float price)
     return best;
 }
 
+/* Whether average() found all of this block to be room that will be hidden. */
+INLINE bool was_hidden(planes all, int x, int y)
+{
+    float4 left = 0;
+    for_unrolled (int row = 0; row < 4; row++) {
+        expect(number_at(all, NOISE_LEFT, x / 4 + 32, y / 4 + row));
+        left += load_float4(number_at(all, NOISE_LEFT, x / 4, y / 4 + row));
+    }
+    return left.x + left.y + left.z + left.w == 0;
+}
+
 /* SEARCHERS work-items take 8x8 cells. */
 kernel GROUP_SIZE(GROUP_ITEMS, 1) void search(PLANES_ARGUMENTS)
 {
@@ -78,7 +89,10 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void search(PLANES_ARGUMENTS)
         int wanted = first + ITEM / SEARCHERS * 8, x = min(wanted, all.width / 4 - 8);
         int left = clamp(x - SEARCH / 2, 0, all.width / 4 - 7 - SEARCH);
         float unit = coarse_noise(estimate, *number_at(all, MEAN_NOW, x + 4, y + 4));
-        bool still = mismatch_in_place(all, x, y) < STILL_ENOUGH * unit;
+        bool hidden = true;
+        for_unrolled (int i = 0; i < 4; i++)
+            hidden &= was_hidden(all, 4 * x + i % 2 * 16, 4 * y + i / 2 * 16);
+        bool still = hidden || mismatch_in_place(all, x, y) < STILL_ENOUGH * unit;
         uint best = bests[ITEM] = still ? 0 : least_cost(all, x, y, left, top, CELL_PRICE * unit);
         group_barrier();
         if (ITEM % SEARCHERS == 0 && x == wanted) {
@@ -137,17 +151,6 @@ INLINE float2 within_bounds(float2 value, float2 low, float2 high)
 {
     value = greater(value, low);
     return lesser(value, high);
-}
-
-/* Whether average() found all of this block to be room that will be hidden. */
-INLINE bool was_hidden(planes all, int x, int y)
-{
-    float4 left = 0;
-    for_unrolled (int row = 0; row < 4; row++) {
-        expect(number_at(all, NOISE_LEFT, x / 4 + 32, y / 4 + row));
-        left += load_float4(number_at(all, NOISE_LEFT, x / 4, y / 4 + row));
-    }
-    return left.x + left.y + left.z + left.w == 0;
 }
 
 /* From the block at this place to where it was. */

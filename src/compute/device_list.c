@@ -119,19 +119,24 @@ static void add_devices(struct device_list *list, cl_platform_id platform)
     }
 }
 
-/* PoCL wakes all its workers twice for each kernel, and a call has some 40 kernels in a frame. */
-#define CALL_WORKERS "4"
+/* PoCL wakes all its workers twice for each kernel, and a call has some 40 kernels in a frame. The
+ * call's own program needs processors too. */
+static void limit_workers(void)
+{
+    static const char *const counts[] = {"1", "1", "2", "3", "4"};
+    int half = min_int(system_count_processors() / 2, COUNT_OF(counts) - 1);
+    setenv("POCL_MAX_PTHREAD_COUNT", counts[half], 0);
+}
 
 void device_configure_drivers(bool for_call)
 {
     setenv("RUSTICL_ENABLE", RUSTICL_DRIVERS, 0);
     pocl_cache_rescue();
-    if (for_call && system_count_processors() > strtol(CALL_WORKERS, NULL, 10))
-        setenv("POCL_MAX_PTHREAD_COUNT", CALL_WORKERS, 0);
+    if (for_call)
+        limit_workers();
     /* PoCL's workers tend to wake on one core, which doubles the time of short kernels. It can bind
-     * them to the first cores, which is right only where there is one worker for each, and no other
-     * program keeps one of those busy. */
-    if (!for_call && system_has_all_processors() && !getenv("POCL_MAX_PTHREAD_COUNT"))
+     * them to the first cores, which is right only where there is one worker for each. */
+    if (system_has_all_processors() && !getenv("POCL_MAX_PTHREAD_COUNT"))
         setenv("POCL_AFFINITY", "1", 0);
     /* A program's binary has code for any size of work-group. Generating more for the size in use
      * would double the first build, and is no faster. */
