@@ -2,11 +2,13 @@
 
 Prints the processor time of the whole process for each frame, and the delay from the start of a
 frame's write into one pipe until it has been read from another. Each is measured alone, and with
-another program that keeps one core busy.
+another program that keeps one core busy. "As in a call" has the threads that a run with a virtual
+camera takes.
 """
 
 import argparse
 import contextlib
+import os
 import subprocess
 from pathlib import Path
 
@@ -16,6 +18,7 @@ from stage import PROGRAM
 
 CHAINS = ("none", "denoise", "denoise,enhance", "denoise,enhance,background")
 FRAMES = 30
+CALL_WORKERS = max(1, min(len(os.sched_getaffinity(0)) // 2, 4))
 
 
 def camfilter(chain: str) -> list[str]:
@@ -54,7 +57,9 @@ def main() -> None:
     width, height = map(int, options.size.split("x"))
     frames = Footage(options.clip, width, height, FRAMES, RATE).as_webcam()
     commands = {"ffmpeg hqdn3d": ffmpeg("hqdn3d"),
-                **{chain: camfilter(chain) for chain in options.chain}}
+                **{chain: camfilter(chain) for chain in options.chain},
+                "the last, as in a call": ["env", f"POCL_MAX_PTHREAD_COUNT={CALL_WORKERS}",
+                                           *camfilter(options.chain[-1])]}
     print(f"{options.size}, {sum(map(len, frames)) // len(frames) // 1000} kB a frame")
     print(f"{'ms':36}{'processor':>10}{'delay':>8}{'fps':>6}")
     for load in options.load:
