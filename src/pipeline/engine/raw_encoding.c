@@ -57,7 +57,7 @@ static void write_factors(enum colour_matrix matrix, bool limited, FILE *source)
                               start - 128 / v_gain};
     /* Whole numbers do not depend on the locale. */
     for (int i = 0; i < COUNT_OF(factors); i++)
-        fprintf(source, ", %ld * 0x1p-20f", lround(factors[i] * 0x1p20));
+        fprintf(source, ", %ld.0f * 0x1p-20f", lround(factors[i] * 0x1p20));
     fputs("}, ", source);
 }
 
