@@ -12,9 +12,8 @@
 #define COLOUR_MARGIN 4.0f
 
 #define ROOM_MARGIN 8
-#define UNCHANGED                                                                                  \
-    0.6f /* a cell that keeps more of its running mean shows what it showed before                 \
-          */
+/* A cell that keeps more than this of its running mean shows what it showed before. */
+#define UNCHANGED 0.6f
 
 INLINE cells patch_mean(planes all, int sum, int x, int y)
 {
