@@ -113,8 +113,8 @@ class Bench(DesktopCase):
             costs[who].append(self.measure_ours(name, interface) if who == "ours"
                               else self.measure(self.peer(name, interface), interface))
         ours, *peers = map(median_cost, costs.values())
-        beside = "".join(f" / {peer.processor_ms:.1f} ({peer.processor_ms / ours.processor_ms:.1f}×)"
-                         for peer in peers)
+        beside = "".join(f" / {theirs:.1f} ({theirs / ours.processor_ms:.1f}×)"
+                         for theirs in (peer.processor_ms for peer in peers))
         return f"{ours.processor_ms:.1f}{beside}, {ours.delay_ms:.1f}"
 
     def warm_up(self, name: str) -> None:
