@@ -42,7 +42,10 @@ def control(node: str, name: str) -> int:
 
 
 def unload(driver: str) -> None:
-    if Path("/sys/module", driver).exists():
+    """The kernel may release a killed program's nodes only after that has been waited for."""
+    users = Path("/sys/module", driver, "refcnt")
+    if users.exists():
+        wait_until(f"nothing uses {driver}", lambda: int(users.read_text()) == 0)
         subprocess.run([DRIVERS / "busybox", "rmmod", driver], check=True)
 
 
