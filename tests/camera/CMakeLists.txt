@@ -21,5 +21,6 @@ function(add_machine name)
   set_tests_properties(camera_${name} PROPERTIES LABELS camera ENVIRONMENT CAMERA_VM_TIMEOUT=900)
 endfunction()
 
-add_machine(capture test_choosing test_frames test_usb test_recovery.Window)
-add_machine(calls test_virtual test_recovery.Recovery)
+# The two take about equally long.
+add_machine(capture test_choosing test_usb test_recovery.Window)
+add_machine(calls test_frames test_virtual test_recovery.Recovery)
