@@ -1,5 +1,5 @@
 /* The rows below were the fastest on two cores with AVX2 or AVX-512 and on an NVIDIA H200, among
- * those that build in well under 3 s. docs/performance.md has the figures. */
+ * those that build in well under 3 s. */
 #include "filter/tiling.h"
 
 #include "base/frame.h"
