@@ -129,6 +129,15 @@ KERNEL_TEST(general_programs)
     trial->general = false;
 }
 
+/* Pixel 220 of 1100 begins exactly where pixel 39 of 195 does. */
+KERNEL_TEST(enlarging_where_edges_meet)
+{
+    struct trial *trial = *state;
+    struct step step = trial_open_step(trial, "resize=1100x2:area");
+    trial_check_frame(trial, &step, 195, 2, 0);
+    step_close(&step);
+}
+
 KERNEL_TEST(whole_factors)
 {
     static const char *const texts[] = {"resize=70x9:area", "resize=70x9:linear",

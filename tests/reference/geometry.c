@@ -37,7 +37,8 @@ static double share(enum resampling_method method, bool enlarging, double growth
         return model_cubic(away);
     if (!enlarging)
         return fmax(fmin(from + 1, (to + 1) * scale) - fmax(from, to * scale), 0) / scale;
-    double first = floor(to * scale), beyond = fmod(fmax((to + 1) - (first + 1) * growth, 0), 1);
+    double first = floor(to * scale);
+    double beyond = fmod(fmax((float)((to + 1) - (first + 1) * growth), 0), 1);
     return from == first ? 1 - beyond : from == first + 1 ? beyond : 0;
 }
 

@@ -33,10 +33,11 @@ struct axis {
     bool averages; /* each source pixel counts by how much of it the target pixel covers */
 };
 
-/* Within a source pixel there is no blend, and across an edge a linear one. */
+/* Within a source pixel there is no blend, and across an edge a linear one. Where the edges of both
+ * grids meet, rounding picks the pixel, so it is done in single precision as in OpenCV. */
 static double place_for_enlarged_area(int index, double scale, double growth)
 {
-    double first = floor(index * scale), beyond = (index + 1) - (first + 1) * growth;
+    double first = floor(index * scale), beyond = (float)((index + 1) - (first + 1) * growth);
     return first + (beyond <= 0 ? 0 : beyond - floor(beyond));
 }
 
