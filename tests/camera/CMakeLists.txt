@@ -21,6 +21,10 @@ function(add_machine name)
   set_tests_properties(camera_${name} PROPERTIES LABELS camera ENVIRONMENT CAMERA_VM_TIMEOUT=900)
 endfunction()
 
-# The two take about equally long.
-add_machine(capture test_choosing test_usb test_recovery.Window)
-add_machine(calls test_frames test_virtual test_recovery.Recovery)
+# The two of each pair take about equally long. Between them, they name every class of tests.
+add_machine(usb test_usb.Choosing test_usb.Frames)
+add_machine(calls test_virtual.Virtual test_virtual.NewDriver)
+
+add_machine(choosing test_choosing test_usb.Window test_recovery)
+add_machine(frames test_frames test_virtual.OldDriver test_virtual.Paused)
+set_property(TEST camera_choosing camera_frames APPEND PROPERTY LABELS slow)

@@ -30,4 +30,5 @@ add_test(NAME camera_pipewire
                  "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache"
                  "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}:${PROJECT_SOURCE_DIR}/tests/camera:${PROJECT_SOURCE_DIR}/tests/e2e"
                  "${CAMFILTER_PYTHON}" -B -m unittest -v test_drivers)
-set_tests_properties(camera_pipewire PROPERTIES LABELS camera ENVIRONMENT CAMERA_VM_TIMEOUT=900)
+set_tests_properties(camera_pipewire PROPERTIES LABELS "camera;slow"
+                     ENVIRONMENT CAMERA_VM_TIMEOUT=900)

@@ -10,6 +10,8 @@ if(CAMFILTER_SANITIZER STREQUAL address)
        e2e_installed e2e_limits e2e_program_cache e2e_dev e2e_fetch_model e2e_layouts
        e2e_gpu_drivers e2e_formats)
   list(APPEND programs camfilter)
+  set(slow e2e_video e2e_video_tracks e2e_video_colours e2e_recording e2e_overlay e2e_certificates
+           e2e_check e2e_memory e2e_presets)
 elseif(CAMFILTER_SANITIZER STREQUAL thread)
   # Between them, these start every thread that needs no camera.
   list(FILTER chosen INCLUDE REGEX
@@ -17,10 +19,12 @@ elseif(CAMFILTER_SANITIZER STREQUAL thread)
   add_python_test(e2e_recorder "${CMAKE_CURRENT_SOURCE_DIR}/e2e" test_recording.InWindow)
   list(APPEND chosen e2e_recorder)
   set(programs camfilter)
+  set(slow e2e_recorder)
 else()
   set(chosen)
 endif()
 
+set_property(TEST ${slow} APPEND PROPERTY LABELS slow)
 foreach(test IN LISTS chosen)
   set_property(TEST ${test} APPEND PROPERTY LABELS sanitized)
   string(REGEX REPLACE "^unit_" "test_" program ${test})
