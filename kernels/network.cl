@@ -1,11 +1,12 @@
-/* The person network's layers. A work-item keeps a job's channels in registers, for RUN vectors of
- * cells. */
+/* The person network's layers. A work-item keeps a block in registers: RUN vectors of cells, in a
+ * PART of the job's channels. Each weight that it loads then serves all of those vectors. */
 
-#define RUN (LANES == 16 ? 2 : 1)
+#define RUN (LANES >= 8 ? 2 : 1)
+#define PART (LANES == 8 ? CHANNELS / 2 : CHANNELS)
 #define ROWS (VECTOR_LANES ? 2 : 1) /* that a depthwise window makes at once */
 #define for_block(r, c)                                                                            \
-    for_unrolled (int r = 0; r < RUN; r++)                                                         \
-        for_unrolled (int c = 0; c < CHANNELS; c++)
+    for_unrolled (int c = 0; c < PART; c++)                                                        \
+        for_unrolled (int r = 0; r < RUN; r++)
 
 /* Where channel 0 of a tensor has the cell with this number, counted along its rows. */
 INLINE int place_of(int cell, int channels, int width_shift)
@@ -21,7 +22,7 @@ INLINE cells activated(cells value, int activation)
 }
 
 /* Each activation gets code of its own, so that nothing is decided for each cell. */
-INLINE void activate(cells block[RUN][CHANNELS], int activation)
+INLINE void activate(cells block[RUN][PART], int activation)
 {
     for_unrolled (int kind = ACTIVATION_RELU; kind <= ACTIVATION_HARD_SWISH; kind++)
         if (kind == activation)
@@ -29,66 +30,64 @@ INLINE void activate(cells block[RUN][CHANNELS], int activation)
                 block[r][c] = activated(block[r][c], kind);
 }
 
-INLINE void convolve(cells block[RUN][CHANNELS], local const float *matrix,
-                     global const float *input, int count, int width_shift, int cell)
+INLINE void convolve(cells block[RUN][PART], local const float *matrix, global const float *input,
+                     int count, int width_shift, int cell)
 {
     global const float *from[RUN];
     for_unrolled (int r = 0; r < RUN; r++)
         from[r] = input + place_of(cell + r * LANES, count, width_shift);
     for_block (r, c)
-        block[r][c] = matrix[count * CHANNELS + c];
-    /* The count is a multiple of 8. */
-    for_rolled (int first = 0; first < count; first += BATCH) {
+        block[r][c] = (matrix + count * CHANNELS)[c];
+    /* The count is a multiple of 8. Pointers are moved, as each index costs a CPU instructions. */
+    for_rolled (int left = count; left > 0; left -= BATCH, matrix += BATCH * CHANNELS) {
         cells values[BATCH][RUN];
         for_unrolled (int i = 0; i < BATCH; i++)
-            for_unrolled (int r = 0; r < RUN; r++)
-                values[i][r] = first + i / 8 * 8 < count
-                                   ? CELLS_AT(global, from[r] + ((first + i) << width_shift))
-                                   : 0;
+            for_unrolled (int r = 0; r < RUN; from[r++] += 1 << width_shift)
+                values[i][r] = i / 8 * 8 < left ? CELLS_AT(global, from[r]) : 0;
         for_unrolled (int i = 0; i < BATCH; i++)
-            if (first + i / 8 * 8 < count)
+            if (i / 8 * 8 < left)
                 for_block (r, c)
-                    block[r][c] += values[i][r] * matrix[(first + i) * CHANNELS + c];
+                    block[r][c] += values[i][r] * matrix[i * CHANNELS + c];
     }
 }
 
 /* A 3x3 convolution with a stride of 2, of a picture that is twice the layer's size. */
-INLINE void convolve_picture(cells block[RUN][CHANNELS], local const float *matrix,
+INLINE void convolve_picture(cells block[RUN][PART], local const float *matrix,
                              global const float *picture, int height, int cell)
 {
     int x = cell % (NETWORK_WIDTH / 2) * 2, y = cell / (NETWORK_WIDTH / 2) * 2;
     for_block (r, c)
         block[r][c] = matrix[PICTURE_INPUTS * CHANNELS + c];
-    for_rolled (int row = 0; row < min(3, 2 * height - y); row++) {
+    picture += y * NETWORK_WIDTH + x;
+    for_rolled (int row = 0; row < min(3, 2 * height - y);
+                row++, picture += NETWORK_WIDTH, matrix += 9 * CHANNELS) {
         for_unrolled (int column = 0; column < 3; column++) {
             places colours[RUN];
             for_unrolled (int r = 0; r < RUN; r++) {
-                int left = x + 2 * r * LANES + column;
-                colours[r] =
-                    as_places(EVERY_SECOND(global, picture + (y + row) * NETWORK_WIDTH + left));
+                int left = 2 * r * LANES + column;
+                colours[r] = as_places(EVERY_SECOND(global, picture + left));
                 if (column == 2)
                     colours[r] =
-                        places_from(0) * 2 < NETWORK_WIDTH - left ? colours[r] : (places)(0);
+                        places_from(0) * 2 < NETWORK_WIDTH - x - left ? colours[r] : (places)(0);
             }
             for_unrolled (int i = 0; i < 3; i++)
                 for_block (r, c)
-                    block[r][c] += levels_of(colours[r], 2 - i) *
-                                   matrix[((row * 3 + column) * 3 + i) * CHANNELS + c];
+                    block[r][c] +=
+                        levels_of(colours[r], 2 - i) * matrix[(column * 3 + i) * CHANNELS + c];
         }
     }
 }
 
 /* A doubled cell lies a quarter of the way from its own to the neighbour on its side. */
-INLINE void add_doubled(cells block[RUN][CHANNELS], global const float *tensors,
-                        const struct job *job, int cell)
+INLINE void add_doubled(cells block[RUN][PART], global const float *tensors,
+                        const struct network_layer *layer, int channel, int cell)
 {
-    const struct network_layer *layer = &job->layer;
     int shift = layer->width_shift - 1, y = cell >> layer->width_shift;
     int rows[2] = {y / 2, min(max((y - 1) >> 1, 0) + y % 2, layer->height / 2 - 1)};
     for_unrolled (int r = 0; r < RUN; r++) {
         places x = places_from(cell + r * LANES - (y << layer->width_shift));
         cells share = 0.75f - 0.5f * cells_of(x & 1);
-        for_unrolled (int c = 0; c < CHANNELS; c++) {
+        for_unrolled (int c = 0; c < PART; c++) {
             for_unrolled (int side = 0; side < 2; side++) {
                 /* On a CPU, one load of each row has the cells of both sides. */
                 places column = places_within((x - 1 + 2 * side) >> 1, 1 << shift);
@@ -96,14 +95,39 @@ INLINE void add_doubled(cells block[RUN][CHANNELS], global const float *tensors,
                 cells near[2];
                 for_unrolled (int i = 0; i < 2; i++)
                     near[i] = CELLS_AT(
-                        global,
-                        tensors + layer->addend + start +
-                            (((2 * rows[i] + 1) * layer->channels + job->channel + c) << shift));
+                        global, tensors + layer->addend + start +
+                                    (((2 * rows[i] + 1) * layer->channels + channel + c) << shift));
                 block[r][c] += permuted(blend(near[0], near[1], 0.25f), column - start) *
                                (side ? share : 1 - share);
             }
         }
     }
+}
+
+/* In a tensor with the shape of the 1x1 convolution's result. */
+INLINE global float *own_cells(global float *tensor, const struct network_layer *layer, int channel,
+                               int cell)
+{
+    return tensor +
+           (place_of(cell, layer->channels, layer->width_shift) + (channel << layer->width_shift));
+}
+
+/* The 1x1 convolution, its addend and its activation. */
+INLINE void make_block(cells block[RUN][PART], local const float *matrix, global float *tensors,
+                       const struct network_layer *layer, int channel, int cell)
+{
+    if (layer->input_channels == PICTURE_INPUTS)
+        convolve_picture(block, matrix, tensors + layer->input, layer->height, cell);
+    else
+        convolve(block, matrix, tensors + layer->input, layer->input_channels, layer->width_shift,
+                 cell);
+    if (layer->addend && layer->window)
+        add_doubled(block, tensors, layer, channel, cell);
+    else if (layer->addend)
+        for_block (r, c)
+            block[r][c] += CELLS_AT(
+                global, own_cells(tensors + layer->addend, layer, channel + c, cell + r * LANES));
+    activate(block, layer->activation);
 }
 
 /* Runs one channel's window over the tile, and gives the sum of its results. `size` and `stride`
@@ -176,31 +200,24 @@ INLINE void do_job(local struct group *group, local float *tile, global float *t
     apply_gate(group, tensors, weights, layer);
 
     cells totals[CHANNELS] = {0};
-    for_items (i, (end - first) << shift, RUN * LANES) {
-        int cell = (first << shift) + i;
-        cells block[RUN][CHANNELS];
-        if (layer->input_channels == PICTURE_INPUTS)
-            convolve_picture(block, group->matrix, tensors + layer->input, layer->height, cell);
-        else
-            convolve(block, group->matrix, tensors + layer->input, layer->input_channels, shift,
-                     cell);
-#define OWN(tensor)                                                                                \
-    CELLS_AT(global, tensors + (tensor) + place_of(cell + r * LANES, layer->channels, shift) +     \
-                         ((job->channel + c) << shift))
-        if (layer->addend && layer->window)
-            add_doubled(block, tensors, job, cell);
-        else if (layer->addend)
-            for_block (r, c)
-                block[r][c] += OWN(layer->addend);
-        activate(block, layer->activation);
-        if (layer->window)
-            for_block (r, c)
-                CELLS_AT(local,
-                         tile + ((((cell + r * LANES) >> shift) - top) * CHANNELS + c) * pitch +
-                             TILE_GAP + ((cell + r * LANES) & ((1 << shift) - 1))) = block[r][c];
-        else
-            for_block (r, c)
-                totals[c] += OWN(layer->output) = block[r][c];
+    for_unrolled (int part = 0; part < CHANNELS; part += PART) {
+        for_items (i, (end - first) << shift, RUN * LANES) {
+            int cell = (first << shift) + i;
+            cells block[RUN][PART];
+            make_block(block, group->matrix + part, tensors, layer, job->channel + part, cell);
+            for_unrolled (int r = 0; r < RUN; r++, cell += LANES) {
+                local float *in_tile = tile + (((cell >> shift) - top) * CHANNELS + part) * pitch +
+                                       TILE_GAP + (cell & ((1 << shift) - 1));
+                global float *output =
+                    own_cells(tensors + layer->output, layer, job->channel + part, cell);
+                if (layer->window)
+                    for_unrolled (int c = 0; c < PART; c++, in_tile += pitch)
+                        CELLS_AT(local, in_tile) = block[r][c];
+                else
+                    for_unrolled (int c = 0; c < PART; c++, output += 1 << shift)
+                        totals[part + c] += CELLS_AT(global, output) = block[r][c];
+            }
+        }
     }
     group_barrier();
 
