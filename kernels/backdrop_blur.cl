@@ -15,16 +15,16 @@ typedef floats stored_floats;
 #define floats_from(place) vload4(0, place)
 #endif
 
-INLINE void store_quad_sums(local float *to, floats sums)
+/* For each quad: the sums of neighbours in `a`, and then those in `b`. */
+INLINE floats add_neighbours(floats a, floats b)
 {
-#if CHUNK == 4
-    *to = sums.x + sums.y + sums.z + sums.w;
-#elif CHUNK == 8
-    float4 pairs = sums.even + sums.odd;
-    *(local float2 *)to = pairs.even + pairs.odd;
+#if VECTOR_LANES
+#define LEFTS(i) i / 4, i / 4 + 2, CHUNK + i / 4, CHUNK + i / 4 + 2
+#define RIGHTS(i) LEFTS((i + 4))
+    return __builtin_shufflevector(a, b, EACH_QUAD(LEFTS)) +
+           __builtin_shufflevector(a, b, EACH_QUAD(RIGHTS));
 #else
-    float8 pairs = sums.even + sums.odd;
-    *(local float4 *)to = pairs.even + pairs.odd;
+    return (floats)(a.even + a.odd, b.even + b.odd);
 #endif
 }
 
@@ -56,7 +56,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void gather(SOURCE source, GUIDE guide, global
                                               int width, int height, int shift, int columns,
                                               int transparent)
 {
-    local float quads[4][GATHER_WIDTH / 4] __attribute__((aligned(64)));
+    local float4 quads[GATHER_WIDTH / 4] __attribute__((aligned(64)));
     int2 size = (int2)(width, height);
     int left = get_group_id(0) * GATHER_WIDTH, row = get_group_id(1);
     int span = min((columns << shift) - left, GATHER_WIDTH);
@@ -73,10 +73,8 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void gather(SOURCE source, GUIDE guide, global
             sums = added(sums, weight, colour);
             total += weight;
         }
-        store_quad_sums(quads[0] + (x - left) / 4, sums.blue);
-        store_quad_sums(quads[1] + (x - left) / 4, sums.green);
-        store_quad_sums(quads[2] + (x - left) / 4, sums.red);
-        store_quad_sums(quads[3] + (x - left) / 4, total);
+        *(local floats *)(quads + (x - left) / 4) =
+            add_neighbours(add_neighbours(sums.blue, sums.green), add_neighbours(sums.red, total));
     }
     group_barrier();
 
@@ -88,7 +86,7 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void gather(SOURCE source, GUIDE guide, global
         float4 sums = 0;
         if (first + i < columns) {
             for_rolled (int k = i << (shift - 2); k < (i + 1) << (shift - 2); k++)
-                sums += (float4)(quads[0][k], quads[1][k], quads[2][k], quads[3][k]);
+                sums += quads[k];
             sums = cell_sums(guide, sums * per_column);
         }
         out[i] = sums.x;

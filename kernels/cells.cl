@@ -114,10 +114,16 @@ INLINE float total_of(cells value)
 /* Whether a comparison holds for any lane. PoCL's any() tests them one by one. */
 INLINE bool any_lane(places holds)
 {
+#if defined(X86) && LANES == 16
+    return __builtin_ia32_movmskps256(as_float8(holds.lo | holds.hi)) != 0;
+#elif defined(X86) && LANES == 8
+    return __builtin_ia32_movmskps256(as_float8(holds)) != 0;
+#else
     int any = 0;
     for_unrolled (int i = 0; i < LANES; i++)
         any |= LANE(holds, i);
     return any != 0;
+#endif
 }
 
 /* 1 / (1 + e^-x), within a millionth. PoCL's exp() is slow. */

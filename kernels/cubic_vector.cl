@@ -19,27 +19,15 @@ constant float16 sixteen_numbers = (float16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 1
 #endif
 
 /* Each pair of levels times its pair of signed bytes, added up. */
-INLINE shorts weigh_bytes(chunk levels, chunk weights)
+INLINE shorts weigh_levels(chunk levels, chunk weights)
 {
-#ifdef X86
-    return X86(pmaddubsw)(AS(chunk_bytes, levels), AS(chunk_bytes, weights));
-#else
-    shorts a = AS(shorts, levels), b = AS(shorts, weights);
-    return (a & 0xff) * (b << 8 >> 8) + (a >> 8 & 0xff) * (b >> 8);
-#endif
+    return AS(shorts, weigh_bytes(as_integers(levels), as_integers(weights)));
 }
 
 /* The products, divided by 32768 and rounded. */
 INLINE shorts weigh_shorts(shorts sums, chunk weights)
 {
-#ifdef X86
-    return X86(pmulhrsw)(sums, AS(shorts, weights));
-#else
-    typedef int wide __attribute__((vector_size(8 * LANES)));
-    wide products =
-        __builtin_convertvector(sums, wide) * __builtin_convertvector(AS(shorts, weights), wide);
-    return __builtin_convertvector(products + 16384 >> 15, shorts);
-#endif
+    return AS(shorts, scale_halves(AS(integers, sums), as_integers(weights)));
 }
 
 /* Down columns, the weights are the low halves of these words. They leave 64ths of a level. */

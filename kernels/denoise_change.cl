@@ -91,25 +91,36 @@ INLINE void find_change(planes all, int x, int y, float2 motion, bool colour)
     }
 }
 
+#if VECTOR_LANES
 /* A CPU reads memory fastest along whole rows. So it first makes the CHANGE of a row of blocks as
- * if none had moved, which also brings them into its cache. */
+ * if none had moved, which also brings them into its cache. This is lit() in 16 bits: the past is
+ * limited first, so that its product fits. */
 LARGE void subtract_unmoved(PLANES_ARGUMENTS, int y)
 {
+    typedef short halves __attribute__((ext_vector_type(2 * LANES)));
     planes all = PLANES;
     long past = distance_to(all, PAST), change = distance_to(all, CHANGE);
     for_rolled (int line = 0; line < 32; line++) {
         int colour = line >= 16, row = colour ? line / 2 - 8 : line;
         global short *now = sample_at(all, NOW, colour * (1 + line % 2), 0, (y >> colour) + row);
-        float gain = row_gains(all)[y + (row << colour)];
+        float gain = clamp(row_gains(all)[y + (row << colour)], 0.0f, (float)WHITE);
+        short whole = (short)(gain + 0.5f), range = (short)(WHITE / greater(gain, 1.0f));
+        halves low = (short)(colour ? -range / 2 : 0), high = low + range;
+        integers fraction = AS(integers, (halves)((short)((gain - whole) * 32768)));
         for_rolled (int x = 0; x < all.width >> colour; x += 32, now += 32) {
             for_unrolled (int picture = NOW; picture <= CHANGE; picture++)
                 expect(now + distance_to(all, picture) + all.pitch);
-            for_unrolled (int i = 0; i < 32; i += CHUNK)
-                store_shorts(now + change + i, load_aligned(now + i) -
-                                                   lit(load_aligned(now + past + i), gain, colour));
+            for_unrolled (int i = 0; i < 32; i += 2 * LANES) {
+                halves before = greater(AS(halves, *WORDS(now + past + i)), low);
+                before = lesser(before, high);
+                integers rest = scale_halves(AS(integers, before), fraction);
+                *WORDS(now + change + i) =
+                    subtract_halves(subtract_halves(*WORDS(now + i), before * whole), rest);
+            }
         }
     }
 }
+#endif
 
 /* Items beyond the last block call it too, for the barriers, and do no `work`. */
 LARGE void follow_block(PLANES_ARGUMENTS, int x, int y, bool work, SHARED float *space)
@@ -135,21 +146,24 @@ LARGE void follow_block(PLANES_ARGUMENTS, int x, int y, bool work, SHARED float 
 /* CHANGE_SUMS are squared changes, scaled so that white noise gives its variance. */
 enum { OF_PAIRS, OF_CELL, OF_COLOUR };
 
+/* Of each word's two samples, and the two below them. */
+INLINE places sum_of_four(planes all, global const short *first)
+{
+    return sum_of_halves(*WORDS(first)) + sum_of_halves(*WORDS(first + all.pitch));
+}
+
 LARGE void sum_changes(PLANES_ARGUMENTS, int x, int y)
 {
     planes all = PLANES;
-    cells sums[3] = {0}, whole = 0, upper[4], lower[4];
+    cells sums[3] = {0}, whole = 0;
     for_unrolled (int i = 0; i < 2; i++) {
-        load_four(sample_at(all, CHANGE, 0, 4 * x, 4 * y + 2 * i), upper);
-        load_four(sample_at(all, CHANGE, 0, 4 * x, 4 * y + 2 * i + 1), lower);
-        cells left = upper[0] + upper[1] + lower[0] + lower[1];
-        cells right = upper[2] + upper[3] + lower[2] + lower[3];
+        global const short *gray = sample_at(all, CHANGE, 0, 4 * x, 4 * y + 2 * i);
+        places fours[] = {sum_of_four(all, gray), sum_of_four(all, gray + 2 * CELLS)};
+        cells left = cells_of(lefts_of(fours)), right = cells_of(rights_of(fours));
         sums[OF_PAIRS] += (left * left + right * right) / 16;
         whole += left + right;
 
-        load_two(sample_at(all, CHANGE, 1 + i, 2 * x, 2 * y), upper);
-        load_two(sample_at(all, CHANGE, 1 + i, 2 * x, 2 * y + 1), lower);
-        cells colour = upper[0] + upper[1] + lower[0] + lower[1];
+        cells colour = cells_of(sum_of_four(all, sample_at(all, CHANGE, 1 + i, 2 * x, 2 * y)));
         sums[OF_COLOUR] += colour * colour / 8;
     }
     sums[OF_CELL] = whole * whole / 16;
@@ -182,8 +196,10 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void follow(PLANES_ARGUMENTS, int span, int ag
     SHARED float4 parts[GROUP_ITEMS / TEAM][BLOCK_PARTS];
     int left = span * get_group_id(0), right = min(left + span, padded_width),
         y = 16 * get_group_id(1);
-    if (VECTOR_LANES && age > 0)
+#if VECTOR_LANES
+    if (age > 0)
         subtract_unmoved(PASS_PLANES, y);
+#endif
     for_rolled (int first = left; first < right; first += 16 * GROUP_ITEMS / TEAM) {
         int x = first + ITEM / TEAM * 16,
             number = report_number(x, y, width, age, reports, spacing);

@@ -36,8 +36,8 @@ INLINE void read_pairs(SOURCE source, int2 size, int x, int y, chunk sides[2])
     sides[1] = (chunk)(both[0].odd, both[1].odd);
 }
 
-/* For pixels, or for the sums of a few. */
-#define BLUE_AND_RED 0xff00ff
+#define BY_CHANNEL(blue, green, red)                                                               \
+    (integers)((blue)&0xff | ((green)&0xff) << 8 | ((red)&0xff) << 16)
 #define first_colour(blue, red) (((blue) - (red)) * (ROOT_HALF * LEVEL))
 #define second_colour(blue, green, red) (((blue) + (red)-2 * (green)) * (ROOT_SIXTH * LEVEL))
 
@@ -53,30 +53,33 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void split(SOURCE source, PLANES_ARGUMENTS)
 {
     planes all = PLANES;
     for_places (x, 2 * CHUNK, all.width, row, all.height / 4) {
-        chunk halves = 0;
-        for_rolled (int pair = 2 * row; pair < 2 * row + 2; pair++) {
-            chunk outer = 0, middle = 0;
+        integers totals = 0;
+        for_unrolled (int pair = 2 * row; pair < 2 * row + 2; pair++) {
+            integers differences[2] = {0};
             for_unrolled (int y = 2 * pair, i = 0; i < 2; i++, y++) {
-                chunk sides[2], both = 0;
+                chunk sides[2];
+                integers grays[2];
                 read_pairs(source, (int2)(width, height), x - BORDER, y - BORDER, sides);
                 for_unrolled (int side = 0; side < 2; side++) {
-                    chunk two = sides[side] & BLUE_AND_RED, green = sides[side] >> 8 & 0xff;
-                    both |= ((two & 0xff) + (two >> 16) + green) << 5 + 16 * side;
-                    outer += two;
-                    middle += green;
+                    integers colours = as_integers(sides[side]);
+                    totals += grays[side] =
+                        sum_of_halves(weigh_bytes(colours, BY_CHANNEL(32, 32, 32)));
+                    differences[0] =
+                        add_halves(differences[0], weigh_bytes(colours, BY_CHANNEL(1, 0, -1)));
+                    differences[1] =
+                        add_halves(differences[1], weigh_bytes(colours, BY_CHANNEL(1, -2, 1)));
                 }
                 expect_ahead(sample_at(all, NOW, 0, x, y), 1);
-                *(global chunk *)sample_at(all, NOW, 0, x, y) = both;
+                *(global integers *)sample_at(all, NOW, 0, x, y) = grays[0] | grays[1] << 16;
             }
-            halves += (outer & 0xffff) + (outer >> 16) + middle;
-            floats blue = floats_of(outer & 0xffff), green = floats_of(middle),
-                   red = floats_of(outer >> 16);
-            for_unrolled (int channel = 1; channel < 3; channel++)
-                expect_ahead(sample_at(all, NOW, channel, x / 2, pair), 1);
-            store_shorts(sample_at(all, NOW, 1, x / 2, pair), first_colour(blue, red) / 4);
-            store_shorts(sample_at(all, NOW, 2, x / 2, pair), second_colour(blue, green, red) / 4);
+            for_unrolled (int i = 0; i < 2; i++) {
+                global short *colour = sample_at(all, NOW, 1 + i, x / 2, pair);
+                expect_ahead(colour, 1);
+                store_shorts(colour, CONVERT(floats, sum_of_halves(differences[i])) *
+                                         ((i ? ROOT_SIXTH : ROOT_HALF) * LEVEL / 4));
+            }
         }
-        floats means = floats_of(halves) * (32.0f / 16);
+        floats means = floats_of(as_chunk(totals)) * (1.0f / 16);
         *(global half_of_floats *)number_at(all, MEAN_NOW, x / 4, row) = means.even + means.odd;
     }
 }

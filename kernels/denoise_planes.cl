@@ -79,6 +79,7 @@ typedef PASTE(short, CHUNK) shorts __attribute__((aligned(2)));
 #define CONVERT(type, value) __builtin_convertvector(value, type)
 typedef float4 stored_float4 __attribute__((aligned(4)));
 #define global_barrier() (void)0
+#define nearest_places nearest_of
 #define load_float4(place) (*(global const stored_float4 *)(place))
 #define load_floats(place) CELLS_AT(global const, place)
 #define load_shorts(place) CONVERT(floats, *(global const shorts *)(place))
@@ -90,13 +91,13 @@ typedef short4 shorts;
 #define CONVERT_shorts convert_short4
 #define CONVERT_floats convert_float4
 #define global_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define nearest_places(value) (as_int((value) + 0x1.8p23f) - as_int(0x1.8p23f))
 #define load_float4 load_floats
 #define load_floats(place) vload4(0, place)
 #define load_shorts(place) convert_float4(vload4(0, place))
 #endif
 
 #define NUMBERS(all, plane, x, y) CELLS_AT(global, number_at(all, plane, x, y))
-#define nearest_places(value) (as_places((value) + 0x1.8p23f) - as_int(0x1.8p23f))
 #define load_aligned(place) CONVERT(floats, *(global const shorts *)(place))
 #define store_shorts(place, value) (*(global shorts *)(place) = CONVERT(shorts, nearest_of(value)))
 
@@ -134,40 +135,43 @@ INLINE void expect_ahead(global const short *place, int count)
 
 INLINE void unpack_pair(places both, cells pair[2])
 {
-    pair[0] = cells_of(both << 16 >> 16);
-    pair[1] = cells_of(both >> 16);
+    pair[0] = cells_of(low_half(both));
+    pair[1] = cells_of(high_half(both));
 }
 
-INLINE places pack_pair(const cells pair[2])
-{
-    return nearest_places(pair[0]) & 0xffff | nearest_places(pair[1]) << 16;
-}
+/* One row of CELLS cells is one of these for colour, and two for brightness. The place is even. */
+#define WORDS(place) ((global stored_words *)(place))
 
-/* One row of each cell: two samples of colour, or four of brightness. The place is even. */
-#define load_two(place, row) unpack_pair(*(global const stored_words *)(place), row)
-#define store_two(place, row) (*(global stored_words *)(place) = pack_pair(row))
-
-INLINE void load_four(global const short *place, cells row[4])
-{
-    global const stored_words *words = (global const stored_words *)place;
+/* Those two words of brightness, as the left halves of the cells and their right halves. */
 #if VECTOR_LANES
-    unpack_pair((integers)(words[0].even, words[1].even), row);
-    unpack_pair((integers)(words[0].odd, words[1].odd), row + 2);
+#define lefts_of(words) (places)((words)[0].even, (words)[1].even)
+#define rights_of(words) (places)((words)[0].odd, (words)[1].odd)
 #else
-    unpack_pair(words[0], row);
-    unpack_pair(words[1], row + 2);
+#define lefts_of(words) (words)[0]
+#define rights_of(words) (words)[1]
 #endif
-}
 
-INLINE void store_words(global short *place, places left, places right)
+INLINE void join_sides(places left, places right, places words[2])
 {
-    global stored_words *words = (global stored_words *)place;
 #if VECTOR_LANES
     INTERLEAVE(integers, left, right, first, second);
     words[0] = first, words[1] = second;
 #else
     words[0] = left, words[1] = right;
 #endif
+}
+
+INLINE void load_four(global const short *place, cells row[4])
+{
+    unpack_pair(lefts_of(WORDS(place)), row);
+    unpack_pair(rights_of(WORDS(place)), row + 2);
+}
+
+INLINE void store_words(global short *place, places left, places right)
+{
+    places words[2];
+    join_sides(left, right, words);
+    WORDS(place)[0] = words[0], WORDS(place)[1] = words[1];
 }
 
 /* Within 0.04%, of a number that is not tiny. */

@@ -209,11 +209,21 @@ INLINE void finish_rows(planes all, global short *first, cells rows[4][8], bool 
     }
 }
 
+INLINE void copy_rows(planes all, global const short *from, global short *to)
+{
+    for_unrolled (int i = 0; i < 4; i++, from += all.pitch, to += all.pitch) {
+        expect_ahead(from, 4 * CELLS);
+        expect_ahead(to, 4 * CELLS);
+        WORDS(to)[0] = WORDS(from)[0], WORDS(to)[1] = WORDS(from)[1];
+    }
+}
+
 /* The patches from `top` to `bottom` round the cells from `left` on, as far as `right`. A patch
- * with no noise left stays as it is, so a CPU skips the transforms between two rows of those. */
+ * with no noise left stays as it is, so a CPU skips the transforms between two rows of those.
+ * `skips` has a bit for each row that the strip to the left skipped, and gets this strip's. */
 LARGE void shrink_strip(global short *samples, global float *numbers, int2 padded, int swapped,
                         int channel, int left, int right, int top, int bottom, float3 factors,
-                        SHARED places *passed)
+                        SHARED places *passed, uint *skips)
 {
     planes all = planes_of(samples, numbers, padded.x, padded.y, swapped);
     int x = min(left + ITEM, right);
@@ -226,14 +236,19 @@ LARGE void shrink_strip(global short *samples, global float *numbers, int2 padde
 #if VECTOR_LANES
         bool noisy = any_lane(variance > 0), skipped = !noisy && !noisy_above;
         noisy_above = noisy;
-        if (skipped) {
+        uint bit = 1U << (y - top);
+        if (y > top && skipped != ((*skips & bit) != 0)) {
+            /* One side of this seam was skipped, and has its windowed halves made only now. */
             cells rows[4][8];
-            read_rows(all, mean, rows, false);
-            if (y > top)
-                finish_rows(all, clean, rows, false, passed, y - top - 1, true);
-            has_upper = false;
-            continue;
+            read_rows(all, skipped ? mean : mean - 4 * CELLS, rows, false);
+            finish_rows(all, clean, rows, false, passed, y - top - 1, skipped);
+            *skips ^= bit;
+        } else if (y > top && skipped) {
+            copy_rows(all, mean, clean);
         }
+        has_upper &= !skipped;
+        if (skipped)
+            continue;
 #endif
         if (!has_upper) {
             read_rows(all, mean, upper, true);
@@ -267,8 +282,9 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void shrink(PLANES_ARGUMENTS, int gray_bands)
     float threshold = (colour ? COLOUR_THRESHOLD : THRESHOLD) * ratios.z;
     float3 factors = threshold * threshold * sqrt(fmin(ratios / ratios.z, 1));
 
+    uint skips = 0;
     for_rolled (int strip = get_group_id(0); strip < strips << colour; strip += get_num_groups(0))
         shrink_strip(samples, numbers, (int2)(padded_width, padded_height), swapped,
                      colour + strip / strips, first + strip % strips * STRIP, first + columns, top,
-                     bottom, factors, passed);
+                     bottom, factors, passed, &skips);
 }

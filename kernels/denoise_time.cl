@@ -71,6 +71,13 @@ INLINE places is_room(global const uchar *mask, int2 size, int x, int y)
     return covers == 0;
 }
 
+/* Takes so many 32768ths of the CHANGE off a word of NOW, which makes it a word of MEAN. */
+INLINE places blend_word(planes all, global short *now, places shares)
+{
+    places change = *WORDS(now + distance_to(all, CHANGE));
+    return *WORDS(now) = subtract_halves(*WORDS(now), scale_halves(change, shares));
+}
+
 /* Makes MEAN. With `hides_room`, `mask` has the people of the frame before, and a later
  * filter hides all else. What was room then and has not changed since needs no denoising in space,
  * so it is said to have no noise left. */
@@ -89,28 +96,22 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void average(global const uchar *mask, PLANES_
         if (hides_room)
             left = is_room(mask, (int2)(width, height), x, y) & (kept > UNCHANGED) ? 0 : left;
         NUMBERS(all, NOISE_LEFT, x, y) = left;
-        cells now[4], change[4], total = 0;
+        places shares = nearest_places(kept * 32767), wide_shares[2], totals[2] = {0};
+        shares |= shares << 16;
+        join_sides(shares, shares, wide_shares);
         for_unrolled (int row = 0; row < 4; row++) {
-            load_four(sample_at(all, NOW, 0, 4 * x, 4 * y + row), now);
-            load_four(sample_at(all, CHANGE, 0, 4 * x, 4 * y + row), change);
-            for_unrolled (int i = 0; i < 4; i++) {
-                now[i] -= kept * change[i];
-                total += now[i];
-            }
-            store_words(sample_at(all, MEAN, 0, 4 * x, 4 * y + row), pack_pair(now),
-                        pack_pair(now + 2));
-
-            int channel = 1 + row / 2, down = 2 * y + row % 2;
+            global short *gray = sample_at(all, NOW, 0, 4 * x, 4 * y + row);
+            global short *colour = sample_at(all, NOW, 1 + row / 2, 2 * x, 2 * y + row % 2);
             for_unrolled (int picture = NOW; picture <= CHANGE; picture += CHANGE) {
-                expect_ahead(sample_at(all, picture, 0, 4 * x, 4 * y + row), 4 * CELLS);
-                expect_ahead(sample_at(all, picture, channel, 2 * x, down), 2 * CELLS);
+                expect_ahead(gray + distance_to(all, picture), 4 * CELLS);
+                expect_ahead(colour + distance_to(all, picture), 2 * CELLS);
             }
-            load_two(sample_at(all, NOW, channel, 2 * x, down), now);
-            load_two(sample_at(all, CHANGE, channel, 2 * x, down), change);
-            for_unrolled (int i = 0; i < 2; i++)
-                now[i] -= kept * change[i];
-            store_two(sample_at(all, MEAN, channel, 2 * x, down), now);
+            for_unrolled (int i = 0; i < 2; i++) {
+                places mean = blend_word(all, gray + 2 * CELLS * i, wide_shares[i]);
+                totals[i] += sum_of_halves(mean);
+            }
+            blend_word(all, colour, shares);
         }
-        NUMBERS(all, MEAN_PAST, x, y) = total / 16;
+        NUMBERS(all, MEAN_PAST, x, y) = cells_of(lefts_of(totals) + rights_of(totals)) / 16;
     }
 }

@@ -47,7 +47,13 @@ INLINE floats channel_of(chunk value, int channel)
 /* For numbers up to 2^22 either side of zero. */
 INLINE integers nearest_of(floats value)
 {
+#if defined(X86) && LANES == 16
+    return __builtin_ia32_cvtps2dq512_mask(value, (integers)(0), 0xffff, 4); /* rounds as usual */
+#elif defined(X86) && LANES == 8
+    return __builtin_ia32_cvtps2dq256(value);
+#else
     return as_integers(value + 0x1.8p23f) - as_int(0x1.8p23f);
+#endif
 }
 
 /* Rounds to the nearest level, and puts that in the channel's place. */

@@ -21,19 +21,9 @@ INLINE void pack_chunks(global uchar *raw, int2 size, int encoding, int x, int y
 
 #else
 
-/* Each half of a word times its signed weight, added up. */
-INLINE integers weigh_halves(chunk halves, chunk weights)
-{
-#ifdef X86
-    return AS(integers, X86(pmaddwd)(AS(chunk_shorts, halves), AS(chunk_shorts, weights)));
-#else
-    return as_integers(halves & 0xffff) * (as_integers(weights << 16) >> 16) +
-           as_integers(halves >> 16) * (as_integers(weights) >> 16);
-#endif
-}
-
 #define weigh_colour(outer, green, first, second)                                                  \
-    (weigh_halves(outer, (chunk)(first)) + weigh_halves(green, (chunk)(second)))
+    (weigh_halves(as_integers(outer), as_integers((chunk)(first))) +                               \
+     weigh_halves(as_integers(green), as_integers((chunk)(second))))
 
 /* From the weighed sum of so many pixels. */
 INLINE chunk colour_level(integers sum, uint count)

@@ -41,7 +41,7 @@ INLINE chunk weigh_taps(const uint *pixels, size_t pitch, const pixel_taps *taps
 #define TAPS_OF(quad)                                                                              \
     *(const stored_quad *)(pixels + row * pitch + WORD(taps->starts, 4 * quad + i))
             chunk four = CHUNK_OF_QUADS(TAPS_OF);
-            shorts sum = weigh_shorts(weigh_bytes(SHUFFLE_QUADS(four, four, BOTH_PAIRED), weights),
+            shorts sum = weigh_shorts(weigh_levels(SHUFFLE_QUADS(four, four, BOTH_PAIRED), weights),
                                       pick_bytes(taps->down[row], (uint4)(own)));
             sums[i] = row == 0 ? sum : sums[i] + sum;
         }

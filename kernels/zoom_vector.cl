@@ -58,8 +58,8 @@ INLINE void weigh_along(const uint *row, const chunk_taps *taps, shorts sums[2])
     for_unrolled (int pair = 0; pair < 2; pair++) {
         chunk a = pick_pixels(row + 2 * pair, taps->picks),
               b = pick_pixels(row + 2 * pair + 1, taps->picks);
-        first += weigh_bytes(SHUFFLE_QUADS(a, b, FIRST_MINGLED), taps->weights[pair][0]);
-        second += weigh_bytes(SHUFFLE_QUADS(a, b, SECOND_MINGLED), taps->weights[pair][1]);
+        first += weigh_levels(SHUFFLE_QUADS(a, b, FIRST_MINGLED), taps->weights[pair][0]);
+        second += weigh_levels(SHUFFLE_QUADS(a, b, SECOND_MINGLED), taps->weights[pair][1]);
     }
     sums[0] = first;
     sums[1] = second;

@@ -36,11 +36,11 @@ static bool write_source(struct filter *filter, const struct compute *compute, F
             "#define BORDER %d\n#define SLACK %d\n#define REPORTS %d\n"
             "#define BAND_PATCHES %d\n#define SEARCHERS %d\n",
             BORDER, SLACK, REPORTS, band_patches(compute), is_cpu(compute) ? 1 : GPU_SEARCHERS);
-    return filter_write(filter, tiling_for(compute), source, embedded_lanes_float_cl,
-                        embedded_cells_cl, embedded_denoise_planes_cl, embedded_denoise_frame_cl,
-                        embedded_denoise_light_cl, embedded_denoise_motion_cl,
-                        embedded_denoise_noise_cl, embedded_denoise_change_cl,
-                        embedded_denoise_time_cl, embedded_denoise_space_cl);
+    return filter_write(
+        filter, tiling_for(compute), source, embedded_lanes_float_cl, embedded_lanes_halves_cl,
+        embedded_cells_cl, embedded_denoise_planes_cl, embedded_denoise_frame_cl,
+        embedded_denoise_light_cl, embedded_denoise_motion_cl, embedded_denoise_noise_cl,
+        embedded_denoise_change_cl, embedded_denoise_time_cl, embedded_denoise_space_cl);
 }
 
 /* Whole vectors of cells across, whole searches down, and room for one search. */

@@ -42,8 +42,8 @@ bool move_write_source(struct filter *filter, const struct compute *compute, FIL
     if (filter->spec.type->kernel_names == move_small_kernels)
         return true;
     bool vector = compute->lanes == LANES_VECTOR;
-    fprintf(source, "%s%s%s", embedded_lanes_float_cl, embedded_cubic_cl,
-            vector ? embedded_cubic_vector_cl : embedded_cubic_staged_cl);
+    fprintf(source, "%s%s%s%s", embedded_lanes_float_cl, embedded_lanes_halves_cl,
+            embedded_cubic_cl, vector ? embedded_cubic_vector_cl : embedded_cubic_staged_cl);
     const char *texts[] = {
         [TURN] = embedded_turn_cl,
         [ZOOM] = vector ? embedded_zoom_vector_cl : embedded_zoom_staged_cl,

@@ -13,8 +13,8 @@ static void write_source(const struct compute *compute, const char *body, enum p
                          FILE *source)
 {
     struct tiling tiling = tiling_for_conversion(compute);
-    fprintf(source, "%s%s%s", tiling_define(&tiling).text, embedded_lanes_float_cl,
-            body == embedded_unpack_cl ? "#define UNPACKS\n" : "");
+    fprintf(source, "%s%s%s%s", tiling_define(&tiling).text, embedded_lanes_float_cl,
+            embedded_lanes_halves_cl, body == embedded_unpack_cl ? "#define UNPACKS\n" : "");
     raw_write_source(format, source);
     fprintf(source, "%s%s", body, format == PIXEL_BGRA ? "" : embedded_convert_cl);
 }
