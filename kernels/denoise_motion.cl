@@ -24,17 +24,17 @@ INLINE floats lane_numbers(void)
 /* The squared differences of 8x8 cells from CHUNK places of the past, side by side. */
 INLINE floats mismatches(planes all, int x, int y, int past_x, int past_y)
 {
-    floats sums[2] = {0};
+    floats sums[8] = {0}; /* A sum that waited for each product would leave a CPU half idle. */
     for_rolled (int row = 0; row < 8; row++) {
         global const float *now = number_at(all, MEAN_NOW, x, y + row);
         global const float *past = number_at(all, MEAN_PAST, past_x, past_y + row);
         float gain = row_gains(all)[4 * (y + row) + 2];
         for_unrolled (int i = 0; i < 8; i++) {
             floats off = gain * load_floats(past + i) - now[i];
-            sums[i % 2] += off * off;
+            sums[i] += off * off;
         }
     }
-    return sums[0] + sums[1];
+    return (sums[0] + sums[1]) + (sums[2] + sums[3]) + ((sums[4] + sums[5]) + (sums[6] + sums[7]));
 }
 
 INLINE float mismatch_in_place(planes all, int x, int y)
