@@ -7,7 +7,8 @@
 
 enum { WEIGHTS = 1, LAYERS }; /* among the filter's buffers */
 
-enum { SHARED_PRODUCTS = 4000000 }; /* from which a layer is worth sharing among a CPU's threads */
+/* The products from which a layer is worth sharing among a CPU's threads. */
+enum { SHARED_WITH_AVX512 = 4000000, SHARED_WITHOUT = 1000000 };
 
 static struct network_tiling tiling_for(const struct compute *compute)
 {
@@ -95,7 +96,10 @@ static bool is_for_one_thread(const struct network *network, int index)
 {
     const struct network_layer *layer = &network->plan.layers[index];
     int products = layer->input_channels * layer->channels * layer->height << layer->width_shift;
-    return network->queue->compute->lanes == LANES_VECTOR && products < SHARED_PRODUCTS;
+    const struct compute *compute = network->queue->compute;
+    int least = compute->lane_pixels == 16 ? SHARED_WITH_AVX512 : SHARED_WITHOUT;
+    return compute->lanes == LANES_VECTOR &&
+           (products < least || compute->device.compute_units == 1);
 }
 
 bool network_enqueue(const struct network *network, struct error *error)
