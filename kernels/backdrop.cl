@@ -31,7 +31,7 @@ RARE covers read_broken_covers(MASK mask, int2 size, int x, int y)
 INLINE covers fetch_covers(MASK mask, int2 size, int x, int y)
 {
     y = min(max(y, 0), size.y - 1);
-    if ((uint)x < (uint)max(size.x - (CHUNK - 1), 0) && (VECTOR_LANES || x % CHUNK == 0))
+    if (chunk_is_inside(size.x, x) && (VECTOR_LANES || x % CHUNK == 0))
         return covers_at(mask, size, x, y);
     return read_broken_covers(mask, size, x, y);
 }

@@ -91,36 +91,25 @@ INLINE void find_change(planes all, int x, int y, float2 motion, bool colour)
     }
 }
 
-#if VECTOR_LANES
 /* A CPU reads memory fastest along whole rows. So it first makes the CHANGE of a row of blocks as
- * if none had moved, which also brings them into its cache. This is lit() in 16 bits: the past is
- * limited first, so that its product fits. */
+ * if none had moved, which also brings them into its cache. */
 LARGE void subtract_unmoved(PLANES_ARGUMENTS, int y)
 {
-    typedef short halves __attribute__((ext_vector_type(2 * LANES)));
     planes all = PLANES;
     long past = distance_to(all, PAST), change = distance_to(all, CHANGE);
     for_rolled (int line = 0; line < 32; line++) {
         int colour = line >= 16, row = colour ? line / 2 - 8 : line;
         global short *now = sample_at(all, NOW, colour * (1 + line % 2), 0, (y >> colour) + row);
-        float gain = clamp(row_gains(all)[y + (row << colour)], 0.0f, (float)WHITE);
-        short whole = (short)(gain + 0.5f), range = (short)(WHITE / greater(gain, 1.0f));
-        halves low = (short)(colour ? -range / 2 : 0), high = low + range;
-        integers fraction = AS(integers, (halves)((short)((gain - whole) * 32768)));
+        float gain = row_gains(all)[y + (row << colour)];
         for_rolled (int x = 0; x < all.width >> colour; x += 32, now += 32) {
             for_unrolled (int picture = NOW; picture <= CHANGE; picture++)
                 expect(now + distance_to(all, picture) + all.pitch);
-            for_unrolled (int i = 0; i < 32; i += 2 * LANES) {
-                halves before = greater(AS(halves, *WORDS(now + past + i)), low);
-                before = lesser(before, high);
-                integers rest = scale_halves(AS(integers, before), fraction);
-                *WORDS(now + change + i) =
-                    subtract_halves(subtract_halves(*WORDS(now + i), before * whole), rest);
-            }
+            for_unrolled (int i = 0; i < 32; i += CHUNK)
+                store_shorts(now + change + i, load_aligned(now + i) -
+                                                   lit(load_aligned(now + past + i), gain, colour));
         }
     }
 }
-#endif
 
 /* Items beyond the last block call it too, for the barriers, and do no `work`. */
 LARGE void follow_block(PLANES_ARGUMENTS, int x, int y, bool work, SHARED float *space)
@@ -196,10 +185,8 @@ kernel GROUP_SIZE(GROUP_ITEMS, 1) void follow(PLANES_ARGUMENTS, int span, int ag
     SHARED float4 parts[GROUP_ITEMS / TEAM][BLOCK_PARTS];
     int left = span * get_group_id(0), right = min(left + span, padded_width),
         y = 16 * get_group_id(1);
-#if VECTOR_LANES
-    if (age > 0)
+    if (VECTOR_LANES && age > 0)
         subtract_unmoved(PASS_PLANES, y);
-#endif
     for_rolled (int first = left; first < right; first += 16 * GROUP_ITEMS / TEAM) {
         int x = first + ITEM / TEAM * 16,
             number = report_number(x, y, width, age, reports, spacing);

@@ -7,7 +7,7 @@
 #define FULL_COLOUR 0.3f
 
 #define half_of_words(both, upper)                                                                 \
-    CONVERT(floats, as_integers((upper) ? (both) : (both) << 16) >> 16)
+    CONVERT(floats, (upper) ? high_half(as_integers(both)) : low_half(as_integers(both)))
 
 INLINE int mirrored(int place, int length)
 {

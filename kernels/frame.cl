@@ -102,11 +102,16 @@ INLINE void write_pixel(TARGET target, int2 size, int x, int y, uint pixel)
         store_pixel(target, size, x, y, pixel);
 }
 
-/* Whether the chunks at `x`, a multiple of 4, can be moved whole. Inside a loop this is a single
- * comparison, as a negative place counts as a large one. */
+/* Inside a loop this is a single comparison, as a negative place counts as a large one. */
+INLINE bool chunk_is_inside(int width, int x)
+{
+    return (uint)x < (uint)max(width - (CHUNK - 1), 0);
+}
+
+/* Whether the chunks at `x`, a multiple of 4, can be moved whole. */
 INLINE bool chunk_is_whole(int2 size, int x)
 {
-    return CHUNKS_FIT(size) && (uint)x < (uint)max(size.x - (CHUNK - 1), 0);
+    return CHUNKS_FIT(size) && chunk_is_inside(size.x, x);
 }
 
 RARE chunk read_broken_chunk(SOURCE source, int2 size, int x, int y)
@@ -135,7 +140,7 @@ INLINE chunk read_chunk(SOURCE source, int2 size, int x, int y, bool whole)
 
 INLINE void write_chunk(TARGET target, int2 size, int x, int y, chunk value)
 {
-    if (chunk_is_whole((int2)(y < size.y ? size.x : 0, size.y), x))
+    if (CHUNKS_FIT(size) && chunk_is_inside(y < size.y ? size.x : 0, x))
         store_chunk(target, size, x, y, value);
     else
         write_broken_chunk(target, size, x, y, value);
