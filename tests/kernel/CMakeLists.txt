@@ -48,6 +48,8 @@ if(rusticl_status STREQUAL 0)
   add_test(NAME rusticl_kernels COMMAND test_kernels few image native "${CAMFILTER_PYTHON}")
   add_test(NAME rusticl_denoise_buffer COMMAND test_kernels few buffer native "${CAMFILTER_PYTHON}")
   add_python_test(rusticl_whole_path "${CMAKE_CURRENT_SOURCE_DIR}" test_whole_path)
+  # In software, the driver's self-test compiles for a third of its time limit on an idle machine.
+  set_property(TEST rusticl_whole_path PROPERTY RUN_SERIAL TRUE)
   set_property(TEST rusticl_denoise_buffer PROPERTY ENVIRONMENT CAMFILTER_ONLY=denoise*)
   foreach(test rusticl_kernels rusticl_denoise_buffer rusticl_whole_path)
     set_property(TEST ${test} PROPERTY LABELS rusticl)
